@@ -1,0 +1,1 @@
+"""Sets on disk, and the workers that build them. Private."""

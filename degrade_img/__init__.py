@@ -1,0 +1,1 @@
+"""Pixel effects and geometry. Private."""

@@ -1,0 +1,1 @@
+"""Typed documents, the catalogue, generators and users' records. Private."""

@@ -1,0 +1,1 @@
+"""Score a model on a set, compare results and report them. Private."""

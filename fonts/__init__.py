@@ -1,0 +1,1 @@
+"""Font files, their licences and their coverage. Private."""

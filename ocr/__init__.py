@@ -1,0 +1,1 @@
+"""OCR engines and the guided reading. Private."""

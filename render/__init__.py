@@ -1,0 +1,1 @@
+"""Shaping, layout and templates: from a document to a page. Private."""

@@ -1,0 +1,117 @@
+"""A drawn page: its pixels, its truth, and the place and ink of everything written on it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+Status = Literal["printed", "handwritten", "struck"]
+Medium = Literal["paper", "screen"]
+
+
+class Box(NamedTuple):
+    """Whole pixels; `right` and `bottom` are just outside."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    def grown(self, x: int, y: int) -> "Box":
+        return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
+
+    def clipped(self, width: int, height: int) -> "Box":
+        return Box(
+            max(self.left, 0), max(self.top, 0), min(self.right, width), min(self.bottom, height)
+        )
+
+    def union(self, other: "Box") -> "Box":
+        return Box(
+            min(self.left, other.left),
+            min(self.top, other.top),
+            max(self.right, other.right),
+            max(self.bottom, other.bottom),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    """A font at a size in pixels to the em."""
+
+    font: str
+    size: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Glyph:
+    """A digit, or a separator between digits. Each is drawn alone, so rivals can take its place."""
+
+    char: str
+    face: Face
+    box: Box  # tight around `ink`
+    ink: Pixels  # coverage: 0 is paper, 255 is full ink
+    baseline: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Word:
+    """Text between spaces, in logical order. In Chinese, one character."""
+
+    text: str
+    face: Face  # of most of its letters
+    box: Box  # tight around `ink`
+    ink: Pixels  # coverage, without any stroke through it
+    baseline: int
+    glyphs: tuple[Glyph, ...] = ()  # left to right
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Run:
+    """Neighbouring words of one field, on one visual line and in one language."""
+
+    language: str  # Tesseract's code; "indic" for Arabic-Indic or Persian numbers, "math" for LaTeX
+    box: Box
+    words: tuple[Word, ...]  # in logical order
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PlacedField:
+    """A field as drawn. A corrected one appears as its struck values, then its handwritten one."""
+
+    id: str
+    role: str
+    text: str
+    status: Status
+    box: Box
+    runs: tuple[Run, ...]  # in logical order
+
+    @property
+    def words(self) -> tuple[Word, ...]:
+        return tuple(word for run in self.runs for word in run.words)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Page:
+    image: Pixels  # height x width x RGB; all text is darker than what is behind it
+    truth: str
+    fields: tuple[PlacedField, ...]  # every piece of text in `truth`, in its order
+    medium: Medium = "paper"
+    layout: str = ""  # the name of the template or layout
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.image.shape[1], self.image.shape[0]

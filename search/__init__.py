@@ -1,0 +1,1 @@
+"""Recipes, their replay, and the search for hard ones. Private."""

@@ -1,0 +1,1 @@
+"""Tashif: documents as hard as you ask for, whose labels are still true."""

@@ -1,0 +1,1 @@
+"""Text operators, normal forms and distances. Private."""

@@ -1,0 +1,1 @@
+"""Decides whether a variant's label is still true. Private."""
