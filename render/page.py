@@ -1,5 +1,6 @@
 """A drawn page: its pixels, its truth, and the place and ink of everything written on it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -30,6 +31,14 @@ class Box(NamedTuple):
     @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.top, self.bottom), slice(self.left, self.right)
+
+    @staticmethod
+    def around(boxes: Iterable["Box"]) -> "Box":
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+    def moved(self, x: int, y: int) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def grown(self, x: int, y: int) -> "Box":
         return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
@@ -66,10 +75,13 @@ class Glyph:
     ink: Pixels  # coverage: 0 is paper, 255 is full ink
     baseline: int
 
+    def moved(self, x: int, y: int) -> "Glyph":
+        return Glyph(self.char, self.face, self.box.moved(x, y), self.ink, self.baseline + y)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Word:
-    """Text between spaces, in logical order. In Chinese, one character."""
+    """Text between spaces or changes of script or direction. In Chinese, one character."""
 
     text: str
     face: Face  # of most of its letters
@@ -77,6 +89,12 @@ class Word:
     ink: Pixels  # coverage, without any stroke through it
     baseline: int
     glyphs: tuple[Glyph, ...] = ()  # left to right
+    spaced: bool = True  # false when no space parts it from the word before it in its field
+
+    def moved(self, x: int, y: int) -> "Word":
+        glyphs = tuple(glyph.moved(x, y) for glyph in self.glyphs)
+        box = self.box.moved(x, y)
+        return Word(self.text, self.face, box, self.ink, self.baseline + y, glyphs, self.spaced)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -86,6 +104,10 @@ class Run:
     language: str  # Tesseract's code; "indic" for Arabic-Indic or Persian numbers, "math" for LaTeX
     box: Box
     words: tuple[Word, ...]  # in logical order
+
+    @property
+    def text(self) -> str:
+        return "".join(" " * word.spaced + word.text for word in self.words).lstrip()
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,0 +1,208 @@
+"""From a word to its ink: shaping, font fallback, and digits drawn one by one."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import regex
+from arabic_reshaper import ArabicReshaper
+from bidi.mirror import MIRRORED
+from PIL import Image, ImageDraw, ImageFont, features
+
+from tashif.errors import InputError
+from tashif.fonts.library import coverage, fallback_chain, family_of, font_bytes
+from tashif.render.bidi import first_direction, visual_order
+from tashif.render.page import Box, Face, Glyph, Pixels, Word
+from tashif.render.tokens import Token, clean_text, tokenize
+
+CLEARANCE = 6  # pixels of bare paper between words
+_GLYPH_GAP = 2  # keeps digits from touching
+_JOINERS = "\u200c\u200d"
+_SEGMENT = regex.compile(
+    r"(?P<glyph>\d|(?<=\d)[.,/:٫٬-](?=\d))"
+    r"|(?:[\p{L}&&\p{bc=AL}][\p{M}\u200c\u200d]*)+"  # letters that join must share a font
+    r"|\X",
+    regex.V1,
+)
+
+
+class MissingGlyphError(InputError):
+    """No font can draw a character, so the page would not show what its label says."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shaped:
+    """A word on baseline 0, whose ink lies between 0 and `width`."""
+
+    word: Word
+    width: int
+
+
+@cache
+def shaper_name() -> str:
+    """`raqm`, or `arabic-reshaper` where Pillow could not load Raqm (it needs FriBiDi)."""
+    return "raqm" if features.check_feature("raqm") else "arabic-reshaper"
+
+
+@lru_cache(maxsize=8192)
+def draw_word(text: str, face: Face) -> Word:
+    """Any short text as one Word, starting at x = 0 on baseline 0, as a page would show it."""
+    text = clean_text(text)
+    tokens = tokenize((text,), first_direction(text) or "ltr")
+    shapes = [shape(token.text, face, token.level % 2 == 1) for token in tokens]
+    lefts, _ = arrange(tokens, shapes, [space_width(face)] * len(tokens))
+    words = [shaped.word.moved(left, 0) for shaped, left in zip(shapes, lefts, strict=True)]
+    glyphs = sorted((g for word in words for g in word.glyphs), key=lambda glyph: glyph.box.left)
+    return Word(text, face, *merge_ink(words), 0, tuple(glyphs))
+
+
+def shape(text: str, face: Face, rtl: bool) -> Shaped:
+    """One token: text without spaces that runs in one direction."""
+    return _shape(text, face, rtl, shaper_name())
+
+
+@lru_cache(maxsize=256)
+def space_width(face: Face) -> int:
+    monospaced = family_of(face.font).genre == "mono"
+    return max(CLEARANCE + 1, round(face.size * (0.6 if monospaced else 0.27)))
+
+
+def gap_before(before: Token, after: Token, space: int) -> int:
+    if after.spaced:
+        return space
+    return 0 if before.kind == after.kind == "chinese" else _GLYPH_GAP + 1
+
+
+def arrange(
+    tokens: Sequence[Token], shapes: Sequence[Shaped], spaces: Sequence[int]
+) -> tuple[list[int], int]:
+    """The left edge of each token of one line, in the tokens' order, and the line's width."""
+    # Gaps are reordered with the tokens; one between two levels belongs to the lower.
+    pieces: list[tuple[int, int]] = []
+    for index, (token, shaped) in enumerate(zip(tokens, shapes, strict=True)):
+        if index:
+            before = tokens[index - 1]
+            pieces.append(
+                (min(before.level, token.level), gap_before(before, token, spaces[index]))
+            )
+        pieces.append((token.level, shaped.width))
+    lefts, pen = [0] * len(pieces), 0
+    for index in visual_order([level for level, _ in pieces]):
+        lefts[index] = pen
+        pen += pieces[index][1]
+    return lefts[::2], pen
+
+
+def merge_ink(pieces: Sequence[Word | Glyph]) -> tuple[Box, Pixels]:
+    if len(pieces) == 1:
+        return pieces[0].box, pieces[0].ink
+    box = Box.around(piece.box for piece in pieces) if pieces else Box(0, 0, 0, 0)
+    ink = np.zeros((box.height, box.width), np.uint8)
+    for piece in pieces:
+        region = ink[piece.box.moved(-box.left, -box.top).slices]
+        np.maximum(region, piece.ink, out=region)
+    ink.flags.writeable = False
+    return box, ink
+
+
+@lru_cache(maxsize=32768)
+def _shape(text: str, face: Face, rtl: bool, shaper: str) -> Shaped:
+    segments = list(_segments(text, face, rtl, shaper))
+    pieces: list[Glyph] = []
+    glyphs: list[Glyph] = []
+    pen = 0
+    for segment, font, alone in reversed(segments) if rtl else segments:
+        box, ink, advance = _rasterize(segment, _stand_in(face, font), rtl, shaper)
+        # Arabic-Indic zeros are dots, which run together sooner than other digits.
+        gap = _GLYPH_GAP * 2 if alone and not text.isascii() else _GLYPH_GAP
+        pen = max(pen, (pieces[-1].box.right + gap if pieces else 0) - box.left)
+        pieces.append(Glyph(segment, face, box.moved(pen, 0), ink, 0))
+        if alone:
+            glyphs.append(pieces[-1])
+        pen += advance
+    box, ink = merge_ink(pieces)
+    return Shaped(Word(text, face, box, ink, 0, tuple(glyphs)), max(pen, box.right))
+
+
+def _segments(text: str, face: Face, rtl: bool, shaper: str) -> Iterator[tuple[str, str, bool]]:
+    """Stretches of one font, in logical order, and whether each is a glyph drawn alone."""
+    found = [
+        (match[0], _choose_font(match[0], face, rtl, shaper), match["glyph"] is not None)
+        for match in _SEGMENT.finditer(text)
+    ]
+    for (font, alone), group in groupby(found, key=lambda segment: segment[1:]):
+        parts = [segment[0] for segment in group]
+        yield from ((part, font, alone) for part in (parts if alone else ["".join(parts)]))
+
+
+def _choose_font(text: str, face: Face, rtl: bool, shaper: str) -> str:
+    needed = set(_for_pillow(text, rtl, shaper)) - set(_JOINERS)
+    for font in fallback_chain(face.font):
+        if needed <= coverage(font):
+            return font
+    for char in text:
+        if char not in _JOINERS and not any(char in coverage(f) for f in fallback_chain(face.font)):
+            text = char
+            break
+    codes = " ".join(f"U+{ord(char):04X}" for char in text)
+    raise MissingGlyphError(
+        f"Cannot draw {text!r} ({codes}): it is not in the font {face.font} or in any fallback. "
+        "Remove it, or give a font that has it."
+    )
+
+
+def _stand_in(face: Face, font: str) -> Face:
+    return Face(font, round(face.size * family_of(font).scale / family_of(face.font).scale))
+
+
+def _for_pillow(text: str, rtl: bool, shaper: str) -> str:
+    """Raqm shapes and reverses by itself; doing either before it would do it twice."""
+    if shaper == "raqm" or not rtl:
+        return text
+    return "".join(MIRRORED.get(char, char) for char in reversed(_reshaper().reshape(text)))
+
+
+@cache
+def _reshaper() -> Any:
+    # Some fonts leave out the isolated presentation forms, which equal the plain letters.
+    return ArabicReshaper(
+        {
+            "delete_harakat": False,
+            "use_unshaped_instead_of_isolated": True,
+            "ARABIC LIGATURE ALLAH": False,
+        }
+    )
+
+
+@lru_cache(maxsize=128)
+def _pillow_font(face: Face, shaper: str) -> ImageFont.FreeTypeFont:
+    engine = ImageFont.Layout.RAQM if shaper == "raqm" else ImageFont.Layout.BASIC
+    return ImageFont.truetype(io.BytesIO(font_bytes(face.font)), face.size, layout_engine=engine)
+
+
+@lru_cache(maxsize=8192)
+def _rasterize(text: str, face: Face, rtl: bool, shaper: str) -> tuple[Box, Pixels, int]:
+    font = _pillow_font(face, shaper)
+    shown = _for_pillow(text, rtl, shaper)
+    options: dict[str, Any] = {}
+    if shaper == "raqm":
+        # Left unsaid, the language comes from the locale and changes the glyphs.
+        options = {"direction": "rtl" if rtl else "ltr", "language": "ar" if rtl else "en"}
+    else:
+        shown = shown.translate(dict.fromkeys(map(ord, _JOINERS)))
+    advance = round(font.getlength(shown, **options))
+    left, top, right, bottom = map(int, font.getbbox(shown, anchor="ls", **options))
+    origin = (2 - left, 2 - top)
+    sheet = Image.new("L", (right - left + 4, bottom - top + 4))
+    ImageDraw.Draw(sheet).text(origin, shown, 255, font, anchor="ls", **options)
+    inked = sheet.getbbox()
+    if inked is None:
+        raise MissingGlyphError(
+            f"Cannot draw {text!r}: the font {face.font} leaves it blank. "
+            "Remove it, or give another font."
+        )
+    return Box(*inked).moved(-origin[0], -origin[1]), np.asarray(sheet.crop(inked)), advance

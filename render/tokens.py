@@ -1,0 +1,109 @@
+"""Cuts text into the words that are drawn: each in one script and one direction."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import regex
+
+from tashif.documents.model import Direction
+from tashif.render.bidi import embedding_levels, mask_values
+
+Kind = Literal["latin", "arabic", "indic", "chinese", "number", "neutral"]
+
+_INVISIBLE = regex.compile(
+    r"[[\p{Cc}\p{Default_Ignorable_Code_Point}]--[\s\u200c\u200d]]", regex.V1
+)
+_LOOSE_JOINER = regex.compile(r"(?<!\p{Arabic}\p{M}*)[\u200c\u200d]+")
+_PRESENTATION_FORM = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc]")
+_KINDS: tuple[tuple[Kind, regex.Pattern[str]], ...] = (
+    ("indic", regex.compile(r"[٠-٩۰-۹]")),
+    ("number", regex.compile(r"[0-9]")),
+    ("chinese", regex.compile(r"[\p{Han}\u3001-\u303f\uff01-\uff60\uffe0-\uffe6]")),
+    ("arabic", regex.compile(r"[\p{L}&&\p{bc=AL}]", regex.V1)),
+    ("latin", regex.compile(r"\p{L}")),
+)
+# In Chinese these are set full width, like the characters around them.
+_WIDE_IN_CHINESE = "“”‘’—…·"
+_NO_LINE_START = "，。、；：？！）》〉」』】〕”’…—·％,.;:?!)]%"
+_NO_LINE_END = "（《〈「『【〔“‘￥([¥"
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    kind: Kind
+    level: int  # odd for right to left
+    span: int  # the index of the text that it was cut from
+    spaced: bool  # a space stands before it
+
+
+def clean_text(text: str) -> str:
+    """As drawn and as labelled: NFC, single spaces, no presentation forms or direction marks."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+    text = _LOOSE_JOINER.sub("", _INVISIBLE.sub("", text))
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+@lru_cache(maxsize=4096)
+def tokenize(spans: tuple[str, ...], base: Direction) -> tuple[Token, ...]:
+    """The tokens of clean texts that follow one another in a paragraph, a space apart."""
+    levels = embedding_levels(" ".join(map(mask_values, spans)), base)
+    tokens: list[Token] = []
+    start = 0
+    for index, span in enumerate(spans):
+        for word in span.split(" "):
+            pieces = _cut(word, levels[start : start + len(word)])
+            tokens += (Token(*piece, index, spaced=n == 0) for n, piece in enumerate(pieces))
+            start += len(word) + 1
+    return tuple(tokens)
+
+
+def may_break(before: Token, after: Token) -> bool:
+    if after.spaced:
+        return True
+    return (
+        "chinese" in (before.kind, after.kind)
+        and after.text[0] not in _NO_LINE_START
+        and before.text[-1] not in _NO_LINE_END
+    )
+
+
+@lru_cache(maxsize=16384)
+def _kind_of(char: str) -> Kind:
+    return next((kind for kind, pattern in _KINDS if pattern.match(char)), "neutral")
+
+
+def _cut(word: str, levels: Sequence[int]) -> list[tuple[str, Kind, int]]:
+    kinds = [_kind_of(char) for char in word]
+    if "chinese" in kinds:
+        kinds = [
+            "chinese" if c in _WIDE_IN_CHINESE else k for c, k in zip(word, kinds, strict=True)
+        ]
+    pieces: list[tuple[str, Kind, int]] = []
+    for char, kind, level in zip(word, kinds, levels, strict=True):
+        if pieces:
+            text, last_kind, last_level = pieces[-1]
+            if unicodedata.category(char) in ("Mn", "Mc", "Me", "Cf"):
+                pieces[-1] = text + char, last_kind, last_level
+                continue
+            if level == last_level and (shared := _shared_kind(last_kind, kind)):
+                pieces[-1] = text + char, shared, level
+                continue
+        pieces.append((char, kind, level))
+    return pieces
+
+
+def _shared_kind(first: Kind, second: Kind) -> Kind | None:
+    kinds = {first, second}
+    if "chinese" in kinds:
+        return None
+    if kinds == {"latin", "number"}:
+        return "latin"
+    if first == "neutral":
+        return second
+    return first if second in (first, "neutral") else None
