@@ -1,0 +1,80 @@
+"""The named normalisations that both truth and prediction go through before they are compared."""
+
+import re
+import unicodedata
+from typing import Literal, get_args
+
+from tashif.errors import InputError
+from tashif.textops.ideographs import close_up
+from tashif.textops.markup.markdown import plain_text
+from tashif.textops.markup.wrappers import drop_wrappers
+
+Profile = Literal["strict", "standard", "lenient"]
+PROFILES: tuple[Profile, ...] = get_args(Profile)
+
+# Raise this with any change that can move a score: results of different versions are not compared.
+VERSION = 1
+
+_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc]+")
+_TICKED_BOX = re.compile("☑\ufe0f?")
+
+_VOWEL_MARKS = (*range(0x0610, 0x061B), *range(0x064B, 0x0660), 0x0670, *range(0x06D6, 0x06DD))
+_LENIENT = {
+    **dict.fromkeys((*_VOWEL_MARKS, ord("ـ"), 0x200C, 0x200D)),
+    **str.maketrans("أإآٱىیئؤةک", "اااايييوهك"),
+    **str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬٪", "01234567890123456789.,%"),
+    **str.maketrans("،؛؟‘’“”‐‑–—−□", ",;?''\"\"-----☐"),
+    **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
+}
+
+
+def normalize(text: str, profile: Profile = "standard", *, keep_lines: bool = False) -> str:
+    """The text as it is scored. Past `strict` it is one line, unless `keep_lines` is set."""
+    text = unify_line_ends(text)
+    if check_profile(profile) == "strict":
+        return unicodedata.normalize("NFC", text).rstrip("\n")
+    text = fold_characters(plain_text(unwrap(text)), profile)
+    if keep_lines:
+        return "\n".join(filter(None, map(fold_spaces, text.split("\n"))))
+    return fold_spaces(text)
+
+
+def check_profile(profile: str) -> Profile:
+    for known in PROFILES:
+        if profile == known:
+            return known
+    raise InputError(f"There is no normalisation {profile!r}. Choose {', '.join(PROFILES)}.")
+
+
+def unify_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def unwrap(text: str) -> str:
+    """A reply without its wrappers and direction marks, and with its Markdown still in place."""
+    return drop_wrappers(unify_line_ends(text if text.isascii() else _INVISIBLE.sub("", text)))
+
+
+def fold_characters(text: str, profile: Profile) -> str:
+    if not text.isascii():
+        if profile != "strict":
+            text = _PRESENTATION_FORMS.sub(_plain_letters, _INVISIBLE.sub("", text))
+            text = _TICKED_BOX.sub("☒", text)
+        text = unicodedata.normalize("NFC", text)
+        if profile == "lenient":
+            text = unicodedata.normalize("NFC", text.translate(_LENIENT))
+    return fold_case(text) if profile == "lenient" else text
+
+
+def fold_case(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold())
+
+
+def fold_spaces(text: str) -> str:
+    return close_up(" ".join(text.split()))
+
+
+def _plain_letters(forms: re.Match[str]) -> str:
+    # An isolated vowel mark decomposes to a space and the mark; the space was never on the page.
+    return re.sub(" (?=[\u064b-\u0652])", "", unicodedata.normalize("NFKC", forms[0]))
