@@ -1,0 +1,15 @@
+"""Whole-page engines behind one interface. An engine sees the image alone: no boxes, no truth."""
+
+from tashif.ocr.engines.base import Engine, EngineSpec, EngineUnusableError, Reply, TransportError
+from tashif.ocr.engines.registry import engine_names, open_engine, register_engine
+
+__all__ = [
+    "Engine",
+    "EngineSpec",
+    "EngineUnusableError",
+    "Reply",
+    "TransportError",
+    "engine_names",
+    "open_engine",
+    "register_engine",
+]

@@ -1,0 +1,72 @@
+"""What an engine is, what it answers, and how it fails."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from tashif.errors import EngineError, InputError
+
+
+class TransportError(EngineError):
+    """The request or the reply was lost on the way, which says nothing about the model."""
+
+
+class EngineUnusableError(InputError):
+    """No page can succeed (a dead server, a refused key), so the run stops."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str  # empty for a blank page; a failure is an EngineError
+    cut: bool = False  # the model ran into its token limit
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    """An engine's name and its options as JSON values: all that another process needs to open it."""
+
+    name: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        try:
+            options = json.loads(json.dumps(dict(self.options), sort_keys=True))
+        except (TypeError, ValueError) as error:
+            raise InputError(f"The options of {self.name} must be JSON values: {error}") from error
+        object.__setattr__(self, "options", options)
+
+    def __hash__(self) -> int:
+        return hash((self.name, tuple(self.options)))
+
+
+class Engine(ABC):
+    """Only `read` is required. The constructor's keyword arguments are the engine's options."""
+
+    concurrency = 1  # above 1, `read` is called from this many threads at once
+    can_extract = True  # False when it only transcribes, and so cannot answer in JSON
+
+    @abstractmethod
+    def read(self, image: bytes, languages: Sequence[str]) -> Reply:
+        """Read one encoded image. `languages` are Tesseract's codes, and may be empty."""
+
+    def read_transcript(self, text: str) -> Reply:
+        """Extract the answer from a transcript."""
+        raise EngineUnusableError(f"{type(self).__name__} reads images, not transcripts.")
+
+    def check(self, languages: Sequence[str]) -> None:  # noqa: B027
+        """Raise, before any page is read, if pages in these languages cannot be."""
+
+    def settings(self) -> dict[str, Any] | None:
+        """All that can change a reply, and no secret. None stands for the options as given."""
+        return None
+
+    def close(self) -> None:  # noqa: B027
+        """Release connections and the like."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,81 @@
+"""Engines by name: ours, other packages' entry points, and those registered in this process."""
+
+import inspect
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import EntryPoint, entry_points
+
+from tashif.errors import InputError, MissingDependencyError
+from tashif.ocr.engines.base import Engine, EngineSpec
+
+ENTRY_POINT_GROUP = "tashif.engines"
+
+EngineFactory = Callable[..., Engine]
+
+_BUILT_IN = {
+    "command": "tashif.ocr.engines.command:CommandEngine",
+    "openai": "tashif.ocr.engines.openai:OpenAIEngine",
+    "rapidocr": "tashif.ocr.engines.rapidocr:RapidOcrEngine",
+    "tesseract": "tashif.ocr.engines.tesseract:TesseractEngine",
+}
+_registered: dict[str, EngineFactory] = {}
+
+
+def register_engine(name: str, factory: EngineFactory) -> None:
+    """Name an engine for this process. Worker processes know only entry points."""
+    if name in _entry_points():
+        raise InputError(f"An installed engine is already called {name!r}. Choose another name.")
+    _registered[name] = factory
+
+
+def engine_names() -> tuple[str, ...]:
+    return tuple(sorted({*_entry_points(), *_registered}))
+
+
+def is_registered_here(spec: EngineSpec) -> bool:
+    return spec.name in _registered
+
+
+def open_engine(spec: EngineSpec) -> Engine:
+    """Start the engine. Its name may also be `module:function`."""
+    factory = _factory(spec.name)
+    signature = inspect.signature(factory)
+    try:
+        signature.bind(**spec.options)
+    except TypeError as error:
+        known = ", ".join(signature.parameters) or "none"
+        raise InputError(f"Engine {spec.name}: {error}. Its options are: {known}.") from error
+    engine = factory(**spec.options)
+    if not isinstance(engine, Engine):
+        raise InputError(f"Engine {spec.name} must be a subclass of tashif.ocr.engines.Engine.")
+    return engine
+
+
+def _entry_points() -> dict[str, EntryPoint]:
+    ours = {name: EntryPoint(name, value, ENTRY_POINT_GROUP) for name, value in _BUILT_IN.items()}
+    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)} | ours
+
+
+def _factory(name: str) -> EngineFactory:
+    if name in _registered:
+        return _registered[name]
+    if ":" in name:
+        from tashif.ocr.engines.function import FunctionEngine, import_function
+
+        target = import_function(name)
+        if isinstance(target, type) and issubclass(target, Engine):
+            return target
+        return partial(FunctionEngine, target)
+    point = _entry_points().get(name)
+    if point is None:
+        raise InputError(
+            f"There is no engine {name!r}. Choose {', '.join(engine_names())}, "
+            "or give a Python function as module:function."
+        )
+    try:
+        factory: EngineFactory = point.load()
+    except (ImportError, AttributeError) as error:
+        raise MissingDependencyError(
+            f"Engine {name} ({point.value}) cannot be loaded: {error}. Reinstall its package."
+        ) from error
+    return factory
