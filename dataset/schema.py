@@ -10,6 +10,10 @@ from tashif.search.results import Label, LocatedField, LocatedWord
 
 SCHEMA_VERSION = 1
 
+MANIFEST = "manifest.json"
+JOURNAL = "unfinished.sqlite"  # stands in a set's folder for as long as there is work left
+CATALOGUE = "catalogue.json"
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="ignore")
@@ -43,6 +47,8 @@ class Sample(Record):
     languages: tuple[str, ...] | None = None  # Tesseract's codes
     case_blind: bool | None = None  # the truth has no case
     answer_only: bool | None = None  # there is no transcript: score the answer alone
+    damage: float | None = None  # as in its annotation
+    error: float | None = None
     truth_sha256: str | None = None
     annotation_sha256: str | None = None
 
@@ -68,12 +74,35 @@ class Generator(Record):
     versions: dict[str, str] = {}  # of tashif, libraries, shaper, fonts and OCR models
 
 
+class SearchTotals(Record):
+    """What the search did, summed over documents."""
+
+    tried: int = 0
+    read: int = 0  # new pages that passed every check and were read
+    target_calls: int = 0
+    cells: int = 0  # of the page archives
+    cells_filled: int = 0
+    proposed: dict[str, int] = {}  # by effect
+    kept: dict[str, int] = {}  # by effect: its steps in the set's recipes
+    refused: dict[str, int] = {}  # by check
+
+
+class Skipped(Record):
+    """A document that gave no samples."""
+
+    document: str
+    reason: str
+
+
 class Manifest(Record):
     schema_version: int = SCHEMA_VERSION
     generator: Generator
     samples: tuple[Sample, ...] = ()
     transcripts: tuple[Transcript, ...] = ()
     catalogue: str | None = None  # a path
+    search: SearchTotals | None = None
+    skipped: tuple[Skipped, ...] = ()
+    files: dict[str, str] = {}  # the SHA-256 of every other file: sources, catalogue, index
 
 
 class Annotation(Record):

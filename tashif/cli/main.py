@@ -7,6 +7,7 @@ import sys
 import click
 
 import tashif.cli
+from tashif.dataset.system import explain_import_error, use_one_thread
 from tashif.errors import TashifError
 
 INTERRUPTED = 130
@@ -33,6 +34,7 @@ def cli() -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    use_one_thread()
     try:
         return int(cli.main(arguments, prog_name="tashif", standalone_mode=False) or 0)
     except click.ClickException as error:
@@ -42,5 +44,13 @@ def main(arguments: list[str] | None = None) -> int:
         print("Interrupted.", file=sys.stderr)
         return INTERRUPTED
     except TashifError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return error.exit_code
+        return _report(error)
+    except ImportError as error:
+        if explained := explain_import_error(error):
+            return _report(explained)
+        raise
+
+
+def _report(error: TashifError) -> int:
+    print(f"Error: {error}", file=sys.stderr)
+    return error.exit_code

@@ -1,0 +1,192 @@
+"""Opening a set: one of ours, one with another tool's manifest, or plain images and transcripts."""
+
+import hashlib
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from tashif.dataset.foreign import samples_from_files, samples_from_listing
+from tashif.dataset.paths import is_inside, is_plain_name
+from tashif.dataset.schema import (
+    JOURNAL,
+    MANIFEST,
+    SCHEMA_VERSION,
+    Annotation,
+    Generator,
+    Manifest,
+    Sample,
+    Transcript,
+)
+from tashif.documents.problems import Problems
+from tashif.documents.text_files import decode_text, read_bytes, read_text
+from tashif.errors import InputError
+
+Value = TypeVar("Value")
+
+_MAX_MANIFEST_BYTES = 2048 << 20
+_MAX_FILE_BYTES = 512 << 20
+_MAX_TEXT_BYTES = 16 << 20
+_ANNOTATION = TypeAdapter(Annotation)
+_UNKNOWN_GENERATOR = Generator(name="unknown", command="")
+
+
+@dataclass(frozen=True)
+class LoadedSet:
+    root: Path
+    manifest: Manifest
+    has_manifest: bool = True  # False when `manifest` was made up from the files
+
+    @property
+    def is_ours(self) -> bool:
+        return self.manifest.generator.name == "tashif"
+
+    def path(self, relative: str) -> Path:
+        """A file of the set. A manifest may come from anyone, so its links may not lead out."""
+        path = self.root / relative
+        if self.has_manifest and not os.path.realpath(path).startswith(self._real_root):
+            raise InputError(f"{path}: a link that leaves the set; put the file itself there.")
+        return path
+
+    def file(self, relative: str) -> bytes:
+        return read_bytes(self.path(relative), _MAX_FILE_BYTES)
+
+    def image(self, sample: Sample) -> bytes:
+        return self.file(sample.image)
+
+    def truth(self, sample: Sample) -> str:
+        return read_text(self.path(sample.ground_truth), _MAX_TEXT_BYTES)
+
+    def text(self, transcript: Transcript) -> str:
+        return read_text(self.path(transcript.text), _MAX_TEXT_BYTES)
+
+    def annotation(self, entry: Sample | Transcript) -> Annotation | None:
+        return None if entry.annotation is None else self.parsed(entry.annotation, _ANNOTATION)
+
+    def parsed(self, relative: str, adapter: TypeAdapter[Value]) -> Value:
+        """A JSON file of the set, such as its catalogue."""
+        try:
+            return adapter.validate_json(self.file(relative))
+        except ValidationError as error:
+            raise InputError(f"{self.root / relative}: {next(_faults(error))}.") from error
+
+    @cached_property
+    def _real_root(self) -> str:
+        return str(self.root.resolve()).rstrip(os.sep) + os.sep
+
+
+def load_set(path: str | Path) -> LoadedSet:
+    """`path` is the set's folder or its manifest. Our own sets' other files are not opened."""
+    root = Path(path)
+    if root.name == MANIFEST and root.is_file():
+        root = root.parent
+    if not root.is_dir():
+        raise InputError(f"{root}: no such folder. A set holds images/ and ground_truth/.")
+    if not (root / MANIFEST).exists():
+        if (root / JOURNAL).exists():
+            raise InputError(f"{root} is half built; run the command that began it again.")
+        made_up = Manifest(generator=_UNKNOWN_GENERATOR, samples=samples_from_files(root))
+        return _with_image_hashes(LoadedSet(root, made_up, has_manifest=False))
+
+    content = _read_json(root / MANIFEST)
+    if _is_ours(content, root / MANIFEST):
+        return LoadedSet(root, _checked(_our_manifest(content, root / MANIFEST), root))
+    listed = Manifest(generator=_UNKNOWN_GENERATOR, samples=samples_from_listing(content, root))
+    return _with_image_hashes(LoadedSet(root, _checked(listed, root)))
+
+
+def our_manifest(root: Path) -> Manifest | None:
+    """The folder's manifest, only if we wrote it."""
+    path = root / MANIFEST
+    if path.is_file() and _is_ours(content := _read_json(path), path):
+        return _checked(_our_manifest(content, path), root)
+    return None
+
+
+def listed_files(manifest: Manifest) -> Iterator[tuple[str, str | None]]:
+    """Every file that a manifest names, with its hash where it gives one."""
+    for sample in manifest.samples:
+        yield sample.image, sample.sha256
+        yield sample.ground_truth, sample.truth_sha256
+        if sample.annotation is not None:
+            yield sample.annotation, sample.annotation_sha256
+    for transcript in manifest.transcripts:
+        yield transcript.text, transcript.sha256
+        yield transcript.annotation, transcript.annotation_sha256
+    yield from manifest.files.items()
+    if manifest.catalogue is not None and manifest.catalogue not in manifest.files:
+        yield manifest.catalogue, None
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        return json.loads(decode_text(read_bytes(path, _MAX_MANIFEST_BYTES), path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON ({error}); restore or rebuild it.") from error
+
+
+def _is_ours(content: Any, path: Path) -> bool:
+    if not isinstance(content, dict):
+        return False
+    generator, version = content.get("generator"), content.get("schema_version")
+    ours = isinstance(generator, dict) and generator.get("name") == "tashif"
+    if (ours or generator is None) and isinstance(version, int) and version > SCHEMA_VERSION:
+        raise InputError(
+            f"{path}: schema version {version} is newer than this Tashif reads ({SCHEMA_VERSION}). "
+            "Upgrade Tashif"
+            + ("." if ours else "; or, if another tool wrote it, remove its schema_version.")
+        )
+    return ours
+
+
+def _our_manifest(content: Any, path: Path) -> Manifest:
+    try:
+        return Manifest.model_validate(content)
+    except ValidationError as error:
+        Problems(str(path), list(_faults(error))).raise_any()
+        raise
+
+
+def _faults(error: ValidationError) -> Iterator[str]:
+    for fault in error.errors(include_url=False, include_input=False):
+        place = ".".join(map(str, fault["loc"]))
+        yield f"{place}: {fault['msg']}" if place else fault["msg"]
+
+
+def _checked(manifest: Manifest, root: Path) -> Manifest:
+    problems = Problems(str(root / MANIFEST))
+    for path, _ in listed_files(manifest):
+        if not is_inside(path):
+            problems.add(f"{path!r} is not a relative path inside the set")
+    for entries in (manifest.samples, manifest.transcripts):
+        for name, count in Counter(entry.id for entry in entries).items():
+            if not is_plain_name(name):
+                problems.add(f"the id {name!r} cannot be a file's name")
+            if count > 1:
+                problems.add(f"the id {name!r} is used {count} times")
+    problems.raise_any()
+    return manifest
+
+
+def _with_image_hashes(loaded: LoadedSet) -> LoadedSet:
+    problems = Problems(str(loaded.root))
+    samples = []
+    for sample in loaded.manifest.samples:
+        try:
+            digest = sample.sha256 or sha256(loaded.image(sample))
+            samples.append(sample.model_copy(update={"sha256": digest}))
+        except InputError as error:
+            problems.add(str(error))
+    problems.raise_any()
+    manifest = loaded.manifest.model_copy(update={"samples": tuple(samples)})
+    return LoadedSet(loaded.root, manifest, loaded.has_manifest)

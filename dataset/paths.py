@@ -1,0 +1,29 @@
+"""What a path or an id may look like inside a set."""
+
+import re
+from pathlib import Path
+
+_FORBIDDEN = re.compile(r"[\\\x00-\x1f\ud800-\udfff]|^[A-Za-z]:/")
+_DESKTOP_FILES = frozenset({"thumbs.db", "desktop.ini"})
+
+
+def is_inside(path: str) -> bool:
+    """Relative, with forward slashes and no step upwards."""
+    return not _FORBIDDEN.search(path) and {"", ".", ".."}.isdisjoint(path.split("/"))
+
+
+def is_plain_name(name: str) -> bool:
+    return "/" not in name and is_inside(name)
+
+
+def files_under(folder: Path) -> list[str]:
+    """Relative paths in order, without hidden files or what a desktop leaves behind."""
+    found = []
+    for entry in folder.iterdir():
+        if entry.name.startswith(".") or entry.name.lower() in _DESKTOP_FILES:
+            continue
+        if entry.is_dir() and not entry.is_symlink():
+            found += [f"{entry.name}/{path}" for path in files_under(entry)]
+        else:
+            found.append(entry.name)
+    return sorted(found)

@@ -1,0 +1,60 @@
+"""A set in a few numbers, for the table that ends a run."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from tashif.dataset.schema import Sample, SearchTotals, Skipped, Transcript
+
+
+@dataclass(slots=True)
+class RungTotals:
+    pages: int = 0
+    transcripts: int = 0
+    measured: int = 0  # pages that were read
+    damage: float = 0.0  # summed over `pages`
+    error: float = 0.0  # summed over `measured`
+
+
+@dataclass(slots=True)
+class Summary:
+    samples: int = 0
+    transcripts: int = 0
+    by_category: Counter[str] = field(default_factory=Counter)
+    by_rung: dict[int, RungTotals] = field(default_factory=dict)
+    search: SearchTotals | None = None
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def add(
+        self,
+        samples: Iterable[Sample],
+        transcripts: Iterable[Transcript],
+        search: SearchTotals | None,
+        skipped: Iterable[Skipped],
+    ) -> None:
+        for sample in samples:
+            self.samples += 1
+            self.by_category[sample.category] += 1
+            if sample.rung is not None:
+                rung = self.by_rung.setdefault(sample.rung, RungTotals())
+                rung.pages += 1
+                rung.damage += sample.damage or 0.0
+                rung.measured += sample.error is not None
+                rung.error += sample.error or 0.0
+        for transcript in transcripts:
+            self.transcripts += 1
+            self.by_rung.setdefault(transcript.rung, RungTotals()).transcripts += 1
+        if search is not None:
+            self.search = _added(self.search or SearchTotals(), search)
+        self.skipped += skipped
+
+
+def _added(first: SearchTotals, second: SearchTotals) -> SearchTotals:
+    totals = {}
+    for (key, one), (_, other) in zip(first, second, strict=True):
+        totals[key] = (
+            {name: one.get(name, 0) + other.get(name, 0) for name in sorted(one | other)}
+            if isinstance(one, dict)
+            else one + other
+        )
+    return SearchTotals(**totals)

@@ -1,0 +1,43 @@
+"""What a process needs from its machine. Light enough to import before anything heavy."""
+
+import os
+
+from tashif.errors import MissingDependencyError
+
+# Work is spread over processes. Threads inside them would only fight: two Tesseract jobs with
+# OpenMP on are tens of times slower than without. Libraries read these once, when they load.
+ONE_THREAD = dict.fromkeys(
+    (
+        "OMP_THREAD_LIMIT",
+        "OMP_NUM_THREADS",
+        "OPENBLAS_NUM_THREADS",
+        "MKL_NUM_THREADS",
+        "VECLIB_MAXIMUM_THREADS",
+        "NUMBA_NUM_THREADS",
+        "OPENCV_FOR_THREADS_NUM",
+    ),
+    "1",
+)
+
+_OPENCV_LIBRARIES = ("libGL", "libglib", "libgthread", "libxcb", "libX")
+
+
+def use_one_thread() -> None:
+    os.environ.update(ONE_THREAD)
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def explain_import_error(error: ImportError) -> MissingDependencyError | None:
+    """The cure for a failed import, where the cause is a system library that OpenCV links to."""
+    if not any(library in str(error) for library in _OPENCV_LIBRARIES):
+        return None
+    return MissingDependencyError(
+        f"OpenCV cannot load a system library ({error}). "
+        "On Debian or Ubuntu: sudo apt-get install libgl1 libglib2.0-0. "
+        "On Fedora: sudo dnf install mesa-libGL glib2."
+    )

@@ -1,0 +1,35 @@
+"""Tasks for the tests of workers, in a module that a worker can import."""
+
+import ctypes
+import os
+import random
+import signal
+import time
+
+from tashif.errors import EngineError, InputError, MissingDependencyError
+
+
+def act(task):
+    """Misbehaves as `how` says on its first `times` calls, which it counts in the file `tally`."""
+    how, times, tally = task
+    with tally.open("a") as file:
+        file.write("x")
+    if len(tally.read_text()) > times:
+        return "done"
+    if how == "hang":
+        ctypes.PyDLL(None).sleep(60)  # C code that holds the interpreter's lock
+    if how == "die":
+        os.kill(os.getpid(), signal.SIGKILL)
+    errors = {"engine": EngineError, "input": InputError, "missing": MissingDependencyError}
+    raise errors.get(how, ValueError)(how)
+
+
+def noisy_environment(name):
+    os.write(1, b"a library's chatter\n")
+    return os.environ[name]
+
+
+def use_global_generator(seed):
+    random.seed(seed)
+    time.sleep(0.05)
+    return random.random()
