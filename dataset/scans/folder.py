@@ -1,0 +1,69 @@
+"""Which files of a folder are scans, and which transcript belongs to which."""
+
+import os
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from tashif.dataset.images import IMAGE_SUFFIXES
+from tashif.documents.text_files import plain_text, read_text
+from tashif.errors import InputError
+
+MAX_TRANSCRIPT_BYTES = 1 << 20
+_TRANSCRIPT_SUFFIXES = (".gt.txt", ".txt", ".md")  # the first that exists is taken
+
+
+@dataclass(frozen=True, slots=True)
+class ScanFile:
+    path: Path
+    stem: str  # its place under the folder, without `images/` and the suffix
+    name: str  # the stem, or with the suffix where two files share a stem
+
+
+class ScanFolder:
+    def __init__(self, root: Path) -> None:
+        if not root.is_dir():
+            raise InputError(f"{root} is not a folder.")
+        places = {path: _place(path, root) for path in visible_files(root)}
+        scans = {
+            path: place
+            for path, place in places.items()
+            if path.suffix.lower() in IMAGE_SUFFIXES | {".pdf"}
+        }
+        stems = {path: place.removesuffix(path.suffix) for path, place in scans.items()}
+        counts = Counter(stems.values())
+        self.scans = tuple(
+            ScanFile(path, stem, stem if counts[stem] == 1 else scans[path])
+            for path, stem in stems.items()
+        )
+        self._exact = {place: path for path, place in places.items()}
+        self._any_case = {place.casefold(): path for path, place in places.items()}
+
+    def transcript(self, *stems: str) -> Path | None:
+        names = [stem + suffix for stem in stems for suffix in _TRANSCRIPT_SUFFIXES]
+        found = [self._exact.get(name) or self._any_case.get(name.casefold()) for name in names]
+        return next(filter(None, found), None)
+
+
+def visible_files(root: Path) -> list[Path]:
+    """In name order, without hidden files and what archivers leave behind."""
+    found = []
+    for folder, folders, files in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        found += [Path(folder, name) for name in files if not name.startswith(".")]
+    return sorted(found, key=Path.as_posix)
+
+
+def read_transcript(path: Path) -> str:
+    """Form feeds, which part pages, are kept."""
+    lines = plain_text(read_text(path, MAX_TRANSCRIPT_BYTES)).split("\n")
+    return "\n".join(line.rstrip(" \t") for line in lines).strip("\n")
+
+
+def _place(path: Path, root: Path) -> str:
+    """`images/a.png` and `ground_truth/a.txt` count as neighbours."""
+    *folders, name = path.relative_to(root).parts
+    kept = [folder for folder in folders if folder.lower() not in ("images", "ground_truth")]
+    place = os.fsencode(PurePosixPath(*kept, name)).decode("utf-8", "backslashreplace")
+    return unicodedata.normalize("NFC", place)
