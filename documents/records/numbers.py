@@ -1,0 +1,84 @@
+"""Numbers as people write them. Whether `1,250` is 1250 or 1.25 is settled from the whole file."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+from typing import Literal
+
+from tashif.documents.records.cells import CellError, ascii_digits
+
+DecimalMark = Literal["point", "comma"]
+
+MAX_DECIMALS = 6
+MAX_VALUE = Decimal(10) ** 12
+
+_OTHER_GROUPERS = re.compile(r"(?<=\d)[ '’٬](?=\d{3}(?!\d))")
+_NEGATIVE = re.compile(r"[-−–].*\d.*|.*\d[-−]|\(.*\d.*\)")
+_WHOLE = r"(?:\d+|[1-9]\d{0,2}(?:G\d{3})+|[1-9]\d?(?:G\d\d)+G\d{3})"  # also in lakhs
+_NUMBER = rf"\+?(?:{_WHOLE}(?:D\d*)?|D\d+)(?:[eE][-+]?\d\d?)?"
+_STYLES: dict[DecimalMark, tuple[re.Pattern[str], dict[int, int | None]]] = {
+    "point": (
+        re.compile(_NUMBER.replace("G", ",").replace("D", "[.٫]"), re.ASCII),
+        str.maketrans("٫", ".", ","),
+    ),
+    "comma": (
+        re.compile(_NUMBER.replace("G", r"\.").replace("D", "[,٫]"), re.ASCII),
+        str.maketrans(",٫", "..", "."),
+    ),
+}
+
+
+def settle_decimal_mark(texts: Iterable[str], semicolons: bool) -> DecimalMark | None:
+    """The mark that most values need. None where they all read both ways."""
+    votes = {"point": 0, "comma": 0}
+    has_point = False
+    for text in texts:
+        readings = _readings(text)
+        has_point |= bool(readings) and "." in text
+        if len(readings) == 1:
+            votes[next(iter(readings))] += 1
+    if any(votes.values()):
+        return "comma" if votes["comma"] > votes["point"] else "point"
+    # Prices of three decimals are the rule in Oman. Spreadsheets that group digits with points
+    # save with semicolons, so only there is `1.250` in doubt.
+    return "point" if has_point and not semicolons else None
+
+
+def parse_number(text: str, mark: DecimalMark | None) -> Decimal:
+    readings = _readings(text)
+    if not readings:
+        if _NEGATIVE.fullmatch(text):
+            raise CellError(f"{text!r} is negative; leave out returns and discounts")
+        raise CellError(f"{text!r} is not a number")
+    if mark is None and len(set(readings.values())) > 1:
+        raise CellError(
+            f"{text!r} may be {readings['point']} or {readings['comma']}; "
+            "say which with --decimal-mark point or --decimal-mark comma"
+        )
+    if mark is not None and mark not in readings:
+        raise CellError(f"{text!r} does not fit the decimal {mark} of the other numbers")
+    return checked(readings[mark] if mark else next(iter(readings.values())))
+
+
+def checked(value: Decimal) -> Decimal:
+    if not value.is_finite():
+        raise CellError(f"{value} is not a number")
+    if value.is_signed():
+        raise CellError(f"{value} is negative; leave out returns and discounts")
+    if value >= MAX_VALUE:
+        raise CellError(f"{value} is over the limit of 12 digits")
+    rounded = round(value, MAX_DECIMALS)
+    if rounded != value:
+        raise CellError(f"{value} has over {MAX_DECIMALS} decimals; round it as it is printed")
+    return Decimal(format(rounded.normalize(), "f"))
+
+
+@lru_cache(maxsize=1024)
+def _readings(text: str) -> dict[DecimalMark, Decimal]:
+    digits = _OTHER_GROUPERS.sub("", ascii_digits(text).replace("،", ",")).removeprefix("'")
+    return {
+        mark: Decimal(digits.translate(plain))
+        for mark, (pattern, plain) in _STYLES.items()
+        if pattern.fullmatch(digits)
+    }

@@ -1,0 +1,22 @@
+"""The words that exports use for headings, months, currencies and totals."""
+
+import tomllib
+from importlib.resources import files
+
+from tashif.documents.records.cells import folded
+
+_WORDS = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
+
+HEADINGS: dict[str, list[str]] = _WORDS["headings"]
+TOTALS = frozenset(map(folded, _WORDS["totals"]))
+HIJRI = frozenset(map(folded, _WORDS["hijri"]))
+DATE_FILLERS = frozenset(map(folded, _WORDS["date_fillers"]))
+MONTHS = {folded(name): n for n, names in enumerate(_WORDS["months"], 1) for name in names}
+KINDS = {folded(name): kind for kind, names in _WORDS["kinds"].items() for name in names}
+_CURRENCIES = {
+    folded(name) or name: code for code, names in _WORDS["currencies"].items() for name in names
+}
+
+
+def currency_code(text: str) -> str | None:
+    return _CURRENCIES.get(folded(text) or text)
