@@ -13,10 +13,9 @@ from tashif.ocr.tesseract_setup import model_hashes, tesseract_version
 _LIBRARIES = (
     "arabic-reshaper",
     "augraphy",
+    "matplotlib",
     "numba",
     "numpy",
-    "opencv-python",
-    "opencv-python-headless",
     "pillow",
     "python-bidi",
     "rapidfuzz",
@@ -50,6 +49,8 @@ def differences(recorded: Mapping[str, str], here: Mapping[str, str]) -> list[st
 
 @cache
 def _installed() -> dict[str, str]:
+    import cv2
+
     from tashif.render.shaping import shaper_name
 
     found = {
@@ -59,6 +60,7 @@ def _installed() -> dict[str, str]:
         "shaper": shaper_name(),
         "python": ".".join(platform.python_version_tuple()[:2]),
         "platform": f"{platform.system()} {platform.machine()}",
+        "opencv": cv2.__version__,  # two distributions can own this module
     }
     for library in _LIBRARIES:
         try:

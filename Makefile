@@ -1,0 +1,31 @@
+# Each target does its own set-up: system packages, the virtual environment and Python packages.
+BIN := .venv/bin
+DEMO := out/demo
+
+.PHONY: demo test lint setup setup-test constraints
+
+demo: setup
+	$(BIN)/tashif build $(DEMO) --documents 6 --effort quick --clean
+	$(BIN)/tashif eval $(DEMO) --engine tesseract --json $(DEMO)-result.json --report $(DEMO)-report.html
+	@echo "Open $(DEMO)/index.html for the ladders, and $(DEMO)-report.html for the scores."
+
+test: setup-test
+	$(BIN)/pytest -n 2
+
+lint: setup-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	scripts/static-checks
+
+setup:
+	@scripts/setup
+
+setup-test:
+	@scripts/setup test
+
+# Pins whatever a new environment resolves to. Run it after changing the dependencies.
+constraints:
+	rm -rf build/constraints
+	python3 -m venv build/constraints
+	build/constraints/bin/pip install --quiet -e '.[dev,dask,pdf,rapidocr]'
+	build/constraints/bin/pip freeze --exclude-editable > constraints.txt
