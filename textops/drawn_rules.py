@@ -1,0 +1,81 @@
+"""Which edits may be printed: those after which the page still means its answer.
+
+No validator reads a drawn edit back, so these rules are stricter than the parser.
+"""
+
+import re
+
+from rapidfuzz.distance import Levenshtein
+
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.model import KEY_ROLES, Field
+from tashif.documents.order import KINDS
+from tashif.textops.operator import Change
+
+RUNNING_TEXT = frozenset({"message", "continued", "note"})
+
+# Set by a machine, or in a notation that one changed character would break.
+_FIXED_ROLES = frozenset({"time", "sender", "formula"})
+_NOTATION = re.compile(r"[\\$]")
+_WORD_WITH_DIGIT = re.compile(r"\S*\d\S*")
+_SHORTEST_MISSPELT_NAME = 7
+_RIVAL_MARGIN = 2
+
+
+def never(change: Change) -> bool:
+    return False
+
+
+def keeps_value(change: Change) -> bool:
+    """For edits that write the same value another way."""
+    return change.before.role not in _FIXED_ROLES and not _NOTATION.search(change.before.text)
+
+
+def is_business(change: Change) -> bool:
+    """Only the business layouts draw struck values and make room for phrases."""
+    return change.context.document.kind in KINDS and keeps_value(change)
+
+
+def harmless_slip(change: Change) -> bool:
+    """A slip touches no number, unit or date, and leaves an item's name unmistakable."""
+    before, after, _, context = change
+    if not keeps_value(change):
+        return False
+    if _WORD_WITH_DIGIT.findall(before.text) != _WORD_WITH_DIGIT.findall(after.text):
+        return False
+    if before.role != "item":
+        return before.role not in KEY_ROLES and before.role not in ("sku", "currency")
+    if len(before.text) < _SHORTEST_MISSPELT_NAME or not _names_item(before, context.catalogue):
+        return False
+    slip = Levenshtein.distance(before.text, after.text)
+    return not context.catalogue.items_called(after.text) and all(
+        Levenshtein.distance(after.text.casefold(), rival.casefold()) >= slip + _RIVAL_MARGIN
+        for rival in context.catalogue.rivals(after)
+    )
+
+
+def known_name(change: Change) -> bool:
+    """An item or unit may be renamed only to a name that the catalogue gives it alone."""
+    before, after, _, context = change
+    if before.role == "item":
+        return _names_item(after, context.catalogue)
+    if before.role == "unit":
+        unit = context.catalogue.unit_called(after.text)
+        return unit is not None and unit.id == before.means
+    return before.role != "sku" and keeps_value(change)
+
+
+def can_be_missed(change: Change) -> bool:
+    """A field may go if its line keeps some content, and its item a name."""
+    before, _, line, context = change
+    rest = [f for f in line.fields if f is not before and f.text and f.role not in _FIXED_ROLES]
+    if not rest or before.struck or before.role == "heading" or not keeps_value(change):
+        return False
+    if before.role in ("item", "sku"):
+        return any(_names_item(field, context.catalogue) for field in rest)
+    return before.role not in KEY_ROLES and all(field.role != "phrase" for field in rest)
+
+
+def _names_item(field: Field, catalogue: Catalogue) -> bool:
+    item = catalogue.item(field.means) if field.role in ("item", "sku") else None
+    return item is not None and catalogue.identifies(field.text, item)

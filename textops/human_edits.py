@@ -1,0 +1,49 @@
+"""Defects of typing and shorthand."""
+
+import re
+from random import Random
+
+from tashif.documents.model import Field
+from tashif.textops import drawn_rules
+from tashif.textops.confusions import NEIGHBOUR_KEYS
+from tashif.textops.operator import Context, FieldOperator, Params, rewrite, with_text
+from tashif.textops.vocabulary import SHORT_FORMS
+
+_MONEY_ROLES = frozenset({"price", "amount", "total"})
+_TRAILING_ZEROS = re.compile(r"(?<=\d)(?:[.٫][0٠۰]+|([.٫]\d*?)[0٠۰]+)$")
+_LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{6,}\b(?!\.)")
+_KEPT_LETTERS = 4
+
+
+def _mistype(field: Field, context: Context, rng: Random) -> Params | None:
+    places = [at for at, letter in enumerate(field.text) if letter in NEIGHBOUR_KEYS]
+    if not places:
+        return None
+    at = rng.choice(places)
+    return at, field.text[at], rng.choice(NEIGHBOUR_KEYS[field.text[at]])
+
+
+def _abbreviate(field: Field, context: Context, rng: Random) -> Params | None:
+    if field.role in _MONEY_ROLES:
+        return () if _TRAILING_ZEROS.search(field.text) else None
+    if field.role == "unit":
+        unit = context.catalogue.unit(field.means)
+        shorter = [a for a in unit.abbreviations if len(a) < len(field.text)] if unit else []
+        return (rng.choice(shorter),) if shorter else None
+    if field.role != "item" and (known := SHORT_FORMS.replacements(field.text)):
+        return rng.choice(known)
+    if field.role == "date" or not (words := list(_LONG_WORD.finditer(field.text))):
+        return None
+    word = rng.choice(words)
+    return word.start(), word[0], word[0][:_KEPT_LETTERS] + "."
+
+
+def _shorten(field: Field, params: Params) -> tuple[Field, ...]:
+    """Without parameters, drops the zeros that end a decimal fraction."""
+    if params:
+        return rewrite(field, params)
+    return (with_text(field, _TRAILING_ZEROS.sub(r"\1", field.text)),)
+
+
+TYPO = FieldOperator("typo", "human", _mistype, drawn_rules.harmless_slip)
+ABBREVIATION = FieldOperator("abbreviation", "human", _abbreviate, drawn_rules.known_name, _shorten)

@@ -1,0 +1,111 @@
+"""What an operator is, and the common case: one that changes a single field."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Literal, NamedTuple, Protocol, get_args
+
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.model import Document, Field, Line
+from tashif.textops.edit import Edit
+
+Family = Literal["visual", "script", "human", "layout"]
+FAMILIES: tuple[Family, ...] = get_args(Family)
+
+Params = tuple[str | int, ...]
+
+
+class Context(NamedTuple):
+    document: Document
+    catalogue: Catalogue
+    drawn: bool  # the result will be printed, so it must still mean the answer
+
+
+class Operator(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def family(self) -> Family: ...
+
+    def propose(self, context: Context, rng: Random) -> Edit | None:
+        """An edit that changes the document, or None when it offers this operator nothing."""
+
+    def apply(self, context: Context, edit: Edit) -> tuple[Line, ...]:
+        """The document's lines after `edit`; as they were, if what it acts on is gone."""
+
+
+class Change(NamedTuple):
+    """What a rule for drawn edits is shown."""
+
+    before: Field
+    after: Field
+    line: Line  # as it was before
+    context: Context
+
+
+def with_text(field: Field, text: str) -> Field:
+    return Field(field.id, field.role, text, field.column, field.struck, field.means)
+
+
+def rewrite(field: Field, params: Params) -> tuple[Field, ...]:
+    """`(new,)` replaces the text; `(position, old, new)` the `old` nearest to that position.
+
+    Nearest, because taking an earlier edit out of a recipe shifts the positions of later ones.
+    """
+    if len(params) == 1:
+        return (with_text(field, str(params[0])),)
+    text, at, old = field.text, int(params[0]), str(params[1])
+    if not text.startswith(old, at):
+        places = [place for place in range(len(text)) if text.startswith(old, place)]
+        if not places:
+            return (field,)
+        at = min((abs(place - at), place) for place in places)[1]
+    return (with_text(field, f"{text[:at]}{params[2]}{text[at + len(old) :]}"),)
+
+
+@dataclass(frozen=True, slots=True)
+class FieldOperator:
+    """Acts on one field, drawn uniformly from those that it can change."""
+
+    name: str
+    family: Family
+    choose: Callable[[Field, Context, Random], Params | None]
+    may_draw: Callable[[Change], bool]
+    change: Callable[[Field, Params], tuple[Field, ...]] = rewrite  # the field, then any new ones
+
+    def propose(self, context: Context, rng: Random) -> Edit | None:
+        untried = [field for line in context.document.lines for field in line.fields]
+        while untried:
+            field = untried.pop(int(rng.random() * len(untried)))
+            # Inserted phrases are never targets: each edit must stand without the others.
+            if not field.text or field.role == "phrase":
+                continue
+            params = self.choose(field, context, rng)
+            if params is None:
+                continue
+            edit = Edit(self.name, field.id, params)
+            if not context.drawn or self.apply(context, edit) != context.document.lines:
+                return edit
+        return None
+
+    def apply(self, context: Context, edit: Edit) -> tuple[Line, ...]:
+        lines, target = context.document.lines, edit.target
+        for row, line in enumerate(lines):
+            for field in line.fields:
+                if field.id == target and field.text:
+                    changed = self._change_line(line, field, edit.params, context)
+                    return (*lines[:row], changed, *lines[row + 1 :])
+        return lines
+
+    def _change_line(self, line: Line, field: Field, params: Params, context: Context) -> Line:
+        after, *added = self.change(field, params)
+        # Checked again at each replay, since an edit that was safe beside some is not beside all.
+        if context.drawn and not self.may_draw(Change(field, after, line, context)):
+            return line
+        if added and any(other.id == added[0].id for other in line.fields):
+            return line
+        fields: list[Field] = []
+        for each in line.fields:
+            fields += (after, *added) if each is field else (each,)
+        return Line(line.id, line.kind, tuple(fields))

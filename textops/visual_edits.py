@@ -1,0 +1,94 @@
+"""Defects of paper and cameras: wrong dots, look-alikes, stray marks and corrections by hand."""
+
+import re
+from random import Random
+
+from tashif.documents.model import Field
+from tashif.documents.scripts import DIGITS
+from tashif.textops import drawn_rules
+from tashif.textops.confusions import (
+    DISTINCT_LOOK_ALIKES,
+    LOOK_ALIKES,
+    PRINTABLE_STRAY_MARKS,
+    SAME_RASM_FINAL,
+    SAME_RASM_JOINED,
+    STRAY_MARKS,
+)
+from tashif.textops.operator import Change, Context, FieldOperator, Params
+
+_CORRECTED_ROLES = frozenset({"quantity", "price", "date", "total", "amount"})
+
+_DOTTED = re.compile(
+    f"(?P<joined>[{''.join(SAME_RASM_JOINED)}])(?=[\u064b-\u0652]*[\u0622-\u064a])"
+    f"|[{''.join(SAME_RASM_FINAL)}](?![\u064b-\u0652]*[\u0622-\u064a])"
+)
+_LOOK_ALIKE = re.compile("|".join(LOOK_ALIKES))
+_DISTINCT_LOOK_ALIKE = re.compile("|".join(DISTINCT_LOOK_ALIKES))
+_WORD_END = re.compile(r"[A-Za-z\u0621-\u064a](?= |$)")
+_DIGIT_RUN = re.compile(r"\d+")
+
+
+def _move_dots(field: Field, context: Context, rng: Random) -> Params | None:
+    if field.text.isascii() or not (letters := list(_DOTTED.finditer(field.text))):
+        return None
+    letter = rng.choice(letters)
+    table = SAME_RASM_JOINED if letter["joined"] else SAME_RASM_FINAL
+    return letter.start(), letter[0], rng.choice(table[letter[0]])
+
+
+def _misread(field: Field, context: Context, rng: Random) -> Params | None:
+    pattern, table = (
+        (_DISTINCT_LOOK_ALIKE, DISTINCT_LOOK_ALIKES)
+        if context.drawn
+        else (_LOOK_ALIKE, LOOK_ALIKES)
+    )
+    if not (shapes := list(pattern.finditer(field.text))):
+        return None
+    shape = rng.choice(shapes)
+    return shape.start(), shape[0], rng.choice(table[shape[0]])
+
+
+def _stray(field: Field, context: Context, rng: Random) -> Params | None:
+    if context.drawn:  # inside a word a mark would break Arabic joining, which no smudge does
+        if not (ends := list(_WORD_END.finditer(field.text))):
+            return None
+        end = rng.choice(ends)
+        return end.start(), end[0], end[0] + rng.choice(PRINTABLE_STRAY_MARKS)
+    at = rng.randrange(len(field.text))
+    marks = "".join(rng.choices(STRAY_MARKS, k=rng.randint(1, 3)))
+    return at, field.text[at], field.text[at] + marks
+
+
+def count_stray_marks(params: Params) -> int:
+    return len(str(params[2])) - len(str(params[1]))
+
+
+def _first_attempt(field: Field, context: Context, rng: Random) -> Params | None:
+    """A plausible wrong value: the text with one digit changed, in a date one of the day's."""
+    if field.role not in _CORRECTED_ROLES or not (runs := list(_DIGIT_RUN.finditer(field.text))):
+        return None
+    if field.role == "date":
+        day = runs[-1] if len(runs[0][0]) == 4 else runs[0]
+        at, values = day.end() - 1, range(1, 2 if len(day[0]) == 2 and int(day[0]) > 29 else 9)
+    else:
+        at, values = rng.randrange(*runs[0].span()), range(1, 10)
+    digits = next((each for each in DIGITS.values() if field.text[at] in each), DIGITS["western"])
+    wrong = [digits[value] for value in values if digits[value] != field.text[at]] or [digits[0]]
+    attempt = field.text[:at] + rng.choice(wrong) + field.text[at + 1 :]
+    return None if attempt in field.struck else (attempt,)
+
+
+def _strike(field: Field, params: Params) -> tuple[Field, ...]:
+    struck = (*field.struck, str(params[0]))
+    return (Field(field.id, field.role, field.text, field.column, struck, field.means),)
+
+
+def _fits_by_hand(change: Change) -> bool:
+    """A cell has room for one correction."""
+    return drawn_rules.is_business(change) and not change.before.struck
+
+
+DOT_CONFUSION = FieldOperator("dot_confusion", "visual", _move_dots, drawn_rules.harmless_slip)
+OCR_CONFUSION = FieldOperator("ocr_confusion", "visual", _misread, drawn_rules.harmless_slip)
+STRAY_MARK = FieldOperator("stray_mark", "visual", _stray, drawn_rules.harmless_slip)
+CORRECTION = FieldOperator("correction", "visual", _first_attempt, _fits_by_hand, _strike)

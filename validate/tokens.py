@@ -1,0 +1,82 @@
+"""The parser's first steps: a line of text becomes plain words and numbers."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from tashif.documents.scripts import TO_WESTERN
+from tashif.textops.confusions import SMUDGES
+from tashif.textops.flatten import STROKE
+
+
+class Token(NamedTuple):
+    text: str
+    value: Decimal | None  # if it is a number
+    numeric: bool  # a number, or something mostly of digits that is not one: `4S.50`, `10:37`
+
+
+_STRUCK = re.compile(
+    rf"(?:[^{STROKE}][\u064b-\u0652]*{STROKE}+[\u064b-\u0652]*)+"
+    r"|~~(?=[^\s~])[^~]*[^\s~]~~(?!\S)"
+    r"|(?<!\S)-\d[\d.,٫٬]*-(?!\S)"
+)
+# Vowel marks, tatweel, direction marks and the quotes that OCR makes of specks.
+_IGNORED = (
+    "".join(map(chr, (*range(0x64B, 0x653), *range(0x200B, 0x2010), *range(0x202A, 0x202F))))
+    + '\u0640\u0670\u061c\u2066\u2067\u2068\u2069\ufeff‘’“”"'
+)
+_STRIP = str.maketrans("", "", SMUDGES + _IGNORED)
+_FOLD = TO_WESTERN | str.maketrans("أإآٱةىیکؤئ،–—−", "ااااهييكوي,---")
+_NUMBER_LIKE = re.compile(r"(?<![^\W\d])[\dOl][\dOl.,/:-]*(?![^\W\d])")
+_REPAIR = str.maketrans("Ol", "01")
+_DIGIT = re.compile(r"\d")
+_POINT_IN_WORD = re.compile(r"(?<=[^\W\d])\.+(?=[^\W\d])")
+# Punctuation parts tokens, except inside a number or code (`46.50`, `rc-1001`, `16-oct-2026`).
+_TOKEN = re.compile(
+    r"(?:(?<![\w.,-])(?:-|\.|-\.)(?=\d))?[\w+#%٪]+"
+    r"(?:(?:(?<=\d)[.,:]+(?=[\w])(?![^\W\d]{2})|(?<=\d)[/-]|[/-](?=\d))[\w+#%٪]+)*"
+)
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
+_GROUPED_BY_POINTS = re.compile(r"-?[1-9]\d{0,2}(?:\.\d{3})+,\d+")
+_PLAIN = re.compile(r"-?(?:\d+(?:[.,]\d+)?|\.\d+)")
+
+
+def drop_struck(line: str) -> str:
+    """Blanks the values marked as struck, and keeps the rest in its place."""
+    if STROKE not in line and "-" not in line and "~~" not in line:
+        return line
+    return _STRUCK.sub(lambda struck: " " * len(struck[0]), line)
+
+
+@lru_cache(maxsize=65_536)
+def word_tokens(word: str) -> tuple[Token, ...]:
+    """Folds digits, strips stray marks, normalises Arabic letters, repairs O and l in numbers."""
+    word = unicodedata.normalize("NFKC", word.translate(_STRIP)).translate(_STRIP).translate(_FOLD)
+    word = _POINT_IN_WORD.sub("", _NUMBER_LIKE.sub(_repair, word)).casefold()
+    return tuple(map(make_token, _TOKEN.findall(word)))
+
+
+def name_tokens(name: str) -> list[Token]:
+    return [token for word in name.split() for token in word_tokens(word)]
+
+
+def make_token(text: str) -> Token:
+    digits = len(_DIGIT.findall(text))
+    if not digits:
+        return Token(text, None, False)
+    return Token(text, _number(text), digits >= sum(map(str.isalpha, text)))
+
+
+def _repair(run: re.Match[str]) -> str:
+    return run[0].translate(_REPAIR) if _DIGIT.search(run[0]) else run[0]
+
+
+def _number(text: str) -> Decimal | None:
+    """A comma before exactly three digits groups thousands; any other is a decimal comma."""
+    if _GROUPED.fullmatch(text):
+        return Decimal(text.replace(",", ""))
+    if _GROUPED_BY_POINTS.fullmatch(text):
+        text = text.replace(".", "")
+    return Decimal(text.replace(",", ".")) if _PLAIN.fullmatch(text) else None
