@@ -1,0 +1,53 @@
+"""How far a transcript is from the text that it descends from."""
+
+from bisect import bisect, insort
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from tashif.documents.model import KEY_ROLES
+from tashif.search.drafts import Draft
+from tashif.textops.flatten import flatten_line
+
+
+class Difficulty(NamedTuple):
+    cer: float  # each line against its own clean line, so that a moved line counts only as moved
+    disorder: float
+    deleted: float  # share of the fields
+    rewritten: float  # share of the key fields
+
+    @property
+    def fitness(self) -> float:
+        """CER plus half the structural damage, which is the mean of the three shares."""
+        return self.cer + (self.disorder + self.deleted + self.rewritten) / 6
+
+
+def measure(draft: Draft) -> Difficulty:
+    origin = draft.origin
+    edits = deleted = rewritten = 0
+    for line in draft.document.lines:
+        if line is origin.lines[line.id]:
+            continue
+        edits += Levenshtein.distance(flatten_line(line), origin.line_texts[line.id])
+        for field in line.fields:
+            clean = origin.fields.get(field.id, field)
+            if field is not clean and field != clean:
+                deleted += not field.text
+                rewritten += field.role in KEY_ROLES
+    return Difficulty(
+        edits / len(origin.text),
+        kendall_tau([origin.places[line.id] for line in draft.document.lines]),
+        deleted / origin.field_count,
+        rewritten / max(1, origin.key_field_count),
+    )
+
+
+def kendall_tau(places: Sequence[int]) -> float:
+    """The share of pairs that are in the wrong order."""
+    seen: list[int] = []
+    inverted = 0
+    for place in places:
+        inverted += len(seen) - bisect(seen, place)
+        insort(seen, place)
+    return 2 * inverted / (len(places) * (len(places) - 1)) if inverted else 0.0
