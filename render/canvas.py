@@ -90,6 +90,11 @@ class Canvas:
         """A level or upright line, whose weight extends down or to the right."""
         self.fill(Box(left, top, max(right, left + weight), max(bottom, top + weight)), colour)
 
+    def dotted(self, box: Box, colour: Colour = BLACK) -> None:
+        """A level line of square dots, as thick as the box is high."""
+        dots = (np.arange(box.width) // box.height % 3 == 0) * np.uint8(255)
+        self.stencil(box, np.tile(dots, (box.height, 1)), colour)
+
     def outline(self, box: Box, colour: Colour = BLACK, weight: int = 2) -> None:
         """A frame just inside the box."""
         for top in (box.top, box.bottom - weight):

@@ -42,6 +42,10 @@ def line_markdown(fields: Iterable[Field]) -> str:
     return _BLOCK_MARK.sub(r"\g<0>\\", inline_markdown(fields))
 
 
+def lines_markdown(lines: Iterable[Iterable[Field]]) -> str:
+    return "\n".join(filter(None, map(line_markdown, lines)))
+
+
 def table_markdown(rows: Sequence[Sequence[Sequence[Field]]]) -> str:
     """Rows of cells in reading order, each cell any number of fields. The first row is the head."""
     lines = ["| " + " | ".join(map(inline_markdown, row)) + " |" for row in rows]

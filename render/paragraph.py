@@ -55,6 +55,13 @@ class TextBlock:
     def text_width(self) -> int:
         return max(self.line_widths)
 
+    @property
+    def narrowest(self) -> int:
+        """The least width at which no word has to be cut."""
+        return max(
+            (_shaped(w.token, self.spans[w.token.span]).width for w in self.words), default=0
+        )
+
 
 def set_text(
     fields: Field | Sequence[Field],

@@ -61,18 +61,22 @@ def strike(words: Sequence[Word], rng: random.Random, *, ruled: bool = False) ->
 
 
 def scribble(box: Box, rng: random.Random) -> Mark:
-    """A signature: loops that spell nothing, and a flourish back under them."""
-    along = np.linspace(0, 1, 240)
-    turns = 2 * math.pi * rng.uniform(4, 7) * along ** rng.uniform(1.0, 1.4) + rng.uniform(0, 6)
-    heights = np.interp(
-        along, np.linspace(0, 1, 8), [1, *(rng.uniform(0.15, 0.8) for _ in range(7))]
-    )
-    y = heights * np.sin(turns)
-    x = 8 * along + rng.uniform(0.5, 1.1) * heights * np.cos(turns) - rng.uniform(0.2, 0.8) * y
-    back = np.linspace(0, 1, 40)
-    x = np.concatenate([x, x[-1] + 1.2 * np.sin(back * math.pi) - rng.uniform(5, 9) * back**2])
-    y = np.concatenate([y, y[-1] + (rng.uniform(0.3, 0.9) - y[-1]) * np.sqrt(back)])
-    y -= rng.uniform(0, 0.1) * x
+    """A signature that spells nothing: a wide ring, a tangle across it, and a last sweep."""
+    turn = np.linspace(0, rng.uniform(2.1, 2.7) * math.pi, 60) + rng.uniform(0, 2)
+    ring = 2.5 - rng.uniform(1.8, 3) * np.cos(turn) + 1j * np.sin(turn) * np.linspace(1, 0.7, 60)
+    corners = [
+        complex(1 + step * 0.7 + rng.uniform(-1.3, 1.3), (-1) ** step * rng.uniform(0.1, 1.1))
+        for step in range(rng.randint(6, 10))
+    ]
+    corners += [
+        complex(rng.uniform(-1, 2), rng.uniform(0.3, 0.9)),
+        complex(9, rng.uniform(-0.3, 0.3)),
+    ]
+    path = np.concatenate([ring, corners])
+    for _ in range(3):  # Chaikin's corner cutting
+        near, far = 0.75 * path[:-1] + 0.25 * path[1:], 0.25 * path[:-1] + 0.75 * path[1:]
+        path = np.column_stack([near, far]).ravel()
+    x, y = path.real - 0.6 * path.imag, path.imag - rng.uniform(0, 0.1) * path.real
     points = np.column_stack([x, y])
     points = (points - points.min(0)) / np.ptp(points, axis=0) * (box.width - 6, box.height - 6) + 3
     return box, _thinned(_stroke(box, points, 2), _flow(box, rng))

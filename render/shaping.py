@@ -30,8 +30,12 @@ _SEGMENT = regex.compile(
 )
 
 
-class MissingGlyphError(InputError):
-    """No font can draw a character, so the page would not show what its label says."""
+class UndrawableError(InputError):
+    """A document cannot be drawn so that the page shows all that its label says."""
+
+
+class MissingGlyphError(UndrawableError):
+    """No font has a character."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Delivery notes, purchase orders and chats, drawn as their templates say."""

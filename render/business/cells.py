@@ -1,0 +1,28 @@
+"""Sorts the fields of a table's lines into its columns."""
+
+from collections.abc import Sequence
+
+from tashif.documents.model import Field, Line
+
+NAME_COLUMNS = ("item", "item_ar")
+
+Row = dict[str, list[Field]]
+
+
+def row_cells(line: Line, shown: Sequence[str] | None = None) -> Row:
+    """A field with no column of its own follows the one before it, in the same cell.
+
+    Where only one of the two name columns is shown, the other name fills it if it is empty.
+    """
+    cells: Row = {}
+    column = next((field.column for field in line.fields if field.column), "item")
+    for field in line.fields:
+        column = field.column or column
+        cells.setdefault(column, []).append(field)
+    if shown is None:
+        return cells
+    for kept, other in (NAME_COLUMNS, NAME_COLUMNS[::-1]):
+        is_empty = not any(field.text for field in cells.get(kept, ()))
+        if kept in shown and other not in shown and is_empty and other in cells:
+            cells[kept] = cells[other]
+    return {column: cells[column] for column in shown if column in cells}

@@ -1,0 +1,84 @@
+"""From a document to its page, or to as many pages as its rows need."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tashif.documents.model import Answer, Document, Line
+from tashif.documents.order import KINDS
+from tashif.render.business.chat import draw_chat
+from tashif.render.business.design import Design, choose_design
+from tashif.render.business.paper import draw_paper
+from tashif.render.canvas import PAGE_HEIGHT, Canvas
+from tashif.render.look import DEFAULT_LOOK, Look
+from tashif.render.page import Page
+
+_LAST_PAGE_ONLY = ("total", "note", "signature")
+
+
+def render(document: Document, look: Look = DEFAULT_LOOK) -> Page:
+    """The same document and look give the same pixels. Raises UndrawableError."""
+    if document.kind not in KINDS:
+        from tashif.render.layouts import LAYOUTS
+
+        return LAYOUTS[document.kind](document, look)
+    design = choose_design(document, look)
+    canvas, truth = _lay_out(document, design)
+    return canvas.page(truth, design.name)
+
+
+def paginate(document: Document, look: Look = DEFAULT_LOOK) -> tuple[Document, ...]:
+    """The document itself if it fits on a page, or else one document for each page.
+
+    Each has the heading, the date and its own rows as its answer; the last has the totals.
+    """
+    if document.kind not in KINDS or document.answer is None:
+        return (document,)
+    design = choose_design(document, look)
+    rows = [line for line in document.lines if _is_item(line)]
+    pages: list[Document] = []
+    first = 0
+    while first < len(rows):
+        # A page holds at least one row, and grows if it must.
+        end = first + 1
+        while end < len(rows) and _fits(
+            _part(document, document.answer, rows, first, end + 1), design
+        ):
+            end += 1
+        pages.append(_part(document, document.answer, rows, first, end))
+        first = end
+    if len(pages) < 2:
+        return (document,)
+    return tuple(replace(page, id=f"{page.id}-p{n}") for n, page in enumerate(pages, 1))
+
+
+def _lay_out(document: Document, design: Design) -> tuple[Canvas, str]:
+    template = design.template
+    if template.chat:
+        return draw_chat(document, design, template.chat)
+    assert template.layout
+    return draw_paper(document, design, template.layout)
+
+
+def _fits(document: Document, design: Design) -> bool:
+    template = design.template
+    if template.form:
+        return sum(map(_is_item, document.lines)) <= template.form.table.rows
+    section = template.layout or template.chat
+    assert section
+    return _lay_out(document, design)[0].height <= max(section.height, PAGE_HEIGHT)
+
+
+def _is_item(line: Line) -> bool:
+    return any(field.role == "item" for field in line.fields)
+
+
+def _part(
+    document: Document, answer: Answer, rows: Sequence[Line], first: int, end: int
+) -> Document:
+    left_out = {line.id for line in (*rows[:first], *rows[end:])}
+    lines = tuple(
+        line
+        for line in document.lines
+        if line.id not in left_out and (end == len(rows) or line.kind not in _LAST_PAGE_ONLY)
+    )
+    return replace(document, lines=lines, answer=replace(answer, items=answer.items[first:end]))
