@@ -1,0 +1,38 @@
+"""What a pixel effect is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from numpy.random import Generator
+
+from tashif.degrade_img.geometry import Pose
+from tashif.degrade_img.sheet import Sheet
+from tashif.render.page import Page
+
+
+class Stage(IntEnum):
+    """Damage runs in physical order."""
+
+    INK = 1
+    PAPER = 2
+    COPY = 3
+    POSE = 4
+    LIGHT = 5
+    LENS = 6
+    SAMPLING = 7
+    SENSOR = 8
+    FILE = 9
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """Each part takes the severity, 0 to 1, and a generator fresh from the step's seed."""
+
+    name: str
+    stage: Stage
+    summary: str
+    paint: Callable[[Sheet, float, Generator], Sheet] | None = None  # never moves ink
+    pose: Callable[[Pose, float, Generator], Pose] | None = None
+    scale: Callable[[float], float] | None = None  # of the final image
+    write: Callable[[Page, float, Generator], Page] | None = None  # adds text, and its truth

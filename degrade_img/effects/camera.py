@@ -1,0 +1,120 @@
+"""Light, lens, sensor and file."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from tashif.degrade_img import layers
+from tashif.degrade_img.augraphy_bridge import augment
+from tashif.degrade_img.effect import Effect, Stage
+from tashif.degrade_img.sheet import Sheet, decode_luma
+
+
+def dim_light(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    size = layers.small_size(sheet, 16)
+    x, y = layers.coordinates(size)
+    across, down, warmth = rng.random(3).tolist()
+    distance = np.hypot(x - across, y - down * size[1] / size[0])
+    light = (0.93 - 0.36 * severity) * (1 - (0.1 + 0.25 * severity) * distance / distance.max())
+    cast = (warmth - 0.3) * (6 + 10 * severity)
+    return layers.tinted(layers.shaded(sheet, layers.to_pixels(light)), -cast, cast * 0.6)
+
+
+def shadow(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    opacity = 0.12 + 0.5 * severity
+    light = augment(
+        "ShadowCast",
+        layers.blank((124, 176)),
+        rng,
+        shadow_side=("left", "right", "top", "bottom")[rng.integers(4)],
+        shadow_vertices_range=(2, 5),
+        shadow_width_range=(0.5, 0.9),
+        shadow_height_range=(0.6, 0.95),
+        shadow_opacity_range=(opacity, opacity),
+        shadow_iterations_range=(1, 1),
+        shadow_blur_kernel_range=(5, 9),
+    )
+    return layers.shaded(sheet, layers.blurred(light, 1.0))
+
+
+def glare(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    size = layers.small_size(sheet, 16)
+    x, y = layers.coordinates(size)
+    across, down, stretch = rng.uniform((0.15, 0.1, 0.6), (0.85, 0.7, 1.6)).tolist()
+    distance = np.hypot((x - across) * stretch, (y - down * size[1] / size[0]) / stretch)
+    spot = np.exp(-((distance / (0.15 + 0.25 * severity)) ** 2))
+    return layers.bleached(sheet, layers.to_pixels(1 - spot * (0.2 + 0.55 * severity)))
+
+
+def moire(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    size = layers.small_size(sheet, 2)
+    x, y = layers.coordinates(size)
+    slant, density, bow = rng.uniform((-0.5, 380, -90), (0.5, 700, 90)).tolist()
+    bands = np.cos((x + slant * y) * density + bow * (y - 0.7) ** 2 + bow * x * y)
+    banded = layers.shaded(sheet, layers.to_pixels(1 - (0.02 + 0.11 * severity) * (1 + bands)))
+    return layers.tinted(banded, 6, -3, layers.to_pixels(0.5 + bands / 2))
+
+
+def blur(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    return sheet.with_luma(layers.blurred(sheet.luma, (0.4 + 2.0 * severity) * sheet.zoom))
+
+
+def shake(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    length = (1.5 + 6 * severity) * sheet.zoom
+    bearing = float(rng.uniform(0, math.pi))
+    reach = math.ceil(length / 2) + 1
+    y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1]
+    along = np.abs(x * math.cos(bearing) + y * math.sin(bearing))
+    beside = np.abs(y * math.cos(bearing) - x * math.sin(bearing))
+    trail = np.clip(length / 2 + 0.5 - along, 0, 1) * np.clip(1 - beside, 0, 1)
+    return sheet.with_luma(cv2.filter2D(sheet.luma, -1, trail / trail.sum()))
+
+
+def sensor_noise(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    noise = layers.grain(sheet.size, rng, (0.0, 0.5, 0.6)[rng.integers(3)])
+    return sheet.with_luma(layers.with_grain(sheet.luma, noise, 1.5 + 26 * severity**1.5))
+
+
+def sharpen(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    amount = 0.4 + 2 * severity
+    soft = layers.blurred(sheet.luma, 1.3)
+    return sheet.with_luma(cv2.addWeighted(sheet.luma, 1 + amount, soft, -amount, 0))
+
+
+def forwarded(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    """An earlier compression whose blocks lie off the grid of the last one."""
+    top, left = rng.integers(1, 8, 2).tolist()
+    shifted = cv2.copyMakeBorder(sheet.luma, top, 0, left, 0, cv2.BORDER_REPLICATE)
+    earlier = replace(sheet.with_luma(shifted).in_grey(), quality=_quality(severity * 0.9))
+    return sheet.with_luma(decode_luma(earlier.encode())[top:, left:])
+
+
+def jpeg(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    return replace(sheet, quality=_quality(severity))
+
+
+def _quality(severity: float) -> int:
+    return round(80 * math.pow(0.1, severity))
+
+
+EFFECTS = (
+    Effect("dim_light", Stage.LIGHT, "One weak, tinted lamp", dim_light),
+    Effect("shadow", Stage.LIGHT, "The shadow of a hand and phone", shadow),
+    Effect("glare", Stage.LIGHT, "A patch washed out by reflection", glare),
+    Effect("moire", Stage.LIGHT, "Bands from photographing a screen", moire),
+    Effect("blur", Stage.LENS, "Out of focus", blur),
+    Effect("shake", Stage.LENS, "The hand moved", shake),
+    Effect(
+        "low_resolution",
+        Stage.SAMPLING,
+        "Fewer pixels, down to two fifths a side",
+        scale=lambda severity: 0.9 * math.pow(0.44, severity),
+    ),
+    Effect("sensor_noise", Stage.SENSOR, "Grain from the sensor", sensor_noise),
+    Effect("sharpen", Stage.SENSOR, "Halos from a phone's sharpening", sharpen),
+    Effect("forwarded", Stage.FILE, "Compressed once before, by a chat app", forwarded),
+    Effect("jpeg", Stage.FILE, "Saved at JPEG quality 80 down to 8", jpeg),
+)

@@ -1,0 +1,98 @@
+"""Noise and smooth layers, and the ways that effects lay them over a sheet."""
+
+import functools
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, resized
+from tashif.render.page import Pixels
+
+Layer = NDArray[np.floating]
+Size = tuple[int, int]
+
+GRAIN_SPREAD = 32  # grey levels to one standard deviation of `grain`
+_GRAIN_TILE = (1531, 1279)
+
+
+@functools.cache
+def _grain_tile(coarseness: float) -> Pixels:
+    noise: Layer = np.random.default_rng(0).standard_normal(_GRAIN_TILE, dtype=np.float32)
+    if coarseness:
+        noise = np.asarray(cv2.GaussianBlur(noise, (0, 0), coarseness), np.float32)
+    return as_pixels(np.clip(NEUTRAL + noise * (GRAIN_SPREAD / noise.std()), 0, 255).round())
+
+
+def grain(size: Size, rng: Generator, coarseness: float = 0.0) -> Pixels:
+    """Gaussian noise around mid grey, cut from a fixed tile: ten times cheaper than drawing it."""
+    tile = _grain_tile(coarseness)
+    top, left = (int(rng.integers(side)) for side in _GRAIN_TILE)
+    below = max(0, top + size[1] - tile.shape[0])
+    beside = max(0, left + size[0] - tile.shape[1])
+    repeated = cv2.copyMakeBorder(tile, 0, below, 0, beside, cv2.BORDER_WRAP)
+    return as_pixels(repeated[top : top + size[1], left : left + size[0]])
+
+
+def with_grain(luma: Pixels, noise: Pixels, deviation: float) -> Pixels:
+    weight = deviation / GRAIN_SPREAD
+    return as_pixels(cv2.addWeighted(luma, 1, noise, weight, -NEUTRAL * weight))
+
+
+def small_size(sheet: Sheet, factor: int) -> Size:
+    return max(32, sheet.size[0] // factor), max(32, sheet.size[1] // factor)
+
+
+def blank(size: Size, level: int = 255) -> Pixels:
+    return np.full((size[1], size[0]), level, np.uint8)
+
+
+def coordinates(size: Size) -> tuple[Layer, Layer]:
+    """A row of x and a column of y, both in shares of the width."""
+    x = (np.arange(size[0], dtype=np.float32) + 0.5) / size[0]
+    y = (np.arange(size[1], dtype=np.float32) + 0.5) / size[0]
+    return x[None, :], y[:, None]
+
+
+def clouds(size: Size, rng: Generator, across: int, octaves: int = 3) -> Layer:
+    """Smooth noise from 0 to 1, with about `across` patches over the width."""
+    total = np.zeros((size[1], size[0]), np.float32)
+    for octave in range(octaves):
+        columns = across * 2**octave + 1
+        rows = max(2, round(columns * size[1] / size[0]))
+        knots = rng.standard_normal((rows, columns), dtype=np.float32)
+        total += cv2.resize(knots, size, interpolation=cv2.INTER_CUBIC) / 2**octave
+    return np.asarray((total - total.min()) / max(float(np.ptp(total)), 1e-6))
+
+
+def to_pixels(layer: Layer) -> Pixels:
+    return as_pixels(cv2.convertScaleAbs(np.clip(layer, 0, 1), alpha=255))
+
+
+def shaded(sheet: Sheet, light: Pixels) -> Sheet:
+    """Multiplies by a layer of any size, where 255 leaves the sheet as it is."""
+    return sheet.with_luma(cv2.multiply(sheet.luma, resized(light, sheet.size), scale=1 / 255))
+
+
+def bleached(sheet: Sheet, kept: Pixels) -> Sheet:
+    """Takes the sheet toward white, where 255 leaves it as it is."""
+    darkness = cv2.multiply(~sheet.luma, resized(kept, sheet.size), scale=1 / 255)
+    return sheet.with_luma(cv2.bitwise_not(darkness))
+
+
+def tinted(sheet: Sheet, cb: float, cr: float, where: Pixels | None = None) -> Sheet:
+    """Shifts the colour, in full where the layer is 255."""
+
+    def shift(chroma: Pixels) -> Pixels:
+        size = (chroma.shape[1], chroma.shape[0])
+        amount = blank(size) if where is None else resized(where, size)
+        planes = zip(cv2.split(chroma), (cb, cr), strict=True)
+        return as_pixels(cv2.merge([cv2.addWeighted(p, 1, amount, s / 255, 0) for p, s in planes]))
+
+    return sheet.recoloured(shift)
+
+
+def blurred(luma: Pixels, sigma: float) -> Pixels:
+    reach = 2 * int(sigma * 2.5 + 1) + 1
+    return as_pixels(cv2.GaussianBlur(luma, (reach, reach), sigma)) if sigma > 0.2 else luma

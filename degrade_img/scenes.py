@@ -1,0 +1,117 @@
+"""Believable chains of effects. A variant draws all its damage from one of them."""
+
+from dataclasses import dataclass
+
+from tashif.render.page import Medium
+
+FAMILIES = ("print", "paper", "scan", "camera")
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    name: str
+    family: str
+    medium: Medium
+    always: tuple[str, ...]
+    sometimes: tuple[str, ...]
+
+    @property
+    def effects(self) -> tuple[str, ...]:
+        return self.always + self.sometimes
+
+
+def _scene(name: str, family: str, medium: Medium, always: str, sometimes: str) -> Scene:
+    return Scene(name, family, medium, tuple(always.split()), tuple(sometimes.split()))
+
+
+# Whatever happened to a sheet, something then turned it into a file.
+_SCANNED = "skew blur low_resolution sensor_noise jpeg"
+_HELD = "shadow glare blur shake sensor_noise"
+
+SCENES: dict[str, Scene] = {
+    scene.name: scene
+    for scene in (
+        _scene(
+            "worn_photocopy",
+            "print",
+            "paper",
+            "recopy toner_haze",
+            f"ink_bleed drum_streaks exposure stamp punch_holes {_SCANNED}",
+        ),
+        _scene(
+            "thermal_paper",
+            "print",
+            "paper",
+            "fade head_streaks",
+            f"ink_mottling ink_dropout yellowing paper_texture {_SCANNED}",
+        ),
+        _scene(
+            "carbon_copy",
+            "print",
+            "paper",
+            "carbon",
+            f"ink_dropout fade paper_texture grime signature {_SCANNED}",
+        ),
+        _scene(
+            "handled_paper",
+            "paper",
+            "paper",
+            "creases wrinkles",
+            f"grime fade paper_texture stains stamp signature punch_holes {_SCANNED}",
+        ),
+        _scene(
+            "stored_paper",
+            "paper",
+            "paper",
+            "yellowing damp paper_texture",
+            f"stains bleed_through fade ink_bleed stamp punch_holes {_SCANNED}",
+        ),
+        _scene(
+            "office_scan",
+            "scan",
+            "paper",
+            "skew sensor_noise jpeg",
+            "blur low_resolution exposure bleed_through ink_mottling scan_lines stamp signature "
+            "punch_holes",
+        ),
+        _scene(
+            "fax",
+            "scan",
+            "paper",
+            "fax skew",
+            "ink_bleed scan_lines sensor_noise blur stamp signature",
+        ),
+        _scene(
+            "desk_photo",
+            "camera",
+            "paper",
+            "perspective dim_light",
+            f"curl creases wrinkles stamp signature low_resolution sharpen jpeg {_HELD}",
+        ),
+        _scene(
+            "forwarded_photo",
+            "camera",
+            "paper",
+            "perspective dim_light low_resolution forwarded jpeg",
+            f"curl creases stamp sharpen {_HELD}",
+        ),
+        _scene(
+            "screenshot",
+            "scan",
+            "screen",
+            "low_resolution jpeg",
+            "forwarded blur exposure sharpen",
+        ),
+        _scene(
+            "screen_photo",
+            "camera",
+            "screen",
+            "perspective moire",
+            "exposure dim_light glare blur shake sensor_noise low_resolution forwarded jpeg",
+        ),
+    )
+}
+
+
+def scenes_for(medium: Medium) -> list[Scene]:
+    return [scene for scene in SCENES.values() if scene.medium == medium]

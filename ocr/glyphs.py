@@ -1,0 +1,111 @@
+"""The glyph matcher: reads a digit at a known place by drawing every character it could be."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tashif.ocr.cleaning import Darkness, EvenPage
+from tashif.ocr.optics import Optics, coverage
+from tashif.render.page import Box, Face, Glyph, Word
+from tashif.render.shaping import draw_word
+
+WESTERN = "0123456789.,/-:"
+ARABIC_INDIC = "٠١٢٣٤٥٦٧٨٩٫٬/-:"
+PERSIAN = "۰۱۲۳۴۵۶۷۸۹٫٬/-:"
+
+_READING_OPTICS = (Optics(0.0), Optics(0.85), Optics(1.45), Optics(2.05), Optics(0.55, 1.0))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Templates:
+    """Each character of an alphabet, and last of all nothing, as rows of pixels in one window."""
+
+    rows: Darkness
+    overlaps: Darkness  # every row's product with every other
+
+
+def alphabet_of(word: Word, glyph: Glyph) -> str:
+    """The digits of the script that a glyph is written in, and their separators."""
+    digits = [glyph.char, *(other.char for other in word.glyphs)]
+    digit = next((char for char in digits if char.isdigit()), "0")
+    alphabet = next((a for a in (ARABIC_INDIC, PERSIAN) if digit in a), WESTERN)
+    if glyph.char in alphabet:
+        return alphabet
+    # A point among Arabic-Indic digits, say: it stands in for its twin, which may look the same.
+    twin = {".": "٫", ",": "٬", "٫": ".", "٬": ","}.get(glyph.char)
+    if twin is None:
+        return alphabet + glyph.char
+    other = WESTERN if glyph.char in WESTERN else ARABIC_INDIC
+    return alphabet[:10] + other[10:]
+
+
+def _window(size: int) -> Box:
+    """Around a glyph's middle and baseline; the same whatever the glyph is."""
+    return Box(-round(0.45 * size), -round(0.95 * size), round(0.45 * size), round(0.4 * size))
+
+
+def window_of(glyph: Glyph) -> Box:
+    x, y = glyph.box.left + glyph.box.width // 2, glyph.baseline
+    left, top, right, bottom = _window(glyph.face.size)
+    return Box(x + left, y + top, x + right, y + bottom)
+
+
+def pasted(ink: Darkness, at: Box, window: Box) -> Darkness:
+    """`ink`, which fills the box `at`, as it shows in `window`."""
+    patch = np.zeros((window.height, window.width), np.float32)
+    x, y = at.left - window.left, at.top - window.top
+    shown = Box(x, y, x + at.width, y + at.height).clipped(window.width, window.height)
+    if shown.width > 0 and shown.height > 0:
+        patch[shown.slices] = ink[
+            shown.top - y : shown.bottom - y, shown.left - x : shown.right - x
+        ]
+    return patch
+
+
+@functools.lru_cache(maxsize=512)
+def templates(face: Face, alphabet: str, optics: Optics) -> Templates:
+    window = _window(face.size)
+    rows = np.zeros((len(alphabet) + 1, window.width * window.height), np.float32)
+    for row, char in zip(rows, alphabet, strict=False):
+        drawn = draw_word(char, face)
+        left = -(drawn.box.width // 2)
+        at = Box(left, drawn.box.top, left + drawn.box.width, drawn.box.bottom)
+        row[:] = optics.seen(pasted(coverage(drawn.ink), at, window)).ravel()
+    return Templates(rows, rows @ rows.T)
+
+
+def match_glyphs(page: EvenPage, word: Word) -> str:
+    """Left to right. Uses the place, typeface and digit script of each glyph, never its value."""
+    if not word.glyphs:
+        return ""
+    seen = [page.darkness(window_of(glyph)).ravel() for glyph in word.glyphs]
+    seen = [patch - np.percentile(patch, 30) for patch in seen]
+    alphabets = [alphabet_of(word, glyph) for glyph in word.glyphs]
+    readings = (_read(word.glyphs, alphabets, seen, optics) for optics in _READING_OPTICS)
+    return max(readings)[1]
+
+
+def _read(
+    glyphs: Sequence[Glyph], alphabets: Sequence[str], seen: Sequence[Darkness], optics: Optics
+) -> tuple[float, str]:
+    """The characters that explain most of the ink under these optics, and how much that is."""
+    products, energies = [], []
+    for glyph, alphabet, patch in zip(glyphs, alphabets, seen, strict=True):
+        drawn = templates(glyph.face, alphabet, optics)
+        products.append(drawn.rows @ patch)
+        energies.append(drawn.overlaps.diagonal())
+    pairs = list(zip(products, energies, strict=True))
+    best = [int(np.argmax(product / np.sqrt(energy + 1e-6))) for product, energy in pairs]
+    explained = 0.0
+    for _ in range(2):  # the ink's strength and the characters settle each other
+        product = sum(float(p[choice]) for (p, _), choice in zip(pairs, best, strict=True))
+        energy = sum(float(e[choice]) for (_, e), choice in zip(pairs, best, strict=True))
+        strength = product / max(energy, 1e-6)
+        explained = strength * product
+        best = [int(np.argmax(2 * p - strength * e)) for p, e in pairs]
+    chars = (
+        alphabet[choice : choice + 1] for alphabet, choice in zip(alphabets, best, strict=True)
+    )
+    return round(explained, 3), "".join(chars)

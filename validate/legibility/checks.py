@@ -1,0 +1,100 @@
+"""The checks on one piece. Each gives a load: the share of its limit that is used. Above 1 fails."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from tashif.ocr.cleaning import Darkness
+from tashif.ocr.glyphs import alphabet_of, templates, window_of
+from tashif.ocr.optics import gaussian
+from tashif.validate.legibility import limits
+from tashif.validate.legibility.fit import Fit
+from tashif.validate.legibility.piece import Piece, within
+
+Load = tuple[str, float]
+
+
+def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[Load]:
+    """`scale` is the final image's pixels to one of the page's, at this piece."""
+    size = limits.SIZE_LIMITS[piece.script]
+    yield "too faint", limits.FEWEST_GREY_LEVELS / max(fit.gain * piece.strength * paper_level, 1)
+    yield "too blurred", fit.softness / (size.blur * piece.gauge)
+    if scale < 0.98:  # a page that came small is not to blame for it
+        yield "too small", size.fewest_pixels / (scale * piece.gauge)
+
+    dots, dot_length = _dot_response(piece, fit)
+    noise = float(cv2.meanStdDev(dots)[1][0, 0])
+    flat = dots.ravel()
+    is_dotted = len(piece.clear) > 0
+    yield "too noisy", noise / (limits.DOTTED_NOISE if is_dotted else limits.PLAIN_NOISE)
+    if len(piece.marks):
+        yield "mark lost", -float((flat[piece.marks] * piece.mark_weights).min()) / limits.MARK_LOST
+    if is_dotted:
+        yield "mark gained", float(flat[piece.clear].max()) / limits.MARK_GAINED
+    yield from _ink_loads(piece, fit)
+    yield from _rival_loads(piece, fit, max(noise, 0.02) * dot_length)
+
+
+def _dot_response(piece: Piece, fit: Fit) -> tuple[Darkness, float]:
+    """The residue through a filter matched to one dot: 1 at a gained dot, -1 at a lost one.
+
+    Also the length of that dot as a vector, which turns noise in dots into noise in pixels.
+    """
+    radius = math.sqrt(piece.dot_area / math.pi) + 0.6 * fit.optics.spread
+    area = math.pi * radius * radius
+    variance = radius * radius / 4 + fit.optics.blur**2 + 0.15
+    extent = 4 * math.pi * variance
+    response = gaussian(fit.residue, math.sqrt(variance))
+    response *= extent / area
+    return response, area / math.sqrt(extent)
+
+
+def _ink_loads(piece: Piece, fit: Fit) -> Iterator[Load]:
+    window = (piece.stroke_window, piece.stroke_window)
+    if len(piece.strokes):
+        missing = cv2.blur(fit.residue * piece.own, window).ravel()[piece.strokes]
+        expected = cv2.blur(fit.model * piece.own, window).ravel()[piece.strokes]
+        lost = -float((missing / np.maximum(expected, 0.15 * piece.stroke_ink)).min())
+        yield "stroke lost", lost / limits.STROKE_LOST
+    side = round(0.3 * piece.em) | 1
+    yield "covered", float(cv2.blur(fit.residue, (side, side))[piece.inner].max()) / limits.COVERED
+
+    rows, columns = piece.inner
+    margin = piece.box.height // 5
+    length = round(min(1.5 * piece.em, max(piece.box.width, 0.7 * piece.em)))
+    along = cv2.blur(fit.residue, (length, 2))[rows.start + margin : rows.stop - margin, columns]
+    line_peak = min(1.0, 2 / math.sqrt(2 * math.pi * (fit.optics.blur**2 + 0.67)))
+    yield "struck", float(along.max()) / line_peak / limits.STRUCK
+
+
+def _rival_loads(piece: Piece, fit: Fit, noise: float) -> Iterator[Load]:
+    """Each rival is drawn in the claimed value's place, and seen through the same optics."""
+    for difference in piece.rival_words:
+        step = fit.optics.seen(np.maximum(difference + piece.own, 0)) - fit.optics.seen(piece.own)
+        energy = max(float(np.vdot(step, step)), 1e-6)
+        lean = float(np.vdot(step, fit.residue)) / energy
+        yield "rival name", _rival_load(lean, math.sqrt(energy) / noise, limits.RIVAL_MARGIN)
+    if piece.word is None:
+        return
+    for glyph in piece.word.glyphs:
+        alphabet = alphabet_of(piece.word, glyph)
+        drawn = templates(glyph.face, alphabet, fit.optics)
+        claimed = alphabet.index(glyph.char)
+        products = drawn.rows @ fit.residue[within(window_of(glyph), piece.window).slices].ravel()
+        overlaps = drawn.overlaps
+        energies = overlaps.diagonal() - 2 * overlaps[claimed] + overlaps[claimed, claimed]
+        pulls = products - products[claimed]
+        for rival, (pull, energy) in enumerate(zip(pulls.tolist(), energies.tolist(), strict=True)):
+            if rival != claimed:
+                both_separators = claimed >= 10 and 10 <= rival < len(alphabet)
+                margin = limits.SEPARATOR_MARGIN if both_separators else limits.RIVAL_MARGIN
+                energy = max(energy, 1e-6)
+                check = "rival separator" if both_separators else "rival digit"
+                yield check, _rival_load(pull / energy, math.sqrt(energy) / noise, margin)
+
+
+def _rival_load(lean: float, distance: float, margin: float) -> float:
+    """`distance` is from the claimed value to its rival, in deviations of the noise."""
+    return max(lean / limits.RIVAL_LEAN, margin / max((1 - lean) * distance, 1e-3))

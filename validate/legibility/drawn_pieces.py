@@ -1,0 +1,163 @@
+"""The pieces of a page that we drew, whose every glyph is known."""
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+
+import cv2
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from tashif.ocr.cleaning import Darkness, EvenPage
+from tashif.ocr.glyphs import pasted, window_of
+from tashif.ocr.optics import coverage
+from tashif.render.page import Box, Face, Page, PlacedField, Word
+from tashif.render.shaping import draw_word
+from tashif.validate.legibility import piece as pieces
+from tashif.validate.legibility.piece import Piece
+
+SCRIPTS = {
+    "ara": "arabic",
+    "indic": "indic",
+    "chi_sim": "chinese",
+    "chi_tra": "chinese",
+    "math": "math",
+}
+NEAREST_RIVALS = 2
+
+
+def drawn_pieces(
+    page: Page, even: EvenPage, rivals: Mapping[str, Sequence[str]], known: dict[object, Piece]
+) -> Iterator[Piece]:
+    """`known` carries pieces over from other drawings of the document where nothing changed."""
+    for field in page.fields:
+        for run in field.runs:
+            script = SCRIPTS.get(run.language, "latin")
+            for word in run.words:
+                if not word.ink.any():
+                    continue
+                window = _window(word)
+                clean = even.darkness(window)
+                key = (field.id, field.status, word.text, window, hash(clean.tobytes()))
+                if key not in known:
+                    names = rivals.get(field.id, ()) if field.status != "struck" else ()
+                    known[key] = _piece(field, word, script, window, clean, names)
+                yield known[key]
+
+
+def _window(word: Word) -> Box:
+    em = word.face.size
+    window = word.box.grown(round(0.5 * em), round(0.3 * em))
+    for glyph in word.glyphs:
+        window = window.union(window_of(glyph))
+    return window
+
+
+@functools.lru_cache(maxsize=256)
+def _dot_area(face: Face, arabic: bool) -> float:
+    if not arabic:
+        return max(4.0, float(coverage(draw_word(".", face).ink).sum()))
+    ink = draw_word("ب", face).ink
+    count, _, stats, _ = cv2.connectedComponentsWithStats((ink > 127).astype(np.uint8))
+    if count < 3:  # the dot touches its letter
+        return (0.125 * face.size) ** 2
+    return max(4.0, float(stats[1:, cv2.CC_STAT_AREA].min()))
+
+
+def _gauge(word: Word, script: str, dot_area: float) -> float:
+    if script == "arabic":
+        return float(2 * (dot_area / np.pi) ** 0.5)
+    if script == "indic":
+        return max(draw_word("٩", word.face).box.height, draw_word("٢", word.face).box.height)
+    if script == "latin":
+        return draw_word("8", word.face).box.height
+    return 0.72 * word.face.size
+
+
+def _piece(
+    field: PlacedField,
+    word: Word,
+    script: str,
+    window: Box,
+    clean: Darkness,
+    rival_names: Sequence[str],
+) -> Piece:
+    em = word.face.size
+    inner = pieces.within(word.box, window)
+    own = pasted(coverage(word.ink), word.box, window)
+    strength = max(0.05, float(np.vdot(clean, own) / np.vdot(own, own)))
+    is_struck = field.status == "struck"
+    if is_struck:  # the stroke through it has to last as well
+        own[inner.slices] = np.clip(clean[inner.slices] / strength, 0, 1)
+
+    dot_area = _dot_area(word.face, script in ("arabic", "indic"))
+    # The dot of a Latin i carries no meaning; points and commas, which sit low, do.
+    first_row = round(word.baseline - window.top - 0.25 * em) if script == "latin" else 0
+    marks, mark_weights = pieces.find_marks(own, dot_area, first_row)
+    clear = np.empty(0, np.intp)
+    for zone, gap in () if is_struck else _speck_zones(word, script):
+        places = pieces.find_clear(clean, strength, pieces.within(zone, window), gap)
+        clear = np.union1d(clear, places)
+    stroke_window = 2 * round(0.15 * em) + 1
+    strokes, stroke_ink = pieces.find_strokes(own, stroke_window)
+    return Piece(
+        field=field.id,
+        text=word.text,
+        script=script,
+        box=word.box,
+        window=window,
+        em=em,
+        gauge=_gauge(word, script, dot_area),
+        clean=clean,
+        own=own,
+        strength=strength,
+        dot_area=dot_area,
+        marks=marks,
+        mark_weights=mark_weights,
+        clear=clear,
+        strokes=strokes,
+        stroke_window=stroke_window,
+        stroke_ink=stroke_ink,
+        glance=pieces.glance_at(clean, inner.slices),
+        word=None if is_struck else word,
+        rival_words=tuple(_rival_words(word, script, window, own, rival_names)),
+    )
+
+
+def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, float]]:
+    """Where a speck would change the reading, and how far from the ink it has to be to do so."""
+    em = word.face.size
+    if script == "arabic" and any(char.isalpha() for char in word.text):
+        yield word.box.grown(0, round(0.2 * em)), 1.9
+    if word.glyphs:
+        left = min(glyph.box.left for glyph in word.glyphs) - round(0.3 * em)
+        right = max(glyph.box.right for glyph in word.glyphs) + round(0.3 * em)
+        reach = 0.5 if script == "indic" else 0.2  # an Arabic zero floats at mid height
+        top, bottom = word.baseline - round(reach * em), word.baseline + round(0.06 * em)
+        yield Box(left, top, right, bottom), 0.9
+
+
+def _rival_words(
+    word: Word, script: str, window: Box, own: Darkness, names: Sequence[str]
+) -> Iterator[Darkness]:
+    """The words of other names that are spelt most like this one, drawn in its place."""
+    if not names or not word.text.isalpha():
+        return
+    is_arabic = script == "arabic"
+    others = [
+        other for other in _words_of(tuple(names)) if other.casefold() != word.text.casefold()
+    ]
+    others = [other for other in others if ("\u0600" <= other[0] <= "\u06ff") == is_arabic]
+    for text, _, _ in process.extract(
+        word.text, others, scorer=Levenshtein.distance, limit=NEAREST_RIVALS
+    ):
+        rival = draw_word(text, word.face)
+        left = word.box.right - rival.box.width if is_arabic else word.box.left
+        top = word.baseline + rival.box.top
+        at = Box(left, top, left + rival.box.width, top + rival.box.height)
+        yield pasted(coverage(rival.ink), at, window) - own
+
+
+@functools.lru_cache(maxsize=64)
+def _words_of(names: tuple[str, ...]) -> list[str]:
+    return sorted({word for name in names for word in name.split() if word.isalpha()})

@@ -1,0 +1,79 @@
+"""Explains a damaged piece as its clean self, softened and faded. What is left over is evidence."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tashif.ocr.cleaning import Darkness
+from tashif.ocr.optics import BLURS, SPREADS, Optics, gaussian, thickened
+from tashif.validate.legibility.piece import Piece, unit_length
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fit:
+    optics: Optics
+    gain: float  # of the ink's darkness
+    model: Darkness  # in units of the piece's full ink, as is the residue
+    residue: Darkness  # positive where there is ink that should not be
+
+    @property
+    def softness(self) -> float:
+        """Ink that spreads closes counters much as blur does."""
+        return math.hypot(self.optics.blur, 0.6 * max(self.optics.spread, 0))
+
+
+def page_optics(samples: Sequence[tuple[Piece, Darkness]]) -> Optics:
+    """The optics that best explain a few pieces and what is seen of them."""
+    units = [unit_length(seen) for _, seen in samples]
+    best, level = (-math.inf, Optics()), 2
+    for spread in SPREADS:
+        inks = [thickened(piece.clean, spread) for piece, _ in samples]
+
+        def likeness(level: int, inks: list[Darkness] = inks) -> float:
+            models = (unit_length(gaussian(ink, BLURS[level])) for ink in inks)
+            return sum(float(model @ unit) for model, unit in zip(models, units, strict=True))
+
+        level, score = _climb(likeness, level)
+        if score > best[0] + 1e-4:
+            best = score, Optics(BLURS[level], spread)
+    return best[1]
+
+
+def fit_piece(piece: Piece, seen: Darkness, start: Optics) -> Fit:
+    """Blur is fitted anew for each piece, so one that alone is smeared does not pass as sharp."""
+    ink = thickened(piece.clean, start.spread)
+    mean = cv2.mean(seen)[0]
+    centred = seen.ravel() - np.float32(mean)
+    tried: dict[int, tuple[Darkness, float, float]] = {}
+
+    def likeness(level: int) -> float:
+        model = gaussian(ink, BLURS[level])
+        flat = model.ravel()
+        model_mean = cv2.mean(model)[0]
+        energy = max(float(flat @ flat) - model_mean * model_mean * flat.size, 1e-9)
+        product = float(flat @ centred)
+        tried[level] = model, model_mean, product / energy
+        return product / math.sqrt(energy)
+
+    level, _ = _climb(likeness, BLURS.index(start.blur))
+    model, model_mean, gain = tried[level]
+    gain = max(gain, 1e-3)
+    unit = 1 / piece.strength
+    offset = (model_mean - mean / gain) * unit
+    residue = cv2.addWeighted(seen, unit / gain, model, -unit, offset)
+    optics = Optics(BLURS[level], start.spread)
+    return Fit(optics, gain, model * np.float32(unit), np.asarray(residue, np.float32))
+
+
+def _climb(score_of: Callable[[int], float], level: int) -> tuple[int, float]:
+    score = score_of(level)
+    for step in (1, -1):
+        start = level
+        while 0 <= level + step < len(BLURS) and (next_score := score_of(level + step)) > score:
+            level, score = level + step, next_score
+        if level != start:
+            break
+    return level, score

@@ -1,0 +1,122 @@
+"""Judges a damaged image against the undamaged page, from pixels and geometry alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+
+import numpy as np
+
+from tashif.degrade_img.geometry import Geometry
+from tashif.degrade_img.sheet import USUAL_EM, grey
+from tashif.ocr.cleaning import EvenPage
+from tashif.render.page import Box, Page, Pixels
+from tashif.validate.legibility.checks import loads
+from tashif.validate.legibility.drawn_pieces import drawn_pieces
+from tashif.validate.legibility.fit import fit_piece, page_optics
+from tashif.validate.legibility.piece import Piece, glance_at
+from tashif.validate.legibility.scan_pieces import scan_pieces
+
+OPTICS_SAMPLES = 5
+
+# Damage is one minus the words' likeness to their clean selves, plus these shares of the
+# contrast lost and of the geometry's strain. Changing them changes what a rung means.
+CONTRAST_WEIGHT = 0.08
+GEOMETRY_WEIGHT = 0.04
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """The check that one piece came nearest to failing, or failed worst."""
+
+    field: str
+    text: str
+    box: Box
+    check: str
+    load: float
+    damage: float
+
+    @property
+    def is_fault(self) -> bool:
+        return not self.load <= 1
+
+    def __str__(self) -> str:
+        what = repr(self.text) if self.text else "the ink"
+        return f"{what} at ({self.box.left}, {self.box.top}): {self.check}"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Verdict:
+    worst: Finding
+    damage: float  # of a refused page, an estimate from the words that were looked at
+    page: EvenPage  # with geometry and light undone, ready to be read
+
+    @property
+    def legible(self) -> bool:
+        return not self.worst.is_fault
+
+
+class Judge:
+    def __init__(self, pieces: Sequence[Piece], em: float, rows: int) -> None:
+        self.pieces = tuple(pieces)
+        self._em = em
+        self._rows = rows
+        # Small dotted words fail first, and a refusal should be cheap.
+        self._frail_first = sorted(pieces, key=lambda piece: (len(piece.clear) == 0, piece.em))
+        inkiest = sorted(pieces, key=lambda piece: -min(len(piece.strokes), 400))
+        middling = inkiest[: max(OPTICS_SAMPLES, len(pieces) // 2)]
+        self._samples = middling[:: max(1, len(middling) // OPTICS_SAMPLES)][:OPTICS_SAMPLES]
+
+    @classmethod
+    def of_page(
+        cls,
+        page: Page,
+        rivals: Mapping[str, Sequence[str]],
+        known: dict[object, Piece] | None = None,
+    ) -> "Judge":
+        """`rivals` holds, by field id, the other names that a field could be taken for."""
+        rows = min(page.size[1], max(field.box.bottom for field in page.fields) + 3 * USUAL_EM)
+        even = EvenPage(grey(page.image[:rows]), USUAL_EM)
+        pieces = list(drawn_pieces(page, even, rivals, {} if known is None else known))
+        return cls(pieces, USUAL_EM, rows)
+
+    @classmethod
+    def of_scan(cls, luma: Pixels, em: float) -> "Judge":
+        rows, columns = luma.shape
+        return cls(list(scan_pieces(EvenPage(luma, em), (columns, rows), em)), em, rows)
+
+    def even_page(self, luma: Pixels, geometry: Geometry) -> EvenPage:
+        return EvenPage(geometry.flatten(luma, self._rows), self._em)
+
+    def verdict(self, luma: Pixels, geometry: Geometry) -> Verdict:
+        """Stops at the first fault."""
+        page = self.even_page(luma, geometry)
+        findings = []
+        for finding in self.findings(page, geometry):
+            findings.append(finding)
+            if finding.is_fault:
+                break
+        damage = sum(finding.damage for finding in findings) / len(findings)
+        damage += GEOMETRY_WEIGHT * geometry.pose.strain
+        worst = findings[-1] if findings[-1].is_fault else max(findings, key=lambda f: f.load)
+        return Verdict(worst, round(max(damage, 0.0), 4), page)
+
+    def findings(self, page: EvenPage, geometry: Geometry) -> Iterator[Finding]:
+        optics = page_optics([(piece, page.darkness(piece.window)) for piece in self._samples])
+        scales = _scales(self._frail_first, geometry)
+        for piece, scale in zip(self._frail_first, scales, strict=True):
+            seen = page.darkness(piece.window)
+            fit = fit_piece(piece, seen, optics)
+            paper = page.paper_level(piece.box)
+            check, load = max(loads(piece, fit, paper, scale), key=itemgetter(1))
+            likeness = float(glance_at(seen, piece.inner) @ piece.glance)
+            contrast = min(1.0, fit.gain * paper / 240)
+            damage = 1 - likeness + CONTRAST_WEIGHT * (1 - contrast)
+            yield Finding(piece.field, piece.text, piece.box, check, round(load, 3), damage)
+
+
+def _scales(pieces: Sequence[Piece], geometry: Geometry) -> list[float]:
+    """At each piece, the final image's pixels to one of the page's, in the worse direction."""
+    corners = np.array([piece.box[:2] for piece in pieces], float)
+    at, right, below = (geometry.to_image(corners + step) for step in ((0, 0), (1, 0), (0, 1)))
+    lengths = np.minimum(np.linalg.norm(right - at, axis=1), np.linalg.norm(below - at, axis=1))
+    return [float(length) for length in lengths]
