@@ -1,7 +1,7 @@
 """The surface that every layout draws on. It keeps track of each field, run, word and glyph."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -11,15 +11,14 @@ import numpy as np
 from tashif.documents.model import Direction, Field
 from tashif.documents.seeds import derive_seed
 from tashif.render import pen
-from tashif.render.page import Box, Medium, Page, Pixels, PlacedField, Run, Word
+from tashif.render.page import Box, Medium, Page, Pixels, PlacedField
 from tashif.render.paragraph import Align, SetWord, Span, TextBlock, set_text
+from tashif.render.runs import placed_field
 from tashif.render.style import BLACK, Colour, Style
 
 PAGE_WIDTH = 1240
 PAGE_HEIGHT = 1754
 WHITE: Colour = (255, 255, 255)
-
-_LANGUAGES = {"latin": "eng", "number": "eng", "arabic": "ara", "indic": "indic"}
 
 
 class Canvas:
@@ -145,37 +144,17 @@ class Canvas:
     def _write(self, span: Span, members: list[SetWord], left: int, top: int) -> None:
         words = [member.word.moved(left, top) for member in members]
         style = span.style
-        if style.handwritten or span.status == "struck":
-            rng = random.Random(derive_seed(self._seed, span.field.id, span.text))
+        seed = derive_seed(self._seed, span.field.id, span.text)
         if style.handwritten:
+            rng = random.Random(seed)
             words = [pen.handwrite(word, rng) for word in words]
-        runs = tuple(_runs(members, words, style.typefaces.chinese.script))
-        box = Box.around(run.box for run in runs)
-        field = PlacedField(span.field.id, span.field.role, span.text, span.status, box, runs)
+        field = placed_field(span, members, words)
         self.add_field(field, style.typefaces.pen if style.handwritten else style.colour)
         if span.status == "struck":
             typed = self._medium == "screen"
-            for run in runs:
-                stroke = pen.strike(run.words, rng, ruled=typed)
+            for run in field.runs:
+                stroke = pen.strike(run.words, random.Random(seed), ruled=typed)
                 self._inks.append((*stroke, style.colour if typed else style.typefaces.pen))
-
-
-def _runs(members: Sequence[SetWord], words: Sequence[Word], chinese: str) -> Iterator[Run]:
-    languages = [
-        chinese if m.token.kind == "chinese" else _LANGUAGES.get(m.token.kind, "") for m in members
-    ]
-    places = [(member.line, member.token.level) for member in members]
-    for _, stretch in groupby(range(len(members)), key=places.__getitem__):
-        indices = list(stretch)
-        # Punctuation goes with the word before it, and so do numbers inside Chinese.
-        current = next((languages[i] for i in indices if languages[i]), "eng")
-        for i in indices:
-            if not languages[i] or (members[i].token.kind == "number" and current == chinese):
-                languages[i] = current
-            current = languages[i]
-        for language, same in groupby(indices, key=languages.__getitem__):
-            run = tuple(words[i] for i in same)
-            yield Run(language, Box.around(word.box for word in run), run)
 
 
 def _fill(image: Pixels, box: Box, colour: Colour) -> None:

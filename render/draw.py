@@ -7,6 +7,7 @@ from tashif.documents.model import Answer, Document, Line
 from tashif.documents.order import KINDS
 from tashif.render.business.chat import draw_chat
 from tashif.render.business.design import Design, choose_design
+from tashif.render.business.form import draw_form
 from tashif.render.business.paper import draw_paper
 from tashif.render.canvas import PAGE_HEIGHT, Canvas
 from tashif.render.look import DEFAULT_LOOK, Look
@@ -55,8 +56,9 @@ def _lay_out(document: Document, design: Design) -> tuple[Canvas, str]:
     template = design.template
     if template.chat:
         return draw_chat(document, design, template.chat)
-    assert template.layout
-    return draw_paper(document, design, template.layout)
+    if template.layout:
+        return draw_paper(document, design, template.layout)
+    return draw_form(document, design)
 
 
 def _fits(document: Document, design: Design) -> bool:

@@ -114,6 +114,7 @@ class FormTable(_Section):
     bottom: Pixel
     rows: Annotated[int, Field(ge=1, le=100)]
     columns: Annotated[dict[Column, Span], AfterValidator(_hold_the_answer)]
+    other_columns: tuple[Span, ...] = ()  # left empty, like one for remarks
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

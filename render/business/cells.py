@@ -3,8 +3,17 @@
 from collections.abc import Sequence
 
 from tashif.documents.model import Field, Line
+from tashif.render.paragraph import Align
 
 NAME_COLUMNS = ("item", "item_ar")
+ALIGNMENTS: dict[str, Align] = {
+    "index": "center",
+    "item": "left",
+    "item_ar": "right",
+    "quantity": "center",
+    "price": "right",
+    "amount": "right",
+}
 
 Row = dict[str, list[Field]]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from tashif.documents.model import Field, Line
-from tashif.render.business.cells import NAME_COLUMNS, Row, row_cells
+from tashif.render.business.cells import ALIGNMENTS, NAME_COLUMNS, Row, row_cells
 from tashif.render.business.sheet import Sheet
 from tashif.render.markdown import lines_markdown, table_markdown
 from tashif.render.paragraph import Align, TextBlock, set_text
@@ -23,14 +23,6 @@ _SHARES = {
     "price": 16,
 }
 _OTHER_SHARE = 15
-_ALIGNS: dict[str, Align] = {
-    "index": "center",
-    "item": "left",
-    "item_ar": "right",
-    "quantity": "center",
-    "price": "right",
-    "amount": "right",
-}
 
 
 def draw_table(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int, str]:
@@ -93,7 +85,7 @@ def _alignment(sheet: Sheet, column: str, columns: Sequence[str]) -> Align:
     crowds = column in NAME_COLUMNS or (sheet.design.direction == "rtl" and column != "quantity")
     if crowds and sheet.layout.table not in ("grid", "columns"):
         return "start"
-    return _ALIGNS.get(column, "start")
+    return ALIGNMENTS.get(column, "start")
 
 
 def _column_widths(

@@ -1,0 +1,154 @@
+"""The scan of a blank form, and the ink that is printed on it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from tashif.documents.model import Field
+from tashif.fonts.families import FAMILIES
+from tashif.render.business.design import asset_named, picture_size, scaled_picture
+from tashif.render.look import TemplateFile
+from tashif.render.page import Box, Face, Pixels, PlacedField, Word
+from tashif.render.paragraph import TextBlock, set_text
+from tashif.render.runs import placed_field
+from tashif.render.shaping import UndrawableError
+from tashif.render.style import Style, Typefaces
+from tashif.render.template import Form
+from tashif.render.template_text import parse_template
+
+_INKED = 64  # of 255: how much darker than the paper around it
+_RULE_LENGTHS = ((1, 110), (70, 1))  # longer than any stroke of a letter
+_SMALLEST_LETTER, _TALLEST_LETTER = 7, 70
+# Only the proportions of words are taken from these.
+_GAUGE = Style(
+    Typefaces(*(FAMILIES[n] for n in ("LiberationSans", "NotoSansArabic", "NotoSansSC")))
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Blank:
+    form: Form
+    image: Pixels  # scaled to the form's width
+    scale: float
+    darkness: Pixels  # against the paper around each pixel, with the rules taken out
+
+    def box(self, edges: tuple[int, ...]) -> Box:
+        """From the scan's own pixels to the page's."""
+        return Box(*(round(edge * self.scale) for edge in edges))
+
+
+@lru_cache(maxsize=4)
+def load_blank(file: TemplateFile) -> Blank:
+    form = parse_template(file.name, file.text).form
+    assert form
+    asset = asset_named(file, form.image)
+    width, height = picture_size(asset)
+    scale = form.width / width
+    image = scaled_picture(asset, form.width, round(height * scale))
+    grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((21, 21), np.uint8))
+    darkness = np.asarray(cv2.divide(paper - grey, paper, scale=255), np.uint8)
+    inked = (darkness > _INKED // 2).astype(np.uint8)
+    for shape in _RULE_LENGTHS:
+        rules = cv2.morphologyEx(inked, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        darkness[cv2.dilate(rules, np.ones((3, 3), np.uint8)) > 0] = 0
+    return Blank(form, image, scale, darkness)
+
+
+@lru_cache(maxsize=2048)
+def printed_field(blank: Blank, index: int) -> PlacedField:
+    """One line that the template declares, cut into words whose ink is the scan's own."""
+    printed = blank.form.printed[index]
+    box = blank.box(printed.box)
+    place = f"form.printed[{index + 1}] ({printed.text!r})"
+    if _is_light_on_dark(blank, box):
+        raise UndrawableError(
+            f"{place}: light text on a dark ground cannot be checked. Lighten or remove it in the scan."
+        )
+    ink = _coverage(blank.darkness[box.slices])
+    field = Field(f"printed.{index}", "preprinted", printed.text)
+    block = set_text(field, _GAUGE)
+    pieces = _cut_words(block, ink)
+    if pieces is None:
+        raise UndrawableError(
+            f"{place}: the scan does not show this text inside its box. Move the box."
+        )
+    proportion = Box.around(pieces).width / Box.around(w.word.box for w in block.words).width
+    words = []
+    for member, piece in zip(block.words, pieces, strict=True):
+        gauge = member.word
+        face = Face(gauge.face.font, max(1, round(gauge.face.size * proportion)))
+        baseline = piece.bottom - round((gauge.box.bottom - gauge.baseline) * proportion)
+        word = Word(gauge.text, face, piece, ink[piece.slices], baseline, (), gauge.spaced)
+        words.append(word.moved(box.left, box.top))
+    return placed_field(block.spans[0], block.words, words)
+
+
+def undeclared_text(blank: Blank) -> list[Box]:
+    """What looks like writing outside every declared box. It would be missing from the truth."""
+    form = blank.form
+    inked = (blank.darkness > _INKED).astype(np.uint8)
+    for edges in (*(printed.box for printed in form.printed), *form.pictures):
+        inked[blank.box(edges).slices] = 0
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(inked)
+    widths, heights = stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT]
+    # Dots, dashes and the stubs of rules are too thin to be letters.
+    is_letter = (heights >= _SMALLEST_LETTER) & (heights <= _TALLEST_LETTER) & (widths >= 5)
+    is_letter[0] = False
+    letters = is_letter[labels].astype(np.uint8)
+    lines = cv2.morphologyEx(letters, cv2.MORPH_CLOSE, np.ones((1, 25), np.uint8))
+    found = (
+        Box(x, y, x + w, y + h)
+        for x, y, w, h, _ in cv2.connectedComponentsWithStats(lines)[2][1:].tolist()
+    )
+    return [box for box in found if box.height >= 10 and box.width > 1.2 * box.height]
+
+
+def _is_light_on_dark(blank: Blank, box: Box) -> bool:
+    grey = cv2.cvtColor(blank.image[box.slices], cv2.COLOR_RGB2GRAY)
+    darkest, middle, lightest = np.percentile(grey, (2, 50, 98))
+    return bool(lightest - middle > middle - darkest + _INKED)
+
+
+def _coverage(darkness: Pixels) -> Pixels:
+    inked = darkness > _INKED
+    if not inked.any():
+        return np.zeros_like(darkness)
+    # The paper's grain counts only at the edge of a stroke.
+    near = cv2.dilate(inked.astype(np.uint8), np.ones((3, 3), np.uint8))
+    full = np.percentile(darkness[inked], 90)
+    ink: Pixels = np.clip(darkness * near * (255 / full), 0, 255).astype(np.uint8)
+    ink[ink < 24] = 0
+    return ink
+
+
+def _cut_words(block: TextBlock, ink: Pixels) -> list[Box] | None:
+    """A tight box for each word: cuts go through wide gaps near where the words should part."""
+    left, _, width, _ = cv2.boundingRect(ink)
+    if not width or not block.words:
+        return None
+    is_blank = (ink.max(axis=0) <= _INKED).astype(np.uint8)
+    room = cv2.distanceTransform(is_blank[None], cv2.DIST_L1, 3)[0] - ink.sum(axis=0) / 255
+    order = sorted(range(len(block.words)), key=lambda index: block.words[index].word.box.left)
+    gauges = [block.words[index].word.box for index in order]
+    cuts, origin = [left], gauges[0].left
+    for before, after in pairwise(gauges):
+        parting = (before.right + after.left) / 2
+        expected = cuts[-1] + (parting - origin) / (gauges[-1].right - origin) * (
+            left + width - cuts[-1]
+        )
+        columns = np.arange(cuts[-1] + 1, left + width)
+        if not columns.size:
+            return None
+        cuts.append(int(columns[np.argmax(room[columns] - 0.12 * np.abs(columns - expected))]))
+        origin = round(parting)
+    boxes = {}
+    for index, (start, end) in zip(order, pairwise([*cuts, left + width]), strict=True):
+        x, y, w, h = cv2.boundingRect(ink[:, start:end])
+        if not w:
+            return None
+        boxes[index] = Box(start + x, y, start + x + w, y + h)
+    return [boxes[index] for index in sorted(boxes)]

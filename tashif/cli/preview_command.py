@@ -1,0 +1,22 @@
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("template", type=click.Path(path_type=Path))
+@click.option(
+    "--output",
+    type=click.Path(path_type=Path),
+    default="preview.png",
+    show_default=True,
+    help="The PNG file to write. Only an earlier preview is replaced.",
+)
+@click.option("--seed", type=int, default=0, show_default=True, help="Chooses the sample document.")
+def command(template: Path, output: Path, seed: int) -> None:
+    """Draw one page of TEMPLATE with its boxes, and print its truth."""
+    from tashif.dataset.preview import preview
+    from tashif.render.overlay import LEGEND
+
+    click.echo(preview(template, output, seed))
+    click.echo(f"Wrote {output} ({LEGEND}).", err=True)
