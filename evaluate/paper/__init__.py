@@ -1,0 +1,1 @@
+"""The paper's text-only experiment, with each figure beside the published one."""

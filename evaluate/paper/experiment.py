@@ -1,0 +1,95 @@
+"""Both searches on each of the experiment's documents, and what they leave to be counted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tashif.documents.business import KINDS, generate_document
+from tashif.documents.catalogue import builtin_catalogue
+from tashif.documents.model import Document
+from tashif.documents.seeds import derive_seed
+from tashif.errors import InputError
+from tashif.search.results import TranscriptVariant
+from tashif.search.transcript_settings import TranscriptSettings
+from tashif.search.transcripts import Kept, Reading, TranscriptSearch, Trial
+
+
+@dataclass(frozen=True, slots=True)
+class PaperSettings:
+    seed: int = 20261014
+    documents: int = 48
+    search: TranscriptSettings = field(default_factory=TranscriptSettings)
+    per_level: int | None = None  # random variants at each level; None matches the search's cost
+
+    def __post_init__(self) -> None:
+        if self.documents < 1 or self.random_per_level < 1:
+            raise InputError("documents and per_level must each be at least 1.")
+
+    @property
+    def random_per_level(self) -> int:
+        if self.per_level is not None:
+            return self.per_level
+        return -(-self.search.generations * self.search.children // self.search.budget)
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """An archive after one generation."""
+
+    cell_cers: tuple[float, ...]
+    hardest_cer: float
+    hardest_steps: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentRun:
+    document: Document
+    clean_recoverable: bool
+    children: list[Trial]
+    random_trials: list[Trial]
+    snapshots: list[Snapshot]
+    elites: list[Kept]
+    hardest: Kept | None
+    hardest_random: Kept | None
+    ladder: tuple[TranscriptVariant, ...]
+
+
+def run_documents(settings: PaperSettings) -> Iterator[DocumentRun]:
+    """The three templates in turn."""
+    for number in range(settings.documents):
+        kind = KINDS[number % len(KINDS)]
+        id = f"doc-{number + 1:04}"
+        yield _run(generate_document(id, settings.seed, builtin_catalogue(), kind), settings)
+
+
+def _run(document: Document, settings: PaperSettings) -> DocumentRun:
+    def start(strategy: str, trials: list[Trial]) -> TranscriptSearch:
+        seed = derive_seed(settings.seed, document.id, strategy)
+        readings = [Reading(document)]
+        return TranscriptSearch(readings, builtin_catalogue(), seed, settings.search, trials.append)
+
+    children: list[Trial] = []
+    evolved = start("evolve", children)
+    archive = evolved.archive
+    snapshots = [
+        Snapshot(
+            tuple(kept.difficulty.cer for kept in archive.elites()),
+            archive.hardest[0].difficulty.cer if archive.hardest else 0.0,
+            tuple(kept.steps for kept in archive.hardest),
+        )
+        for _ in evolved.evolve()
+    ]
+    random_trials: list[Trial] = []
+    baseline = start("random", random_trials)
+    for _ in baseline.sample_randomly(settings.random_per_level):
+        pass
+    return DocumentRun(
+        document=document,
+        clean_recoverable=bool(evolved.roots),
+        children=children,
+        random_trials=random_trials,
+        snapshots=snapshots,
+        elites=archive.elites(),
+        hardest=next(iter(archive.hardest), None),
+        hardest_random=next(iter(baseline.archive.hardest), None),
+        ladder=evolved.ladder(),
+    )
