@@ -27,5 +27,5 @@ setup-test:
 constraints:
 	rm -rf build/constraints
 	python3 -m venv build/constraints
-	build/constraints/bin/pip install --quiet -e '.[dev,dask,pdf,rapidocr]'
+	build/constraints/bin/pip install --quiet -e '.[dev,dask,parquet,pdf,rapidocr]'
 	build/constraints/bin/pip freeze --exclude-editable > constraints.txt

@@ -32,7 +32,7 @@ _DIGITS = 16
 
 def versions(languages: Iterable[str] = ()) -> dict[str, str]:
     """Of Tashif, libraries, shaper and fonts; with `languages`, of Tesseract and those models."""
-    found = dict(_installed())
+    found = dict(library_versions())
     if codes := tuple(languages):
         found["tesseract"] = tesseract_version()
         found |= {f"model {code}": digest[:_DIGITS] for code, digest in model_hashes(codes).items()}
@@ -48,7 +48,7 @@ def differences(recorded: Mapping[str, str], here: Mapping[str, str]) -> list[st
 
 
 @cache
-def _installed() -> dict[str, str]:
+def library_versions() -> Mapping[str, str]:
     import cv2
 
     from tashif.render.shaping import shaper_name

@@ -15,7 +15,15 @@ from tashif.dataset.workers.attempt import Failure
 from tashif.dataset.workers.pools import InProcess, LocalPool, Outcome, Workers
 from tashif.errors import InputError
 
-__all__ = ["IN_PROCESS", "Failure", "Outcome", "WorkerSettings", "Workers", "open_workers"]
+__all__ = [
+    "ALL_CORES",
+    "IN_PROCESS",
+    "Failure",
+    "Outcome",
+    "WorkerSettings",
+    "Workers",
+    "open_workers",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +33,7 @@ class WorkerSettings:
     deadline: float | None = None  # seconds for one task, in place of what the work asks for
 
 
+ALL_CORES = WorkerSettings()
 IN_PROCESS = WorkerSettings(jobs=0)
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from tashif.dataset.system import explain_import_error
 from tashif.errors import EngineError, MissingDependencyError, TashifError
+from tashif.ocr.engines import EngineUnusableError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -17,7 +18,7 @@ Result = TypeVar("Result")
 class Failure:
     reason: str
     lasting: bool = False  # the task itself is at fault, so another try would end the same way
-    fatal: bool = False  # something must be installed, so every task would end the same way
+    fatal: type[TashifError] | None = None  # every task would end so: the error that stops the run
 
 
 def attempt(function: Callable[[Task], Result], task: Task) -> Result | Failure:
@@ -29,10 +30,12 @@ def attempt(function: Callable[[Task], Result], task: Task) -> Result | Failure:
 
 def failure_from(error: Exception) -> Failure:
     if isinstance(error, ImportError):
-        return Failure(str(explain_import_error(error) or error), lasting=True, fatal=True)
+        error = explain_import_error(error) or MissingDependencyError(str(error))
+    for fatal in (MissingDependencyError, EngineUnusableError):
+        if isinstance(error, fatal):
+            return Failure(str(error), lasting=True, fatal=fatal)
     if isinstance(error, TashifError):
-        lasting = not isinstance(error, EngineError)
-        return Failure(str(error), lasting, fatal=isinstance(error, MissingDependencyError))
+        return Failure(str(error), lasting=not isinstance(error, EngineError))
     frame = traceback.extract_tb(error.__traceback__)[-1]
     return Failure(f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})")
 

@@ -135,4 +135,4 @@ def _mismatch(languages: tuple[str, ...], wanted: Mapping[str, str]) -> Failure 
         f"A worker differs from this machine, and would give other results: {'; '.join(faults)}. "
         "Install the same versions, fonts and models on it, and restart it."
     )
-    return Failure(reason, lasting=True, fatal=True)
+    return Failure(reason, lasting=True, fatal=MissingDependencyError)

@@ -12,7 +12,6 @@ from typing import Generic
 
 from tashif.dataset.workers.attempt import Failure, Result, Task, attempt, with_one_retry
 from tashif.dataset.workers.process import WorkerProcess
-from tashif.errors import MissingDependencyError
 
 DEFAULT_DEADLINE = 600.0
 
@@ -27,7 +26,7 @@ class Outcome(Generic[Task, Result]):
 
     def __post_init__(self) -> None:
         if isinstance(self.result, Failure) and self.result.fatal:
-            raise MissingDependencyError(self.result.reason)
+            raise self.result.fatal(self.result.reason)
 
 
 class Workers(ABC):
@@ -43,8 +42,8 @@ class Workers(ABC):
         `function` is importable (or a `partial` of one that is), and tasks and results can be
         pickled. Workers live on between tasks, so `functools.cache` keeps an engine warm. A task
         that crashes, raises `EngineError` or passes `deadline` seconds is tried once more, and then
-        becomes a `Failure`; any other `TashifError` becomes one at once. A missing dependency is
-        raised here.
+        becomes a `Failure`; any other `TashifError` becomes one at once. A missing dependency or an
+        unusable engine is raised here.
         """
 
     @abstractmethod

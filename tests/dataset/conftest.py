@@ -1,3 +1,6 @@
+import importlib
+from pathlib import Path
+
 import pytest
 
 
@@ -8,3 +11,10 @@ def set_bytes():
         return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}
 
     return read
+
+
+@pytest.fixture(scope="module")
+def tasks():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(Path(__file__).parent)
+        yield importlib.import_module("worker_tasks")

@@ -1,6 +1,4 @@
-import importlib
 import itertools
-from pathlib import Path
 
 import pytest
 
@@ -9,12 +7,6 @@ from tashif.dataset.workers import IN_PROCESS, WorkerSettings, open_workers
 from tashif.errors import MissingDependencyError
 
 POOL = WorkerSettings(jobs=2)
-
-
-@pytest.fixture
-def tasks(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parent)
-    return importlib.import_module("worker_tasks")
 
 
 def results(settings, function, tasks, **options):

@@ -1,0 +1,56 @@
+"""One document's samples made again from their recipes, and judged again from their pixels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from tashif.dataset.making.bundles import page_annotation
+from tashif.dataset.schema import Annotation, Sample
+from tashif.search.results import PageVariant
+from tashif.search.sources import PageSource
+
+
+@dataclass(frozen=True, slots=True)
+class StoredSample:
+    sample: Sample
+    image: bytes
+    truth: str
+    annotation: Annotation
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    sample: str
+    faults: tuple[str, ...]
+    same_pixels: bool  # as its replay
+
+
+def recheck_document(task: tuple[PageSource, list[StoredSample]]) -> list[Verdict]:
+    from tashif.search.replay import recheck, replay
+
+    source, samples = task
+    verdicts = []
+    for stored in samples:
+        recipe = stored.annotation.recipe
+        if recipe is None:
+            verdicts.append(Verdict(stored.sample.id, ("its annotation has no recipe",), True))
+            continue
+        again = replay(source, recipe)
+        faults = (*_differences(stored, again), *recheck(source, recipe, stored.image))
+        verdicts.append(Verdict(stored.sample.id, faults, again.image == stored.image))
+    return verdicts
+
+
+def _differences(stored: StoredSample, again: PageVariant) -> Iterator[str]:
+    kept, fresh = stored.annotation, page_annotation(again)
+    pairs = {
+        "image": (stored.image, again.image),
+        "truth": (stored.truth, again.truth),
+        "answer": (kept.answer, fresh.answer),
+        # Evidence comes from reading the page, which a replay does not do.
+        "fields": [[replace(f, evidence=None) for f in side.fields] for side in (kept, fresh)],
+        "words": (kept.words, fresh.words),
+        "rung": (stored.sample.rung, again.rung),
+        "family": (stored.sample.family, again.family),
+    }
+    if changed := [name for name, (old, new) in pairs.items() if old != new]:
+        yield f"its recipe replays to another {', '.join(changed)}"

@@ -1,0 +1,85 @@
+"""Each document's source as the set keeps it, so that its samples can be made again."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from pydantic import TypeAdapter
+
+from tashif.dataset.bundle import Bundle
+from tashif.dataset.load import LoadedSet
+from tashif.dataset.paths import is_inside
+from tashif.dataset.schema import CATALOGUE, Record
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.model import Document
+from tashif.errors import InputError
+from tashif.render.look import DEFAULT_LOOK, Look
+from tashif.search.sources import DrawnSource, PageSource, ScanSource
+
+LOOK = "look.json"
+
+
+class StoredSource(Record):
+    """Either a document to draw, or a scan whose pixels are in the file `image`."""
+
+    document: Document | None = None
+    scan: ScanSource | None = None
+    image: str | None = None
+
+
+_STORED, _CATALOGUE, _LOOK = TypeAdapter(StoredSource), TypeAdapter(Catalogue), TypeAdapter(Look)
+
+
+def source_path(document: str) -> str:
+    return f"sources/{document}.json"
+
+
+def shared_files(catalogue: Catalogue | None, look: Look) -> dict[str, bytes]:
+    """What all documents of a set have in common, kept once."""
+    files = {} if catalogue is None else {CATALOGUE: _CATALOGUE.dump_json(catalogue) + b"\n"}
+    return files if look == DEFAULT_LOOK else files | {LOOK: _LOOK.dump_json(look) + b"\n"}
+
+
+def store_source(bundle: Bundle, source: PageSource) -> None:
+    """Call it after adding the samples: a scan's pixels are then in the bundle as rung 0."""
+    if isinstance(source, DrawnSource):
+        stored = StoredSource(document=source.document)
+    else:
+        image = next(path for path, content in bundle.files.items() if content == source.image)
+        stored = StoredSource(scan=replace(source, image=b""), image=image)
+    content = stored.model_dump_json(exclude_defaults=True)
+    bundle.add_file(source_path(source.id), content.encode() + b"\n")
+
+
+class StoredSources:
+    def __init__(self, loaded: LoadedSet) -> None:
+        self._loaded = loaded
+
+    @cached_property
+    def catalogue(self) -> Catalogue | None:
+        path = self._loaded.manifest.catalogue
+        return None if path is None else self._loaded.parsed(path, _CATALOGUE)
+
+    @cached_property
+    def _look(self) -> Look:
+        has_look = LOOK in self._loaded.manifest.files
+        return self._loaded.parsed(LOOK, _LOOK) if has_look else DEFAULT_LOOK
+
+    def has(self, document: str | None) -> bool:
+        return document is not None and source_path(document) in self._loaded.manifest.files
+
+    def load(self, document: str) -> PageSource:
+        stored = self._loaded.parsed(source_path(document), _STORED)
+        if stored.document and self.catalogue:
+            return DrawnSource(stored.document, self._look, self.catalogue)
+        if stored.scan and stored.image and is_inside(stored.image):
+            return replace(stored.scan, image=self._loaded.file(stored.image))
+        raise InputError(
+            f"{self._loaded.root / source_path(document)}: holds neither a scan with its image, "
+            "nor a document with the set's catalogue."
+        )
+
+
+def load_source(loaded: LoadedSet, document: str | None) -> PageSource | None:
+    """The source behind `Sample.document`; None for samples that were imported or included."""
+    sources = StoredSources(loaded)
+    return sources.load(document) if document and sources.has(document) else None

@@ -1,0 +1,137 @@
+"""`tashif verify`: a set's files and hashes, then its replay and its labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from tashif.dataset.images import check_image
+from tashif.dataset.integrity import faulty_files
+from tashif.dataset.load import LoadedSet
+from tashif.dataset.progress import SILENT, Progress
+from tashif.dataset.recheck import StoredSample, recheck_document
+from tashif.dataset.schema import JOURNAL, Annotation, Sample
+from tashif.dataset.stored_sources import LOOK, StoredSources, source_path
+from tashif.dataset.versions import differences, library_versions
+from tashif.dataset.workers import ALL_CORES, Failure, WorkerSettings, open_workers
+from tashif.errors import InputError
+from tashif.search.sources import PageSource
+from tashif.validate.alignment import lost_fields
+from tashif.validate.parser import parse
+
+
+@dataclass(slots=True)
+class Verification:
+    faults: list[str] = field(default_factory=list)
+    replayed: int = 0  # samples that gave the same bytes, and whose labels held
+    parsed: int = 0  # transcripts whose answers were recovered
+    without_source: int = 0  # imported or included samples, which can only be opened
+    other_versions: list[str] = field(default_factory=list)  # the set's against this machine's
+    unconfirmed: list[str] = field(default_factory=list)  # differences that those may explain
+
+
+def verify_set(
+    loaded: LoadedSet,
+    quick: bool = False,
+    workers: WorkerSettings = ALL_CORES,
+    progress: Progress = SILENT,
+) -> Verification:
+    faulty = dict(faulty_files(loaded, progress))
+    result = Verification([f"{path}: {fault}" for path, fault in faulty.items()])
+    if (loaded.root / JOURNAL).exists():
+        result.faults.append("it is unfinished; run the command that began it again")
+    if quick or not faulty.keys().isdisjoint({loaded.manifest.catalogue, LOOK}):
+        return result
+
+    sources = StoredSources(loaded)
+    documents: dict[str, list[Sample]] = {}
+    plain = []
+    for sample in loaded.manifest.samples:
+        files = {sample.image, sample.ground_truth, sample.annotation}
+        if not faulty.keys().isdisjoint(files | {source_path(sample.document or "")}):
+            continue
+        if sample.document and sources.has(sample.document):
+            documents.setdefault(sample.document, []).append(sample)
+        else:
+            plain.append(sample)
+
+    _open_samples(loaded, plain, result, progress)
+    if documents or loaded.manifest.transcripts:
+        here, recorded = library_versions(), loaded.manifest.generator.versions
+        result.other_versions = differences(
+            {name: recorded[name] for name in here if name in recorded},
+            {name: here[name] for name in here if name in recorded},
+        )
+    _parse_transcripts(loaded, sources, set(faulty), result, progress)
+    if documents:
+        _replay(loaded, sources, documents, result, workers, progress)
+    result.faults.sort()
+    result.unconfirmed.sort()
+    return result
+
+
+def _open_samples(
+    loaded: LoadedSet, samples: list[Sample], result: Verification, progress: Progress
+) -> None:
+    for sample in progress.track(samples, "images", len(samples)):
+        try:
+            check_image(loaded.path(sample.image))
+            loaded.truth(sample)
+            loaded.annotation(sample)
+            result.without_source += 1
+        except InputError as error:
+            result.faults.append(str(error))
+
+
+def _parse_transcripts(
+    loaded: LoadedSet,
+    sources: StoredSources,
+    faulty: set[str],
+    result: Verification,
+    progress: Progress,
+) -> None:
+    sound = [t for t in loaded.manifest.transcripts if faulty.isdisjoint((t.text, t.annotation))]
+    for transcript in progress.track(sound, "transcripts", len(sound)):
+        try:
+            answer = (loaded.annotation(transcript) or Annotation()).answer
+            if answer is None or sources.catalogue is None:
+                raise InputError(f"{transcript.id}: no answer or no catalogue to check it with")
+            lost = lost_fields(parse(loaded.text(transcript), sources.catalogue), answer)
+        except InputError as error:
+            result.faults.append(str(error))
+            continue
+        result.parsed += not lost
+        if lost:
+            doubts = result.unconfirmed if result.other_versions else result.faults
+            doubts.append(f"{transcript.id}: the parser does not recover {', '.join(lost)}")
+
+
+def _replay(
+    loaded: LoadedSet,
+    sources: StoredSources,
+    documents: dict[str, list[Sample]],
+    result: Verification,
+    workers: WorkerSettings,
+    progress: Progress,
+) -> None:
+    def stored(sample: Sample) -> StoredSample:
+        annotation = loaded.annotation(sample) or Annotation()
+        return StoredSample(sample, loaded.image(sample), loaded.truth(sample), annotation)
+
+    def tasks() -> Iterator[tuple[PageSource, list[StoredSample]]]:
+        for document, samples in documents.items():
+            try:
+                yield sources.load(document), [stored(sample) for sample in samples]
+            except InputError as error:
+                result.faults.append(str(error))
+
+    doubts = result.unconfirmed if result.other_versions else result.faults
+    with open_workers(workers, progress=progress) as pool:
+        outcomes = pool.map(recheck_document, tasks())
+        for outcome in progress.track(outcomes, "documents", len(documents)):
+            if isinstance(outcome.result, Failure):
+                doubts.append(f"{outcome.task[0].id}: cannot be replayed: {outcome.result.reason}")
+                continue
+            for verdict in outcome.result:
+                result.replayed += not verdict.faults
+                # Where the very same pixels came out, other versions excuse nothing.
+                found = result.faults if verdict.same_pixels else doubts
+                found += [f"{verdict.sample}: {fault}" for fault in verdict.faults]

@@ -1,0 +1,91 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tashif.cli.engine_options import engine_options
+from tashif.cli.set_options import PATH, SEED, close_run, set_options
+from tashif.cli.worker_options import worker_options
+
+if TYPE_CHECKING:
+    from tashif.dataset.summary import Summary
+    from tashif.dataset.workers import WorkerSettings
+
+
+@click.command()
+@click.argument("out", type=PATH)
+@click.option(
+    "--documents",
+    type=click.IntRange(1),
+    metavar="N",
+    help="How many documents.  [default: 12; all of the records or scans]",
+)
+@click.option("--seed", type=SEED, default=0, metavar="S", help="The same seed, the same bytes.")
+@click.option(
+    "--effort",
+    type=click.Choice(["quick", "standard", "thorough"]),
+    default="standard",
+    show_default=True,
+    help="How many pages are tried for each document.",
+)
+@click.option(
+    "--strategy",
+    type=click.Choice(["evolve", "random"]),
+    default="evolve",
+    show_default=True,
+    help="random is the baseline: as many pages, without selection.",
+)
+@click.option(
+    "--category", multiple=True, metavar="ID", help="Generate this category. May be repeated."
+)
+@click.option("--as-category", metavar="ID", help="File the samples under this name.")
+@click.option("--scans", type=PATH, metavar="DIR", help="Degrade your images or PDF files.")
+@click.option(
+    "--records",
+    type=PATH,
+    metavar="FILE",
+    help="Draw your line items; with --scans, take the scans' answers from them.",
+)
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="FIELD=HEADING",
+    help="Name a column of the records. May be repeated.",
+)
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2026.")
+@click.option("--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1,250.")
+@click.option("--catalogue", type=PATH, metavar="FILE", help="Your items and their other names.")
+@click.option("--template", type=PATH, metavar="FILE", help="Draw the documents in your layout.")
+@set_options
+@worker_options
+@click.option(
+    "--target-calls",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most pages of one document that --target reads.",
+)
+@engine_options("--target", help="Search for pages that are hard for this:", languages=False)
+def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
+    """Evolve each document into a ladder from clean to barely legible.
+
+    OUT is a new or empty folder. If the run is stopped, the same command resumes it.
+    """
+    from tashif.dataset.build import BuildOptions, build_set
+    from tashif.dataset.progress import ProgressBar
+
+    summary = build_set(out, BuildOptions(**options), workers, ProgressBar())
+    _show_rungs(summary)
+    close_run(out, summary)
+
+
+def _show_rungs(summary: "Summary") -> None:
+    click.echo("Rung   Images   Damage   OCR error   Transcripts")
+    for number, rung in sorted(summary.by_rung.items()):
+        damage = f"{rung.damage / rung.pages:.2f}" if rung.pages else "-"
+        error = f"{rung.error / rung.measured:.1%}" if rung.measured else "-"
+        click.echo(f"{number:>4}{rung.pages:>9,}{damage:>9}{error:>12}{rung.transcripts:>14,}")
+    if search := summary.search:
+        click.echo(
+            f"The search tried {search.tried:,} pages, read {search.read:,}, "
+            f"and filled {search.cells_filled:,} of {search.cells:,} cells."
+        )

@@ -1,0 +1,88 @@
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tashif.cli.set_options import PATH
+from tashif.cli.worker_options import worker_options
+from tashif.errors import CheckFailedError
+
+if TYPE_CHECKING:
+    from tashif.dataset.load import LoadedSet
+    from tashif.dataset.verify import Verification
+    from tashif.dataset.workers import WorkerSettings
+
+_SHOWN = 50
+
+
+@click.command()
+@click.argument("first", type=PATH, metavar="SET")
+@click.argument("second", type=PATH, metavar="[OTHER_SET]", required=False)
+@click.option("--quick", is_flag=True, help="Check files and hashes, but replay nothing.")
+@worker_options
+def command(first: Path, second: Path | None, quick: bool, workers: "WorkerSettings") -> None:
+    """Check a set's files, replay and labels, or that two sets are apart.
+
+    Two sets may share no seed, source id, source document, image or near-identical truth.
+    """
+    from tashif.dataset.load import load_set
+    from tashif.dataset.progress import ProgressBar
+    from tashif.dataset.verify import verify_set
+
+    sets = [load_set(path) for path in (first, second) if path is not None]
+    failed = []
+    if second is not None and not _show_overlaps(*sets):
+        failed.append("the sets overlap")
+        quick = True  # the answer is known, and a replay is long
+    for loaded in sets:
+        result = verify_set(loaded, quick, workers, ProgressBar())
+        _show_verification(loaded, result)
+        if result.faults:
+            failed.append(f"{loaded.root} has faults")
+    if failed:
+        raise CheckFailedError(f"Verification failed: {'; '.join(failed)}.")
+
+
+def _show_overlaps(first: "LoadedSet", second: "LoadedSet") -> bool:
+    from tashif.dataset.overlap import find_overlaps
+
+    overlaps = find_overlaps(first, second)
+    for kind, group in groupby(overlaps, lambda overlap: overlap.kind):
+        lines = [f"{o.first} and {o.second} ({o.detail})" for o in group]
+        _show_list(f"Shared {kind}", lines)
+    if not overlaps:
+        click.echo("The sets share no seed, source id, source document, image or truth.")
+    return not overlaps
+
+
+def _show_verification(loaded: "LoadedSet", result: "Verification") -> None:
+    manifest = loaded.manifest
+    click.echo(
+        f"{loaded.root}: {len(manifest.samples):,} images, "
+        f"{len(manifest.transcripts):,} transcripts"
+    )
+    if not result.faults:
+        hashes = "and matches its hash" if loaded.is_ours else "(Tashif did not write this set)"
+        click.echo(f"  Every file is there {hashes}.")
+    for count, what in (
+        (result.replayed, "Images that replay to the same bytes, and still hold their labels"),
+        (result.parsed, "Transcripts whose answers the parser recovers"),
+        (result.without_source, "Images that open, but have no source here to replay"),
+    ):
+        if count:
+            click.echo(f"  {what}: {count:,}")
+    if result.unconfirmed:
+        _show_list("Versions that differ, the set's against this machine's", result.other_versions)
+        _show_list("Not confirmed, which those versions may explain", result.unconfirmed)
+    _show_list("Faults", result.faults)
+
+
+def _show_list(title: str, lines: Sequence[str]) -> None:
+    if lines:
+        click.echo(f"{title} ({len(lines):,}):")
+    for line in lines[:_SHOWN]:
+        click.echo(f"  {line}")
+    if len(lines) > _SHOWN:
+        click.echo(f"  ... and {len(lines) - _SHOWN:,} more")
