@@ -1,5 +1,7 @@
 """Faults in a user's input, gathered so that one run reports them all."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from tashif.errors import InputError
@@ -14,6 +16,14 @@ class Problems:
 
     def add(self, problem: str) -> None:
         self.found.append(problem)
+
+    @contextmanager
+    def gathered(self) -> Iterator[None]:
+        """Notes an InputError of the block, and carries on after it."""
+        try:
+            yield
+        except InputError as error:
+            self.add(str(error))
 
     def raise_any(self) -> None:
         count = len(self.found)

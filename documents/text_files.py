@@ -42,12 +42,13 @@ def decode_text(content: bytes, path: Path) -> str:
     """Unicode, Windows-1256 or Windows-1252, with every line ending as a line feed."""
     try:
         text = content.decode(_unicode_encoding(content) or _code_page(content))
-    except UnicodeError:
-        text = None
-    if text is None or "\0" in text:
+    except UnicodeError as error:
         raise InputError(
             f"{path}: not text in UTF-8, UTF-16, Windows-1256 or Windows-1252; save it as UTF-8."
-        )
+        ) from error
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{path}, line {line}: a NUL byte; the file is damaged or is not text.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -64,7 +65,7 @@ def _unicode_encoding(content: bytes) -> str | None:
         if content.startswith(mark):
             return encoding
     head = content[:4096]
-    if b"\0" in head:
+    if head.count(0) > len(head) / 20:
         return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
     try:
         content.decode("utf-8")

@@ -40,10 +40,8 @@ def find_scans(
     problems = Problems(str(folder))
     found: list[ScanReference] = []
     for file in files.scans:
-        try:
+        with problems.gathered():
             found += _labelled(file, files, book)
-        except InputError as error:
-            problems.add(str(error))
     problems.raise_any()
     return with_safe_ids(found)
 

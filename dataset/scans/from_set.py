@@ -19,11 +19,9 @@ def scans_of_set(folder: Path) -> tuple[ScanReference, ...] | None:
     problems = Problems(str(folder))
     scans = []
     for sample in manifest.samples:
-        try:
-            if not sample.rung:
+        if not sample.rung:
+            with problems.gathered():
                 scans.append(_reference(loaded, sample))
-        except InputError as error:
-            problems.add(str(error))
     problems.raise_any()
     if not scans:
         raise InputError(f"{folder} has no undamaged sample to start from.")

@@ -9,8 +9,8 @@ from functools import lru_cache
 from tashif.documents.text_files import plain_text
 
 _EXCEL_TEXT = re.compile(r'="(.*)"')
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]|_x000D_")
-_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹０１２３４５６７８９", "0123456789" * 3)
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff]|_x000D_")
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹０１２３４５６７８９．，", "0123456789" * 3 + ".,")
 _ARABIC_SPELLINGS = str.maketrans("ةىیک", "هييك", "ـ")
 
 

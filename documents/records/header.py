@@ -21,6 +21,7 @@ class Sheet:
     table: Table
     header: int  # its index among the rows
     columns: dict[str, int]
+    first_row: int
 
     def heading(self, field: str) -> str:
         return cell_text(self.table.rows[self.header][self.columns[field]])
@@ -40,7 +41,7 @@ class Layout:
 
     def read(self, path: Path) -> list[Sheet]:
         """Every sheet that has the required columns."""
-        sheets = [self._sheet(table) for table in read_tables(path, self._score) if table.rows]
+        sheets = [self._sheet(table) for table in read_tables(path, self._score) if any(table.rows)]
         needed = dict.fromkeys((*self.required, *self.chosen))
         complete = [sheet for sheet in sheets if sheet.columns.keys() >= needed.keys()]
         for sheet in complete:
@@ -96,7 +97,18 @@ class Layout:
     def _sheet(self, table: Table) -> Sheet:
         scores = [self._score(row) for row in table.rows[:HEADER_SEARCH_ROWS]]
         header = scores.index(max(scores))
-        return Sheet(table, header, self._columns(table.rows[header]))
+        columns = self._columns(table.rows[header])
+        below = table.rows[header + 1 : header + 2]
+        height = 2 if below and self._continues_header(below[0], columns) else 1
+        return Sheet(table, header, columns, header + height)
+
+    def _continues_header(self, row: Row, columns: dict[str, int]) -> bool:
+        """The headings again in another language, or units under the headings of numbers."""
+        filled = {index for index, cell in enumerate(row) if cell_text(cell)}
+        if any(re.search(r"\d", cell_text(cell)) for cell in row):
+            return False
+        named = {columns.get(field) for field in ("document", "item", "item_ar", "sku")}
+        return self._score(row) >= 2 or filled.isdisjoint(named)
 
     @staticmethod
     def _refuse_twins(sheet: Sheet, path: Path) -> None:

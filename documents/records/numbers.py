@@ -1,7 +1,8 @@
 """Numbers as people write them. Whether `1,250` is 1250 or 1.25 is settled from the whole file."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
@@ -29,20 +30,25 @@ _STYLES: dict[DecimalMark, tuple[re.Pattern[str], dict[int, int | None]]] = {
 }
 
 
-def settle_decimal_mark(texts: Iterable[str], semicolons: bool) -> DecimalMark | None:
-    """The mark that most values need. None where they all read both ways."""
-    votes = {"point": 0, "comma": 0}
-    has_point = False
-    for text in texts:
-        readings = _readings(text)
-        has_point |= bool(readings) and "." in text
-        if len(readings) == 1:
-            votes[next(iter(readings))] += 1
-    if any(votes.values()):
-        return "comma" if votes["comma"] > votes["point"] else "point"
+def settle_decimal_marks(
+    columns: Mapping[str, Collection[str]], semicolons: bool
+) -> dict[str, DecimalMark | None]:
+    """For each column the mark that it needs, or else that the others need; None if in doubt."""
+    everything = [text for texts in columns.values() for text in texts]
+    shared = _needed_mark(everything)
     # Prices of three decimals are the rule in Oman. Spreadsheets that group digits with points
     # save with semicolons, so only there is `1.250` in doubt.
-    return "point" if has_point and not semicolons else None
+    if shared is None and not semicolons and any("." in text for text in everything):
+        shared = "point"
+    return {name: _needed_mark(texts) or shared for name, texts in columns.items()}
+
+
+def _needed_mark(texts: Collection[str]) -> DecimalMark | None:
+    """The mark of most of the values that can be read in one way only."""
+    votes = Counter(mark for found in map(_readings, texts) if len(found) == 1 for mark in found)
+    if not votes:
+        return None
+    return "comma" if votes["comma"] > votes["point"] else "point"
 
 
 def parse_number(text: str, mark: DecimalMark | None) -> Decimal:
@@ -74,7 +80,7 @@ def checked(value: Decimal) -> Decimal:
     return Decimal(format(rounded.normalize(), "f"))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1 << 17)
 def _readings(text: str) -> dict[DecimalMark, Decimal]:
     digits = _OTHER_GROUPERS.sub("", ascii_digits(text).replace("،", ",")).removeprefix("'")
     return {

@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 
 _NO_VALUE = frozenset({"NULL", "null", "\\N", "N/A", "n/a", "NaN", "nan", "-", "–", "—"})
 _SPOILT = re.compile(r"\ufffd|\?{3}|^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)$|^\d\.\d+E\+\d\d$")
-_RULE = re.compile(r"[-=_*+|: ]*")
+_RULE = re.compile(r"[-=_*+|:` ]*")
 
 
 @dataclass(slots=True)
@@ -33,7 +33,8 @@ class DataRow:
 
     def cell(self, field: str) -> object:
         """As the file holds it: a workbook's numbers and dates are not text."""
-        return self.cells[self.sheet.columns[field]]
+        column = self.sheet.columns[field]
+        return self.cells[column] if column < len(self.cells) else None
 
     @property
     def place(self) -> str:
@@ -55,7 +56,8 @@ class Faults:
         """None, and a fault, where the cell is empty or `parse` refuses it."""
         try:
             if field not in row.texts:
-                raise CellError("is empty")
+                written = cell_text(row.cell(field))
+                raise CellError(f"{written!r} is no value" if written else "is empty")
             return parse(row)
         except CellError as error:
             self.add(row, field, error)
@@ -80,7 +82,7 @@ def data_rows(sheets: Sequence[Sheet], path: Path, faults: Faults) -> Iterator[D
         table, columns = sheet.table, sheet.columns.items()
         headings = {field: sheet.heading(field) for field in sheet.columns}
         width = len(table.rows[sheet.header])
-        for index in range(sheet.header + 1, len(table.rows)):
+        for index in range(sheet.first_row, len(table.rows)):
             cells = table.rows[index]
             texts = {
                 field: text

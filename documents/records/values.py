@@ -8,7 +8,12 @@ from functools import cache
 
 from tashif.documents.records import dates
 from tashif.documents.records.cells import CellError
-from tashif.documents.records.numbers import DecimalMark, checked, parse_number, settle_decimal_mark
+from tashif.documents.records.numbers import (
+    DecimalMark,
+    checked,
+    parse_number,
+    settle_decimal_marks,
+)
 from tashif.documents.records.rows import DataRow
 from tashif.documents.records.vocabulary import currency_code
 
@@ -20,28 +25,32 @@ class Numbers:
         self._split = cache(_split_currency)
         self._parse = cache(parse_number)
         texts = {
-            self._split(row.texts[field])[0]
-            for row in rows
+            field: {
+                self._split(row.texts[field])[0]
+                for row in rows
+                if field in row.texts and isinstance(row.cell(field), str)
+            }
             for field in ("quantity", "price")
-            if field in row.texts and isinstance(row.cell(field), str)
         }
         semicolons = any(row.sheet.table.delimiter in (";", "؛") for row in rows)
-        self._mark = mark or settle_decimal_mark(texts, semicolons)
+        self._marks = (
+            dict.fromkeys(texts, mark) if mark else settle_decimal_marks(texts, semicolons)
+        )
 
     def quantity(self, row: DataRow) -> Decimal:
-        return self._number(row.cell("quantity"), row.texts["quantity"])
+        return self._number(row, "quantity", row.texts["quantity"])
 
     def price(self, row: DataRow) -> Decimal:
-        return self._number(row.cell("price"), self._split(row.texts["price"])[0])
+        return self._number(row, "price", self._split(row.texts["price"])[0])
 
     def currency(self, row: DataRow) -> str:
         """The one written in the price's own cell."""
         return self._split(row.texts.get("price", ""))[1]
 
-    def _number(self, cell: object, text: str) -> Decimal:
-        if type(cell) in (int, float, Decimal):
+    def _number(self, row: DataRow, field: str, text: str) -> Decimal:
+        if type(row.cell(field)) in (int, float, Decimal):
             return checked(Decimal(text))
-        return self._parse(text, self._mark)
+        return self._parse(text, self._marks[field])
 
 
 class Dates:
