@@ -1,6 +1,9 @@
 """Small geometry on the polygons of annotations."""
 
 from collections.abc import Iterable
+from statistics import fmean
+
+import numpy as np
 
 from tashif.search.results import LocatedWord, Polygon
 
@@ -24,3 +27,31 @@ def around(polygons: Iterable[Polygon]) -> Polygon:
 def joined(words: list[LocatedWord]) -> LocatedWord:
     """The words as one line."""
     return LocatedWord(" ".join(w.text for w in words), around(w.polygon for w in words))
+
+
+def area(polygon: Polygon) -> float:
+    edges = zip(polygon, (*polygon[1:], polygon[0]), strict=True)
+    return abs(sum(x1 * y2 - x2 * y1 for (x1, y1), (x2, y2) in edges)) / 2
+
+
+def four_corners(polygon: Polygon) -> Polygon:
+    """The ends of the top and bottom edges, moved apart until a bent line fits between them."""
+    half = len(polygon) // 2
+    if half == 2:
+        return polygon
+    points = np.asarray(polygon)
+    along = points[half - 1] + points[half] - points[0] - points[-1]
+    along = along / max(float(np.hypot(*along)), 1e-9)
+    axes = np.array([along, [-along[1], along[0]]])
+    corners = np.asarray(rectangle(*bounds(tuple(map(tuple, points @ axes.T))))) @ axes
+    return tuple((float(x), float(y)) for x, y in corners)
+
+
+def holds_middle_of(outer: Polygon, inner: Polygon) -> bool:
+    x, y = (fmean(values) for values in zip(*inner, strict=True))
+    edges = zip(outer, (*outer[1:], outer[0]), strict=True)
+    crossings = sum(
+        (y1 > y) != (y2 > y) and x < x1 + (y - y1) * (x2 - x1) / (y2 - y1)
+        for (x1, y1), (x2, y2) in edges
+    )
+    return crossings % 2 == 1

@@ -1,0 +1,1 @@
+"""Standard formats out. Each format turns pages into files; `exporting` writes them."""

@@ -1,0 +1,74 @@
+"""One sample as every format sees it."""
+
+import io
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import regex
+from PIL import Image
+
+from tashif.dataset.images import Size, image_file
+from tashif.dataset.load import LoadedSet
+from tashif.dataset.polygons import holds_middle_of, rectangle
+from tashif.dataset.schema import Annotation, Sample
+from tashif.dataset.unscored import has_unscored, without_marks
+from tashif.documents.text_files import plain_text
+from tashif.search.results import LocatedWord
+
+File = tuple[str, bytes]  # a relative path and its content
+
+_NARROWEST_CHARACTER = 1 / 6  # of a line's height, on average over a line
+
+
+@dataclass(frozen=True)
+class ExportPage:
+    sample: Sample
+    image: bytes
+    suffix: str
+    text: str
+    annotation: Annotation
+
+    @property
+    def file_name(self) -> str:
+        return self.sample.id + self.suffix
+
+    @cached_property
+    def size(self) -> Size:
+        return Image.open(io.BytesIO(self.image)).size
+
+    @cached_property
+    def lines(self) -> tuple[LocatedWord, ...]:
+        """A strip with one line of text and no boxes is itself that line."""
+        lines, (width, height) = self.annotation.lines, self.size
+        is_strip = width / height >= _NARROWEST_CHARACTER * len(self.text)
+        if not lines and self.text and "\n" not in self.text and is_strip:
+            lines = (LocatedWord(self.text, rectangle(0, 0, width, height)),)
+        return tuple(replace(line, text=one_line(line.text)) for line in lines if line.text.strip())
+
+    @cached_property
+    def regions(self) -> tuple[LocatedWord, ...]:
+        """The lines; or else the fields, such as a table's cells, which may span lines."""
+        located = self.annotation.fields or self.annotation.words
+        return self.lines or tuple(LocatedWord(one_line(f.text), f.polygon) for f in located)
+
+    @cached_property
+    def plain_lines(self) -> tuple[LocatedWord, ...]:
+        return tuple(filter(self.is_plain, self.lines))
+
+    def is_plain(self, region: LocatedWord) -> bool:
+        """Whether its text spells out its pixels: not struck, not LaTeX, not untranscribed."""
+        return not has_unscored(region.text) and not any(
+            holds_middle_of(field.polygon, region.polygon) and region.text in one_line(field.text)
+            for field in self.annotation.fields
+            if field.status == "struck" or field.role == "formula"
+        )
+
+
+def export_page(loaded: LoadedSet, sample: Sample) -> ExportPage:
+    image, suffix = image_file(loaded.path(sample.image))
+    text = plain_text(without_marks(loaded.truth(sample))).strip("\n")
+    return ExportPage(sample, image, suffix, text, loaded.annotation(sample) or Annotation())
+
+
+def one_line(text: str) -> str:
+    return " ".join(regex.sub(r"[\p{Cc}\ufffe\uffff]", " ", plain_text(text)).split())

@@ -1,0 +1,5 @@
+"""The names of the formats, apart from their code so that `--help` stays quick."""
+
+IMPORT_FORMATS = ("funsd", "sroie", "cord", "pubtabnet", "pairs")
+EXPORT_FORMATS = ("imagefolder", "donut", "tesstrain", "paddleocr", "coco", "page")
+SPLITS = ("train", "validation", "test")

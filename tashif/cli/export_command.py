@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from tashif.dataset.formats import EXPORT_FORMATS, SPLITS
+
+
+@click.command(name="export")
+@click.argument("format", type=click.Choice(EXPORT_FORMATS))
+@click.argument("source", metavar="SET", type=click.Path(path_type=Path))
+@click.argument("out", type=click.Path(path_type=Path))
+@click.option(
+    "--split", type=click.Choice(SPLITS), help="For imagefolder and donut.  [default: train]"
+)
+def command(format: str, source: Path, out: Path, split: str | None) -> None:
+    """Write a set in a format that other tools read."""
+    from tashif.dataset.exporters.exporting import export_set
+    from tashif.dataset.progress import ProgressBar
+
+    exported = export_set(format, source, out, split=split, progress=ProgressBar())
+    click.echo(f"{exported.samples} samples as {exported.files} files in {out}")

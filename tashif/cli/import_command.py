@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from tashif.dataset.formats import IMPORT_FORMATS
+
+
+@click.command(name="import")
+@click.argument("format", type=click.Choice(IMPORT_FORMATS))
+@click.argument("source", type=click.Path(path_type=Path))
+@click.argument("out", type=click.Path(path_type=Path))
+@click.option("--as-category", metavar="ID", help="The samples' category, for the format's own.")
+@click.option("--limit", type=click.IntRange(min=1), help="Take only the first N samples.")
+def command(
+    format: str, source: Path, out: Path, as_category: str | None, limit: int | None
+) -> None:
+    """Make a set of public data, or of images beside transcripts."""
+    from tashif.dataset.importers.importing import import_set
+    from tashif.dataset.progress import ProgressBar
+
+    summary = import_set(
+        format, source, out, category=as_category, limit=limit, progress=ProgressBar()
+    )
+    click.echo(f"{summary.samples} samples in {out}")
