@@ -25,7 +25,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class EngineSpec:
-    """An engine's name and its options as JSON values: all that another process needs to open it."""
+    """An engine's name and its options as JSON values: all that a worker needs to open it."""
 
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -46,6 +46,7 @@ class Engine(ABC):
 
     concurrency = 1  # above 1, `read` is called from this many threads at once
     can_extract = True  # False when it only transcribes, and so cannot answer in JSON
+    one_per_core = False  # True when a copy may run on every core without being asked for
 
     @abstractmethod
     def read(self, image: bytes, languages: Sequence[str]) -> Reply:

@@ -21,6 +21,7 @@ _PARAMETERS = {
 
 class RapidOcrEngine(Engine):
     can_extract = False
+    one_per_core = True
 
     def __init__(self) -> None:
         try:

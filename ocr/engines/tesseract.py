@@ -16,6 +16,7 @@ from tashif.ocr.engines.pictures import in_format, open_picture, scratch_file
 
 class TesseractEngine(Engine):
     can_extract = False
+    one_per_core = True
 
     def __init__(self, languages: str = "", psm: int = 3, timeout: float = 300) -> None:
         """`languages`, such as ara+eng, overrides each sample's own."""

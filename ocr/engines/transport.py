@@ -80,7 +80,8 @@ class JsonEndpoint:
     def _final_error(self, failure: _TryAgainError, attempts: int) -> Exception:
         if failure.unreachable and not self._has_answered:
             return EngineUnusableError(
-                f"No server answers at {self.public_base} ({failure}). Start it, or check --base-url."
+                f"No server answers at {self.public_base} ({failure}). "
+                "Start it, or check --base-url."
             )
         return TransportError(f"{failure} (attempts: {attempts})")
 

@@ -1,0 +1,66 @@
+"""Samples' results summed into groups: overall, and by category, rung, family and writing edit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
+from typing import TypeVar
+
+from tashif.evaluate.bootstrap import Sums
+from tashif.evaluate.metrics.fields import add_values
+from tashif.evaluate.results import Group, SampleResult
+
+Key = TypeVar("Key", str, int, tuple[str, int])
+
+
+def slices(
+    samples: Sequence[SampleResult], keys: Callable[[SampleResult], Iterable[Key | None]]
+) -> dict[Key, list[int]]:
+    """The places of the samples under each key, in the keys' order."""
+    rows: dict[Key, list[int]] = {}
+    for row, sample in enumerate(samples):
+        for key in keys(sample):
+            if key is not None:
+                rows.setdefault(key, []).append(row)
+    return dict(sorted(rows.items()))
+
+
+class Grouper:
+    def __init__(self, samples: Sequence[SampleResult]) -> None:
+        self._samples = samples
+        self._sums = Sums.of_samples(samples)
+        self.overall = self._group(range(len(samples)))
+
+    def by(self, keys: Callable[[SampleResult], Iterable[Key | None]]) -> dict[Key, Group]:
+        return {
+            key: self.overall if len(rows) == len(self._samples) else self._group(rows)
+            for key, rows in slices(self._samples, keys).items()
+        }
+
+    def _group(self, rows: Sequence[int]) -> Group:
+        members = [self._samples[row] for row in rows]
+        sums = self._sums.by_document(self._samples, rows)
+        rates, intervals = sums.rates(), sums.intervals(sums.resampled())
+        del rates["loop_rate"]
+        intervals.pop("loop_rate", None)
+        answered = [sample.fields for sample in members if sample.fields]
+        roles = dict.fromkeys(role for fields in answered for role in fields)
+        fields = {r: add_values(each[r] for each in answered if r in each) for r in roles}
+        times = [sample.seconds for sample in members if sample.seconds is not None]
+        unparsed = [sample.not_json for sample in members if sample.not_json is not None]
+        failures = [sample.failure for sample in members]
+        return Group.model_validate(
+            {
+                **rates,
+                "values": add_values(fields.values()) if fields else None,
+                "fields": fields or None,
+                "count": len(members),
+                "documents": len(sums.table),
+                "intervals": intervals,
+                "loops": sum(sample.loop for sample in members),
+                "cut": sum(sample.cut for sample in members),
+                "not_json": sum(unparsed) if unparsed else None,
+                "failures": failures.count("engine") + failures.count("transport"),
+                "transport_failures": failures.count("transport"),
+                "missing": failures.count("missing"),
+                "seconds_per_page": round(fmean(times), 4) if times else None,
+            }
+        )

@@ -1,0 +1,71 @@
+"""What measures are called and how they are written, in the terminal and in the report."""
+
+from tashif.evaluate.results import Group, Protocol, Result
+
+METRIC_NAMES = {
+    "cer": "CER",
+    "capped_cer": "capped CER",
+    "wer": "WER",
+    "order_free_cer": "order-free CER",
+    "number_accuracy": "numbers",
+    "teds": "TEDS",
+    "formula_accuracy": "formulas",
+    "field_accuracy": "fields",
+    "document_accuracy": "documents right",
+    "loop_rate": "loops",
+}
+
+
+def percent(rate: float | None) -> str:
+    """Never rounded to 0% or 100% unless it is exactly that."""
+    if rate is None:
+        return "-"
+    if 0 < rate < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def shown_metrics(overall: Group) -> list[str]:
+    names = [name for name in METRIC_NAMES if getattr(overall, name, None) is not None]
+    return [name for name in names if name != "capped_cer" or overall.capped_cer != overall.cer]
+
+
+def sections(result: Result) -> dict[str, dict[str, Group]]:
+    groups = {
+        "category": result.by_category,
+        "rung": result.by_rung,
+        "family": result.by_family,
+        "writing edit": result.by_writing,
+    }
+    return {name: section for name, section in groups.items() if section}
+
+
+def model_name(protocol: Protocol) -> str:
+    return str(protocol.settings.get("model") or protocol.engine)
+
+
+def conditions(protocol: Protocol) -> str:
+    inputs = "raw images" if protocol.inputs == "images" else "transcripts"
+    if protocol.preprocess:
+        inputs = f"PREPROCESSED images ({', '.join(protocol.preprocess)})"
+    if protocol.task == "extract":
+        return f"extraction from {inputs}"
+    return (
+        f"OCR of {inputs}, {protocol.normalize} normalisation v{protocol.normalize_version}"
+        + ", case-blind" * protocol.case_blind
+    )
+
+
+def incidents(group: Group) -> list[str]:
+    counts = (
+        (group.loops, "looping reply", "looping replies"),
+        (group.cut, "cut reply", "cut replies"),
+        (group.not_json, "reply without JSON", "replies without JSON"),
+        (group.failures, "failed page", ""),
+        (group.missing, "missing prediction", ""),
+    )
+    return [counted(count, one, many) for count, one, many in counts if count]

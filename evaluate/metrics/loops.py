@@ -1,0 +1,51 @@
+"""Noticing a reply that repeats itself until it is stopped."""
+
+import re
+
+_STEP = 48
+_PROBE = 24
+_LONGEST_UNIT = 8000
+_SHORTEST_LOOP = 200  # characters, in ten or more repeats
+_SHORTEST_SLOW_LOOP = 1000  # in four or more
+_SHORTEST_MARKUP_LOOP = 4000  # tables repeat their tags and padding in good faith
+_DIGITS = re.compile(r"\d+")
+
+
+def is_loop(truth: str, prediction: str, reply: str) -> bool:
+    """`truth` and `prediction` are normalised; `reply` is as it came, markup and all."""
+    if _repeats_more(prediction, truth):
+        return True
+    if len(reply) < 2 * len(truth) + _SHORTEST_SLOW_LOOP:
+        return False
+    # Far too long: it may be counting as it repeats, or repeating only tags.
+    uncounted, truth = _DIGITS.sub("0", reply), _DIGITS.sub("0", truth)
+    return _longest_run(uncounted) >= max(_SHORTEST_MARKUP_LOOP, 10 * _longest_run(truth))
+
+
+def _repeats_more(prediction: str, truth: str) -> bool:
+    run = _longest_run(prediction)
+    return run > 0 and run > 2 * _longest_run(truth, shortest=_SHORTEST_LOOP // 2)
+
+
+def _longest_run(text: str, shortest: int = _SHORTEST_LOOP) -> int:
+    """The length of the longest stretch that is one piece over and over; 0 when there is none."""
+    longest = at = 0
+    while at + _PROBE < len(text):
+        again = text.find(text[at : at + _PROBE], at + 1, at + _LONGEST_UNIT)
+        end = at
+        if again > 0:
+            unit = text[at:again]
+            start = at
+            while text.endswith(unit, 0, start):
+                start -= len(unit)
+            while text.startswith(unit, end):
+                end += len(unit)
+            length, repeats = end - start, (end - start) // len(unit)
+            if (repeats >= 10 and length >= shortest) or (
+                repeats >= 4 and length >= _SHORTEST_SLOW_LOOP
+            ):
+                longest = max(longest, length)
+            elif repeats < 3:
+                end = at
+        at = max(at + _STEP, end)
+    return longest

@@ -1,0 +1,17 @@
+"""Accuracy on numbers alone."""
+
+import re
+from collections import Counter
+
+_NUMBER = re.compile(r"[-−\d](?:(?<=\d)|\d)\d*(?:[-.,:/٫٬]\d+)*")
+
+
+def numbers_found(truth: str, prediction: str) -> tuple[int, int]:
+    """How many of the truth's numbers stand in the prediction exactly, and how many there are.
+
+    A number keeps its sign, separators and digit script. A date or a time is one number.
+    """
+    wanted = Counter(_NUMBER.findall(truth))
+    if not wanted:
+        return 0, 0
+    return (wanted & Counter(_NUMBER.findall(prediction))).total(), wanted.total()

@@ -1,0 +1,1 @@
+"""A result as one HTML file that needs no network and runs no script."""

@@ -1,0 +1,163 @@
+"""The result of an evaluation, as it is written to JSON. Keys may be added, never renamed."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from tashif.textops.normal_forms import Profile
+
+SCHEMA_VERSION = 1
+
+Task = Literal["ocr", "extract"]
+Inputs = Literal["images", "transcripts"]
+FailureKind = Literal["engine", "transport", "missing"]
+Interval = tuple[float, float]
+
+
+class Model(BaseModel):
+    """Keys that do not apply are left out of the JSON."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1, exclude_none=True) + "\n"
+
+
+class Reader(Model):
+    """Who made the predictions, and how."""
+
+    engine: str
+    settings: dict[str, Any] = {}
+    """All that can change a reply: model, prompt, token limit, versions. Never a key."""
+    preprocess: tuple[str, ...] = ()
+    """Empty for raw images."""
+
+
+class Protocol(Reader):
+    task: Task
+    inputs: Inputs
+    normalize: Profile
+    normalize_version: int
+    case_blind: bool
+    set_name: str
+    set_digest: str
+    """A hash of every sample's id, input, truth and answer."""
+    tashif_version: str
+
+
+class Values(Model):
+    """How the values of an answer came back."""
+
+    right: int = Field(0, ge=0)
+    wrong: int = Field(0, ge=0)
+    """Another value was given in its place."""
+    missing: int = Field(0, ge=0)
+    """No value was given."""
+    extra: int = Field(0, ge=0)
+    """Items given that the document does not hold."""
+
+    @property
+    def total(self) -> int:
+        return self.right + self.wrong + self.missing
+
+
+class Tally(Model):
+    """A rate before its division: edits over length, or right over all."""
+
+    count: int = Field(ge=0)
+    of: int = Field(ge=0)
+
+
+class Scores(Model):
+    cer: float | None = None
+    """Edits over the truth's length, in graphemes. It can pass 1."""
+    wer: float | None = None
+    capped_cer: float | None = None
+    """CER with no page counting for more than its length."""
+    order_free_cer: float | None = None
+    """CER with words matched wherever they stand."""
+    number_accuracy: float | None = None
+    teds: float | None = None
+    formula_accuracy: float | None = None
+    field_accuracy: float | None = None
+    document_accuracy: float | None = None
+    """The share of samples with every value right and no extra item."""
+    values: Values | None = None
+    fields: dict[str, Values] | None = None
+    """`values` for each kind of field."""
+
+
+class SampleResult(Scores):
+    id: str
+    document: str
+    category: str
+    rung: int | None = None
+    family: str | None = None
+    writing: tuple[str, ...] | None = None
+    tallies: dict[str, Tally] = {}
+    """The numerator and denominator behind each rate but TEDS."""
+    loop: bool = False
+    cut: bool = False
+    not_json: bool | None = None
+    """In the extract task, the reply held no JSON object."""
+    failure: FailureKind | None = None
+    """The sample was scored as empty, for this reason."""
+    error: str | None = None
+    seconds: float | None = None
+
+
+class Group(Scores):
+    count: int
+    documents: int
+    intervals: dict[str, Interval] = {}
+    """95% intervals from a bootstrap over documents. There are none for a single document."""
+    loops: int = 0
+    cut: int = 0
+    not_json: int | None = None
+    failures: int = 0
+    """Pages on which the engine failed, `transport_failures` included."""
+    transport_failures: int = 0
+    missing: int = 0
+    """Samples without a prediction file."""
+    seconds_per_page: float | None = None
+
+
+class RungBound(Model):
+    rung: int
+    documents: int
+    right: int
+    """Documents with every variant on this rung wholly right."""
+    lower: float
+    """The exact one-sided 95% bound on `right` over `documents`."""
+    verdict: Literal["holds", "fails", "too_few"]
+
+
+class BreakingPoint(Model):
+    min_accuracy: float
+    holds_up_to: int | None = None
+    """The highest rung that holds, with all those below it."""
+    documents_needed: int
+    """The fewest documents that can show `min_accuracy`, if none has an error."""
+    rungs: tuple[RungBound, ...]
+    statement: str
+
+
+class Confusion(Model):
+    truth: str
+    prediction: str
+    count: int
+
+
+class Result(Model):
+    schema_version: int = SCHEMA_VERSION
+    protocol: Protocol
+    overall: Group
+    by_category: dict[str, Group]
+    by_rung: dict[str, Group]
+    by_family: dict[str, Group]
+    by_writing: dict[str, Group] = {}
+    """By writing edit. A sample counts under each of its edits, or under "none"."""
+    by_family_and_rung: dict[str, dict[str, Group]] = {}
+    breaking_point: BreakingPoint | None = None
+    confusions: tuple[Confusion, ...] = ()
+    samples: tuple[SampleResult, ...]

@@ -1,0 +1,118 @@
+"""One prediction scored against what was expected of it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tashif.dataset.schema import Sample
+from tashif.documents.catalogue import Catalogue
+from tashif.evaluate.cases import Entry, Expected
+from tashif.evaluate.comparable import Rules, comparable
+from tashif.evaluate.extraction import extracted_values
+from tashif.evaluate.metrics.fields import add_values
+from tashif.evaluate.metrics.formulas import formulas_found
+from tashif.evaluate.metrics.loops import is_loop
+from tashif.evaluate.metrics.numbers import numbers_found
+from tashif.evaluate.metrics.order_free import order_free_edits
+from tashif.evaluate.metrics.teds import page_teds, tables_in
+from tashif.evaluate.parsed_values import transcription_values
+from tashif.evaluate.predictions import Prediction
+from tashif.evaluate.results import SampleResult, Tally, Task
+from tashif.textops.distance import EditCount, graphemes, sequence_edits, substitutions, words
+from tashif.textops.normal_forms import unwrap
+
+Confusions = Counter[tuple[str, str]]
+_Counts = dict[str, tuple[int, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    entry: Entry
+    expected: Expected
+    prediction: Prediction
+
+
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    task: Task
+    rules: Rules
+    catalogue: Catalogue
+
+    def score_all(self, cases: Sequence[Case]) -> tuple[list[SampleResult], Confusions]:
+        confusions: Confusions = Counter()
+        return [self._score(case, confusions) for case in cases], confusions
+
+    def rules_for(self, entry: Entry) -> Rules:
+        blind = isinstance(entry, Sample) and entry.case_blind
+        return replace(self.rules, case_blind=True) if blind else self.rules
+
+    def _score(self, case: Case, confusions: Confusions) -> SampleResult:
+        entry, expected, prediction = case.entry, case.expected, case.prediction
+        counts: _Counts = {}
+        found: dict[str, Any] = {}
+        if expected.truth is None:
+            found["loop"] = is_loop("", Rules().text(prediction.text), prediction.text)
+        else:
+            rules = self.rules_for(entry)
+            counts, found = _text_scores(expected.truth, prediction.text, rules, confusions)
+        if expected.has_values:
+            if self.task == "extract":
+                fields, is_json = extracted_values(prediction.text, expected, self.catalogue)
+                found["not_json"] = not is_json and prediction.failure is None
+            else:
+                fields = transcription_values(prediction.text, expected, self.catalogue)
+            values = add_values(fields.values())
+            if values.total:
+                found |= {"fields": fields, "values": values}
+                counts["field_accuracy"] = values.right, values.total
+                counts["document_accuracy"] = (
+                    int(values.right == values.total and not values.extra),
+                    1,
+                )
+        return SampleResult(
+            id=entry.id,
+            document=entry.document or entry.id,
+            category=entry.category or "uncategorised",
+            rung=entry.rung,
+            family=entry.family or None,
+            writing=entry.writing if isinstance(entry, Sample) else None,
+            tallies={name: Tally(count=count, of=of) for name, (count, of) in counts.items()},
+            cut=prediction.cut,
+            failure=prediction.failure,
+            error=prediction.error,
+            seconds=prediction.seconds,
+            **(found | {name: EditCount(*parts).rate for name, parts in counts.items()}),
+        )
+
+
+def _text_scores(
+    truth: str, reply: str, rules: Rules, confusions: Confusions
+) -> tuple[_Counts, dict[str, Any]]:
+    pair = comparable(truth, reply, rules)
+    letters, read_letters = graphemes(pair.truth), graphemes(pair.prediction)
+    truth_words, read_words = words(pair.truth), words(pair.prediction)
+    length, word_count = len(letters), len(truth_words)
+    if pair.required != pair.truth:
+        length, word_count = len(graphemes(pair.required)), len(words(pair.required))
+
+    edits = sequence_edits(letters, read_letters).edits
+    counts = {
+        "cer": (edits, length),
+        "wer": (sequence_edits(truth_words, read_words).edits, word_count),
+        "capped_cer": (min(edits, max(length, 1)), length),
+        "order_free_cer": (edits and min(edits, order_free_edits(truth_words, read_words)), length),
+    }
+    if 0 < edits < length / 2:  # in a worse reading, which letter stands for which is chance
+        confusions.update(substitutions(letters, read_letters))
+
+    source, marked_up = unwrap(pair.source), unwrap(reply)
+    shares = {
+        "number_accuracy": numbers_found(pair.required, pair.prediction),
+        "formula_accuracy": formulas_found(source, marked_up),
+    }
+    counts |= {name: share for name, share in shares.items() if share[1]}
+    found: dict[str, Any] = {"loop": is_loop(pair.truth, pair.prediction, reply)}
+    if tables := tables_in(source):
+        found["teds"] = page_teds(tables, tables_in(marked_up), rules.cell)
+    return counts, found

@@ -1,0 +1,116 @@
+"""`tashif eval`."""
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tashif.cli.engine_options import engine_options
+from tashif.cli.worker_options import worker_options
+from tashif.errors import CheckFailedError
+from tashif.ocr.engines import EngineSpec
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("eval")
+@click.argument("set_path", metavar="SET", type=_PATH)
+@click.option(
+    "--predictions",
+    type=_PATH,
+    metavar="DIR",
+    help="Score these ID.txt or ID.md files, in place of an engine.",
+)
+@click.option(
+    "--task",
+    type=click.Choice(["ocr", "extract"]),
+    default="ocr",
+    show_default=True,
+    help="Transcribe the page, or return its answer as JSON.",
+)
+@click.option(
+    "--inputs",
+    type=click.Choice(["images", "transcripts"]),
+    help="What --task extract is given.  [default: images, if the set has any]",
+)
+@click.option(
+    "--normalize",
+    type=click.Choice(["strict", "standard", "lenient"]),
+    default="standard",
+    show_default=True,
+    help="What is ignored on both sides.",
+)
+@click.option("--case-blind", is_flag=True, help="The truth has no case.")
+@click.option(
+    "--preprocess",
+    multiple=True,
+    metavar="STEPS",
+    help="Any of deskew,denoise,binarise, before the engine.",
+)
+@click.option(
+    "--min-accuracy",
+    type=float,
+    metavar="SHARE",
+    help="Name the highest rung that holds this whole-document accuracy, such as 0.95.",
+)
+@click.option(
+    "--json", "json_file", type=_PATH, metavar="FILE", help="Write the full result; - for stdout."
+)
+@click.option("--report", "report_file", type=_PATH, metavar="FILE", help="Write an HTML report.")
+@click.option(
+    "--save-predictions",
+    type=_PATH,
+    metavar="DIR",
+    help="Keep the replies here.  [default: in your cache folder]",
+)
+@click.option("--resume", is_flag=True, help="Reuse saved replies of the same images and settings.")
+@engine_options(help="The model to score:")
+@worker_options
+def command(
+    set_path: Path,
+    engine: EngineSpec | None,
+    preprocess: tuple[str, ...],
+    json_file: Path | None,
+    save_predictions: Path | None,
+    **options: Any,
+) -> None:
+    """Score an OCR or extraction model on a set.
+
+    SET is a folder with images/ and ground_truth/, with or without a manifest.
+    """
+    from tashif.dataset.progress import ProgressBar
+    from tashif.evaluate.run import evaluate
+    from tashif.evaluate.summary import result_summary
+
+    steps = [step for listed in preprocess for step in listed.split(",")]
+    if engine is not None and save_predictions is None:
+        save_predictions = _cache_folder(
+            set_path.resolve(), engine, steps, options["task"], options["inputs"]
+        )
+    to_stdout = json_file == Path("-")
+    try:
+        result = evaluate(
+            set_path,
+            engine,
+            preprocess=steps,
+            json_file=None if to_stdout else json_file,
+            save_predictions=save_predictions,
+            progress=ProgressBar(),
+            **options,
+        )
+    except KeyboardInterrupt:
+        if engine is not None:
+            print("\nThe replies so far are saved. Add --resume to go on.", file=sys.stderr)
+        raise
+    click.echo(result.to_json().rstrip() if to_stdout else result_summary(result))
+    if result.overall.failures == result.overall.count:
+        raise CheckFailedError(f"Every page failed. The first: {result.samples[0].error}")
+
+
+def _cache_folder(*run: object) -> Path:
+    """One folder for each set and engine, so that any run can be resumed."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return cache / "tashif" / "predictions" / hashlib.sha256(repr(run).encode()).hexdigest()[:16]
