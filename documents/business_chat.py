@@ -58,7 +58,9 @@ def _item_content(
         cell("quantity", wording.number(entry.quantity)),
         cell("unit", unit.written(arabic, entry.quantity), means=unit.id),
     ]
-    count_first = rng.random() < 0.3 and bool(unit.id)
+    # `2 boxes 7UP 15L` would leave even a careful reader unsure which number is the count.
+    plain = bool(unit.id) and not any(map(str.isdigit, name + counted[1].text))
+    count_first = rng.random() < 0.3 and plain
     return [
         *(counted + named if count_first else named + counted),
         cell("text", wording.term("at") if arabic or rng.random() < 0.3 else "@"),

@@ -8,7 +8,6 @@ from rapidfuzz.distance import Levenshtein
 
 from tashif.documents.model import KEY_ROLES
 from tashif.search.drafts import Draft
-from tashif.textops.flatten import flatten_line
 
 
 class Difficulty(NamedTuple):
@@ -23,16 +22,16 @@ class Difficulty(NamedTuple):
         return self.cer + (self.disorder + self.deleted + self.rewritten) / 6
 
 
-def measure(draft: Draft) -> Difficulty:
+def measure(draft: Draft, line_texts: Sequence[str]) -> Difficulty:
     origin = draft.origin
     edits = deleted = rewritten = 0
-    for line in draft.document.lines:
+    for line, text in zip(draft.document.lines, line_texts, strict=True):
         if line is origin.lines[line.id]:
             continue
-        edits += Levenshtein.distance(flatten_line(line), origin.line_texts[line.id])
+        edits += Levenshtein.distance(text, origin.line_texts[line.id])
         for field in line.fields:
             clean = origin.fields.get(field.id, field)
-            if field is not clean and field != clean:
+            if field.text != clean.text or field.struck != clean.struck:
                 deleted += not field.text
                 rewritten += field.role in KEY_ROLES
     return Difficulty(

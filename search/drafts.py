@@ -53,6 +53,13 @@ class Draft:
     document: Document
     edits: tuple[Edit, ...] = ()
 
+    def line_texts(self) -> list[str]:
+        clean, texts = self.origin.lines, self.origin.line_texts
+        return [
+            texts[line.id] if line is clean[line.id] else flatten_line(line)
+            for line in self.document.lines
+        ]
+
 
 def mutate(
     draft: Draft, count: int, operators: Sequence[Operator], catalogue: Catalogue, rng: Random

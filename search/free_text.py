@@ -13,7 +13,7 @@ from tashif.errors import InputError
 from tashif.search.results import TranscriptVariant
 from tashif.search.transcripts import Reading, transcript_ladder
 from tashif.validate.alignment import lost_fields
-from tashif.validate.parser import Parsed, parse, parse_line
+from tashif.validate.parser import Parsed, locate_values, parse
 from tashif.validate.tokens import drop_struck
 
 MAX_CHARACTERS = 200_000
@@ -129,7 +129,7 @@ def _fields(line_id: str, line: str, catalogue: Catalogue) -> Iterator[Field]:
     """Types a line's words by what the parser read from them."""
     words = list(_WORD.finditer(drop_struck(line)))
     # In a word that holds two values, `12ctn`, the number's role wins.
-    spans = sorted(parse_line(line, catalogue).spans, key=lambda s: s.role in ("quantity", "price"))
+    spans = sorted(locate_values(line, catalogue), key=lambda s: s.role in ("quantity", "price"))
     owners = {word: span for span in spans for word in range(span.start, span.end)}
     start = done = 0
     while start <= len(words):

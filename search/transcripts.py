@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
+from typing import NamedTuple
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.model import Answer
@@ -18,7 +19,6 @@ from tashif.search.loop import evolve
 from tashif.search.recipe import Recipe
 from tashif.search.results import TranscriptVariant
 from tashif.search.transcript_settings import TranscriptSettings
-from tashif.textops.flatten import flatten
 from tashif.textops.operators import OPERATORS
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import parse
@@ -26,8 +26,7 @@ from tashif.validate.parser import parse
 __all__ = ["Child", "Kept", "Reading", "TranscriptSearch", "Trial", "transcript_ladder"]
 
 
-@dataclass(frozen=True, slots=True)
-class Child:
+class Child(NamedTuple):
     draft: Draft
     generation: int  # in the random baseline, its number of operators
     applied: tuple[str, ...]  # the operators that made it from its parent
@@ -36,8 +35,7 @@ class Child:
     restorations: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Trial:
+class Trial(NamedTuple):
     """What became of one child."""
 
     generation: int
@@ -87,6 +85,7 @@ class TranscriptSearch:
         self._settings = settings
         self._observe = observe
         self._operators = [OPERATORS[name] for name in settings.operators]
+        self._family_sizes = Counter(operator.family for operator in self._operators)
         self._rng = Random(seed)
         self._seen: set[str] = set()
         self.roots: list[Draft] = []
@@ -168,7 +167,8 @@ class TranscriptSearch:
 
     def _evaluate(self, child: Child) -> Kept | None:
         draft, origin = child.draft, child.draft.origin
-        text = flatten(draft.document)
+        line_texts = draft.line_texts()
+        text = "\n".join(filter(None, line_texts))
         lost = lost_fields(parse(text, self._catalogue), _answer(draft))
         competes = not (
             lost
@@ -184,11 +184,16 @@ class TranscriptSearch:
         if not competes:
             return None
         self._seen.add(text)
-        # Of two families with as many applications, the one applied first dominates.
-        families = Counter([OPERATORS[edit.operator].family for edit in draft.edits])
-        cell = Cell(max(families, key=families.__getitem__), self._settings.rung(len(draft.edits)))
-        difficulty = measure(draft)
+        cell = Cell(self._dominant_family(draft), self._settings.rung(len(draft.edits)))
+        difficulty = measure(draft, line_texts)
         return Kept(child, text, cell, difficulty, difficulty.fitness)
+
+    def _dominant_family(self, draft: Draft) -> str:
+        """A tie goes to the family with fewer operators, which is proposed less, then the first."""
+        families = [OPERATORS[edit.operator].family for edit in draft.edits]
+        return max(
+            dict.fromkeys(families), key=lambda f: (families.count(f), -self._family_sizes[f])
+        )
 
 
 def _answer(draft: Draft) -> Answer:

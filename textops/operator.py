@@ -105,7 +105,5 @@ class FieldOperator:
             return line
         if added and any(other.id == added[0].id for other in line.fields):
             return line
-        fields: list[Field] = []
-        for each in line.fields:
-            fields += (after, *added) if each is field else (each,)
-        return Line(line.id, line.kind, tuple(fields))
+        at = [each.id for each in line.fields].index(field.id)
+        return Line(line.id, line.kind, (*line.fields[:at], after, *added, *line.fields[at + 1 :]))

@@ -69,11 +69,13 @@ def _first_attempt(field: Field, context: Context, rng: Random) -> Params | None
         return None
     if field.role == "date":
         day = runs[-1] if len(runs[0][0]) == 4 else runs[0]
-        at, values = day.end() - 1, range(1, 2 if len(day[0]) == 2 and int(day[0]) > 29 else 9)
+        # The 30th and 31st change their tens, so that the struck day exists in every month.
+        late = len(day[0]) == 2 and int(day[0]) >= 30
+        at, values = (day.start(), range(1, 3)) if late else (day.end() - 1, range(1, 9))
     else:
         at, values = rng.randrange(*runs[0].span()), range(1, 10)
     digits = next((each for each in DIGITS.values() if field.text[at] in each), DIGITS["western"])
-    wrong = [digits[value] for value in values if digits[value] != field.text[at]] or [digits[0]]
+    wrong = [digits[value] for value in values if digits[value] != field.text[at]]
     attempt = field.text[:at] + rng.choice(wrong) + field.text[at + 1 :]
     return None if attempt in field.struck else (attempt,)
 

@@ -11,6 +11,8 @@ from rapidfuzz.distance import Levenshtein
 from tashif.validate.tokens import Token, name_tokens
 
 _MOST_EDITS = 3
+_SHORTEST_BARCODE = 8
+_END = Token("", None, False)
 _NUMBER = re.compile(r"\d+(?:[.,/]\d+)*")
 
 
@@ -26,7 +28,7 @@ class Alias(NamedTuple):
 
 
 class Match(NamedTuple):
-    score: int  # a longer name beats a shorter one inside it, unless it needs many edits
+    score: int
     edits: int
     meanings: frozenset[str]  # more than one when they fit equally well
 
@@ -43,15 +45,19 @@ class NameTable:
     The numbers in a name get no tolerance: `pipe 26mm` is neither `pipe 20mm` nor `pipe 25mm`.
     """
 
-    def __init__(self, aliases: Iterable[Alias]) -> None:
+    def __init__(self, aliases: Iterable[Alias], edit_cost: int = 2) -> None:
+        """Of two overlapping names the longer wins, counted less `edit_cost` for each edit."""
+        self._edit_cost = edit_cost
         self._meanings: dict[str, frozenset[str]] = {}
         self._numbers: dict[str, list[str]] = {}
+        self._ending_in_number: set[str] = set()
         self._shelves: dict[tuple[str, int], list[str]] = {}  # by first number and length
         self._longest = 0
         self._most_tokens = 0
         for alias in aliases:
             self._add(alias)
         self._known_numbers = {n for numbers in self._numbers.values() for n in numbers}
+        self._within_reach = lru_cache(maxsize=4096)(self._shelved_near)
         self._nearest = lru_cache(maxsize=131_072)(self._search)
         self._spans = lru_cache(maxsize=32_768)(self._find_spans)
 
@@ -65,6 +71,8 @@ class NameTable:
             numbers = self._numbers[key] = _NUMBER.findall(" ".join(counted))
             self._shelves.setdefault((numbers[0] if numbers else "", len(key)), []).append(key)
         self._meanings[key] = self._meanings.get(key, frozenset()) | {alias.meaning}
+        if _NUMBER.fullmatch(texts[-1]):
+            self._ending_in_number.add(key)
         self._longest = max(self._longest, len(key))
         self._most_tokens = max(self._most_tokens, len(texts))
 
@@ -76,22 +84,17 @@ class NameTable:
         return self._nearest(texts)
 
     def mentions(self, tokens: Sequence[Token], skip: Sequence[bool]) -> list[Mention]:
-        """Names that do not overlap, in reading order. A bare number is never one."""
+        """Names that do not overlap, in reading order. A bare number is one only as a barcode."""
         found: list[Mention] = []
         run: list[str] = []
-        for place, token in enumerate(tokens):
-            if skip[place] or (token.value is not None and token.text not in self._known_numbers):
-                found += self._in_run(run, place)
+        for place, (text, value, _) in enumerate((*tokens, _END)):
+            if text and not skip[place] and (value is None or text in self._known_numbers):
+                run.append(text)
+            elif run:
+                for start, end, match in self._spans(tuple(run)):
+                    found.append(Mention(start + place - len(run), end + place - len(run), match))
                 run = []
-            else:
-                run.append(token.text)
-        return found + self._in_run(run, len(tokens))
-
-    def _in_run(self, run: list[str], end: int) -> list[Mention]:
-        if not run:
-            return []
-        offset = end - len(run)
-        return [Mention(a + offset, b + offset, match) for a, b, match in self._spans(tuple(run))]
+        return found
 
     def _find_spans(self, run: tuple[str, ...]) -> list[Mention]:
         candidates = []
@@ -107,42 +110,52 @@ class NameTable:
 
     def _search(self, texts: tuple[str, ...]) -> Match | None:
         key = _key(texts)
-        bare = [text for text in texts if _NUMBER.fullmatch(text)]
-        if len(bare) == len(texts):
+        numbers = [] if key.isalpha() else _NUMBER.findall(" ".join(texts))
+        bare = [text for text in texts if text in numbers]
+        if len(bare) == len(texts) and len(key) < _SHORTEST_BARCODE:
             return None
-        numbers = _NUMBER.findall(" ".join(texts))
 
         def fits(name: str) -> bool:
-            own = self._numbers[name]
-            remaining = iter(numbers)
+            """The name's numbers are all there, in order, and it swallows no count or price."""
+            own, remaining = self._numbers[name], iter(numbers)
+            if texts[-1] in bare and name not in self._ending_in_number:
+                return False
             return all(n in remaining for n in own) and all(n in own for n in bare)
 
         if key in self._meanings and fits(key):
             return Match(len(key), 0, self._meanings[key])
-        near: list[Match] = []
-        for length in range(max(4, len(key) - _MOST_EDITS), len(key) + _MOST_EDITS + 1):
-            allowed = tolerance(length)
-            if abs(length - len(key)) > allowed:
-                continue
-            for number in dict.fromkeys(("", *numbers)):
-                if shelf := self._shelves.get((number, length)):
-                    near += [
-                        Match(length - 2 * edits, edits, self._meanings[name])
-                        for name, edits, _ in process.extract(
-                            key,
-                            shelf,
-                            scorer=Levenshtein.distance,
-                            score_cutoff=allowed,
-                            limit=None,
-                        )
-                        if fits(name)
-                    ]
+        near = [
+            (edits, name)
+            for number in dict.fromkeys(("", *numbers))
+            for name, edits in _within_tolerance(key, self._within_reach(number, len(key)))
+            if fits(name)
+        ]
         if not near:
             return None
-        fewest = min(match.edits for match in near)
-        tied = [match for match in near if match.edits == fewest]
-        meanings = frozenset().union(*(match.meanings for match in tied))
-        return Match(max(match.score for match in tied), fewest, meanings)
+        fewest = min(near)[0]
+        tied = [name for edits, name in near if edits == fewest]
+        meanings = frozenset().union(*(self._meanings[name] for name in tied))
+        return Match(max(map(len, tied)) - self._edit_cost * fewest, fewest, meanings)
+
+    def _shelved_near(self, number: str, length: int) -> list[str]:
+        """Names with this first number that a text of this length could be, the longest last."""
+        return [
+            name
+            for own in range(length - _MOST_EDITS, length + _MOST_EDITS + 1)
+            if tolerance(own) >= max(1, abs(own - length))
+            for name in self._shelves.get((number, own), ())
+        ]
+
+
+def _within_tolerance(key: str, names: list[str]) -> list[tuple[str, int]]:
+    if not names:
+        return []
+    scorer, cutoff = Levenshtein.distance, tolerance(len(names[-1]))
+    # Most texts are near no name, and `extractOne` says so sooner.
+    if process.extractOne(key, names, scorer=scorer, score_cutoff=cutoff) is None:
+        return []
+    found = process.extract(key, names, scorer=scorer, score_cutoff=cutoff, limit=None)
+    return [(name, edits) for name, edits, _ in found if edits <= tolerance(len(name))]
 
 
 def _key(texts: Sequence[str]) -> str:

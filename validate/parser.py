@@ -1,7 +1,7 @@
 """The reference parser. It reads the text with the catalogue, and never sees the answer."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.countries import COUNTRIES
 from tashif.textops.arabizi import transliterate
-from tashif.validate.dates import find_dates
+from tashif.validate.dates import FoundDate, find_dates
 from tashif.validate.names import Alias, Mention, NameTable
 from tashif.validate.tokens import Token, drop_struck, make_token, name_tokens, word_tokens
 
@@ -42,17 +42,29 @@ class Span(NamedTuple):
 class ParsedLine(NamedTuple):
     item: ParsedItem | None
     dates: tuple[str, ...]
-    spans: tuple[Span, ...]
+
+
+class _OrderLine(NamedTuple):
+    """What a line orders, and the tokens that say so."""
+
+    item: ParsedItem
+    names: list[Mention]
+    unit: Mention | None
+    quantity: int | None
+    price: int | None
+
+    @property
+    def is_plain(self) -> bool:
+        """It has a quantity, then a unit, then a price."""
+        if self.unit is None or self.quantity is None or self.price is None:
+            return False
+        return self.quantity < self.unit.start
 
 
 def parse(text: str, catalogue: Catalogue) -> Parsed:
-    return parse_lines(text.splitlines(), catalogue)
-
-
-def parse_lines(lines: Iterable[str], catalogue: Catalogue) -> Parsed:
-    readings = list(map(catalogue.index(_LineReader).read, lines))
-    dates = {date for reading in readings for date in reading.dates}
-    items = tuple([reading.item for reading in readings if reading.item])
+    readings = list(map(catalogue.index(_LineReader).read, text.splitlines()))
+    dates = {date for _, found in readings for date in found}
+    items = tuple([item for item, _ in readings if item])
     return Parsed(dates.pop() if len(dates) == 1 else None, items)
 
 
@@ -60,7 +72,11 @@ def parse_line(line: str, catalogue: Catalogue) -> ParsedLine:
     return catalogue.index(_LineReader).read(line)
 
 
-_NOTHING = ParsedLine(None, (), ())
+def locate_values(line: str, catalogue: Catalogue) -> list[Span]:
+    """Where `parse` finds each value of one line. Struck values are not counted as words."""
+    return catalogue.index(_LineReader).spans(line)
+
+
 _DIGIT = re.compile(r"\d")
 _GLUED = re.compile(r"([^\W\d]*)(\d+(?:[.,]\d+)*)/?([^\W\d]*)")
 _BESIDE_NUMBERS = {"x"} | {
@@ -89,7 +105,8 @@ class _LineReader:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._items = NameTable(_item_aliases(catalogue))
-        self._units = NameTable(_unit_aliases(catalogue))
+        # Units are short: an exact one must not lose to a near one that takes in the next word.
+        self._units = NameTable(_unit_aliases(catalogue), edit_cost=100)
         self._tokens = lru_cache(maxsize=65_536)(self._split_word)
         self.read = lru_cache(maxsize=16_384)(self._read)
 
@@ -111,14 +128,25 @@ class _LineReader:
 
     def _read(self, line: str) -> ParsedLine:
         if not _DIGIT.search(line):
-            return _NOTHING
-        tokens: list[Token] = []
-        word_of: list[int] = []
-        for number, word in enumerate(drop_struck(line).split()):
-            for token in self._tokens(word):
-                tokens.append(token)
-                word_of.append(number)
+            return ParsedLine(None, ())
+        words = drop_struck(line).split()
+        order, dates = self._interpret([token for word in words for token in self._tokens(word)])
+        return ParsedLine(order.item if order else None, tuple([date.iso for date in dates]))
 
+    def spans(self, line: str) -> list[Span]:
+        words = [self._tokens(word) for word in drop_struck(line).split()]
+        word_of = [number for number, tokens in enumerate(words) for _ in tokens]
+        order, dates = self._interpret([token for tokens in words for token in tokens])
+        spans = [Span("date", *date) for date in dates]
+        if order:
+            spans += [Span("item", a, b, order.item.item or "") for a, b, _ in order.names]
+            if order.unit:
+                spans.append(Span("unit", order.unit.start, order.unit.end, order.item.unit or ""))
+            numbers = (("quantity", order.quantity), ("price", order.price))
+            spans += [Span(role, at, at + 1) for role, at in numbers if at is not None]
+        return [Span(role, word_of[a], word_of[b - 1] + 1, means) for role, a, b, means in spans]
+
+    def _interpret(self, tokens: list[Token]) -> tuple[_OrderLine | None, list[FoundDate]]:
         taken = [False] * len(tokens)
         names = self._items.mentions(tokens, taken)
         for start, end, _ in names:
@@ -126,41 +154,51 @@ class _LineReader:
         dates = list(find_dates(tokens, taken))
         for start, end, _ in dates:
             taken[start:end] = [True] * (end - start)
-        item, spans = self._read_item(tokens, taken, names)
-        spans += [Span("date", *date) for date in dates]
-        return ParsedLine(
-            item,
-            tuple([date.iso for date in dates]),
-            tuple([Span(r, word_of[a], word_of[b - 1] + 1, means) for r, a, b, means in spans]),
-        )
+        order = self._order_line(tokens, taken, names)
+        if names and not dates and not (order and order.is_plain):
+            order = self._values_first(tokens) or order
+        return order, dates
 
-    def _read_item(
+    def _values_first(self, tokens: list[Token]) -> _OrderLine | None:
+        """For when a longer name has swallowed a value: `Cola 330 box 5.00` beside `Cola 330`."""
+        numbers = [at for at, token in enumerate(tokens) if token.value is not None]
+        for unit in reversed(self._units.mentions(tokens, [False] * len(tokens))):
+            if unit.match.edits or unit.start - 1 not in numbers or numbers[-1] < unit.end:
+                continue
+            values = [
+                unit.start - 1 <= at < unit.end or at == numbers[-1] for at in range(len(tokens))
+            ]
+            names = [name for name in self._items.mentions(tokens, values) if not name.match.edits]
+            taken = [any(a <= at < b for a, b, _ in names) for at in range(len(tokens))]
+            order = self._order_line(tokens, taken, names)
+            if names and order and order.is_plain:
+                return order
+        return None
+
+    def _order_line(
         self, tokens: list[Token], taken: list[bool], names: list[Mention]
-    ) -> tuple[ParsedItem | None, list[Span]]:
+    ) -> _OrderLine | None:
         numbers = [at for at, token in enumerate(tokens) if token.numeric and not taken[at]]
         if not names and len(numbers) < 2:
-            return None, []
+            return None
         unit = _choose_unit(self._units.mentions(tokens, taken), numbers)
         if unit:
             quantity, price = _around_unit(unit, numbers, taken)
         elif names:
             quantity, price = _without_unit(names, numbers)
         else:
-            return None, []
+            return None
 
         name = _agreed_meaning(names) if names else self._bare_sku(tokens, numbers, quantity)
         if not names and name is None and not _is_unknown_item(tokens, unit, quantity, price):
-            return None, []
-        unit_id = _agreed_meaning([unit]) if unit else None
-        spans = [Span("item", start, end, name or "") for start, end, _ in names]
-        if unit:
-            spans.append(Span("unit", unit.start, unit.end, unit_id or ""))
-        values: list[Decimal | None] = []
-        for role, at in (("quantity", quantity), ("price", price)):
-            values.append(None if at is None else tokens[at].value)
-            if at is not None:
-                spans.append(Span(role, at, at + 1))
-        return ParsedItem(name, values[0], unit_id, values[1]), spans
+            return None
+        item = ParsedItem(
+            name,
+            None if quantity is None else tokens[quantity].value,
+            _agreed_meaning([unit]) if unit else None,
+            None if price is None else tokens[price].value,
+        )
+        return _OrderLine(item, names, unit, quantity, price)
 
     def _bare_sku(
         self, tokens: list[Token], numbers: list[int], quantity: int | None
