@@ -8,7 +8,7 @@ from tashif.documents.glossary import TERMS
 from tashif.documents.model import Field, Line
 from tashif.documents.order import Order, OrderLine
 from tashif.documents.scripts import has_arabic, write_digits
-from tashif.documents.wording import Wording, cell, line, look_up
+from tashif.documents.wording import Wording, cell, line, look_up, telling_name
 
 _OTHER_LANGUAGE = 0.2  # how often a writer changes language for a line
 
@@ -47,9 +47,7 @@ def _item_content(
 ) -> list[Field]:
     item, unit = look_up(entry, catalogue)
     arabic = wording.arabic != (rng.random() < _OTHER_LANGUAGE)
-    choices = (item.arabic, item.english) if arabic else (item.english, item.arabic)
-    # A chat names an item once, so that name must not be another item's too.
-    name = next((n for n in (*choices, item.sku) if catalogue.identifies(n, item)), item.name)
+    name = telling_name(item, arabic, catalogue)
     arabic = has_arabic(name)
     wording = replace(wording, arabic=arabic, digits=wording.digits if arabic else "western")
 

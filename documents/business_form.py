@@ -1,22 +1,24 @@
 """The lines of a delivery note or a purchase order."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from random import Random
 
-from tashif.documents.catalogue import Catalogue
+from tashif.documents.catalogue import Catalogue, Item
 from tashif.documents.glossary import TERMS, Term
 from tashif.documents.model import Field, Line
 from tashif.documents.order import Order
-from tashif.documents.wording import Wording, cell, line, look_up
+from tashif.documents.wording import Wording, cell, line, look_up, telling_name
 
 _NOTES = {"delivery_note": ("condition", "check"), "purchase_order": ("cash", "transfer")}
 _SIGNERS = {"delivery_note": ("received", "driver"), "purchase_order": ("approved", "signature")}
 
 
-def form_lines(order: Order, wording: Wording, catalogue: Catalogue, rng: Random) -> list[Line]:
+def form_lines(
+    order: Order, wording: Wording, catalogue: Catalogue, columns: Collection[str], rng: Random
+) -> list[Line]:
     lines = [
         *_head(order, wording, rng),
-        *_table(order, wording, catalogue, rng),
+        *_table(order, wording, catalogue, columns, rng),
         *_totals(order, wording),
     ]
     if rng.random() < 0.2:
@@ -55,17 +57,29 @@ def _head(order: Order, wording: Wording, rng: Random) -> Iterator[Line]:
             yield line(value.role, "meta", *labels, value)
 
 
-def _table(order: Order, wording: Wording, catalogue: Catalogue, rng: Random) -> Iterator[Line]:
+def _names(item: Item, fixed: Collection[str], catalogue: Catalogue) -> tuple[str, str]:
+    """For the English and the Arabic column. A lone column takes a name that tells the item."""
+    if "item" in fixed and "item_ar" not in fixed:
+        return telling_name(item, False, catalogue), ""
+    if "item_ar" in fixed and "item" not in fixed:
+        return "", telling_name(item, True, catalogue)
+    return item.english if item.arabic else item.name, item.arabic
+
+
+def _table(
+    order: Order, wording: Wording, catalogue: Catalogue, fixed: Collection[str], rng: Random
+) -> Iterator[Line]:
     rows = []
     needs_sku = False
     for number, entry in enumerate(order.lines, 1):
         item, unit = look_up(entry, catalogue)
-        needs_sku |= not any(catalogue.identifies(n, item) for n in (item.english, item.arabic))
+        english, arabic = _names(item, fixed, catalogue)
+        needs_sku |= not any(catalogue.identifies(name, item) for name in (english, arabic))
         cells = (
             cell("index", wording.number(number), "index"),
             cell("sku", item.sku, "sku", item.key),
-            cell("item", item.english if item.arabic else item.name, "item", item.key),
-            cell("item", item.arabic, "item_ar", item.key),
+            cell("item", english, "item", item.key),
+            cell("item", arabic, "item_ar", item.key),
             cell("quantity", wording.number(entry.quantity), "quantity"),
             cell("unit", unit.written(wording.arabic), "unit", unit.id),
             cell("price", wording.money(entry.price), "price"),
@@ -73,13 +87,18 @@ def _table(order: Order, wording: Wording, catalogue: Catalogue, rng: Random) ->
         )
         rows.append({each.column: each for each in cells})
 
-    leading = rng.choice((("index",), ("sku",), ("sku",), ("index", "sku"), ()))
-    if needs_sku and "sku" not in leading:
-        leading = (*leading, "sku")
     names = ("item_ar", "item") if wording.arabic else ("item", "item_ar")
-    trailing = ("amount",) if order.kind == "purchase_order" or rng.random() < 0.5 else ()
-    wanted = (*leading, *names, "quantity", "unit", "price", *trailing)
-    columns = [column for column in wanted if any(row[column].text for row in rows)]
+    wanted = {*names, "quantity", "unit", "price"}
+    wanted.update(rng.choice((("index",), ("sku",), ("sku",), ("index", "sku"), ())))
+    if needs_sku:
+        wanted.add("sku")
+    if order.kind == "purchase_order" or rng.random() < 0.5:
+        wanted.add("amount")
+    columns = [
+        column
+        for column in ("index", "sku", *names, "quantity", "unit", "price", "amount")
+        if column in (fixed or wanted) and any(row[column].text for row in rows)
+    ]
 
     name_heading = TERMS[rng.choice(("item", "description"))]
     headings = {"item": name_heading.english, "item_ar": name_heading.arabic}

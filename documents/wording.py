@@ -8,7 +8,7 @@ from random import Random
 from tashif.documents.catalogue import Catalogue, Item, Unit
 from tashif.documents.countries import currency_decimals, currency_term
 from tashif.documents.glossary import TERMS, Term
-from tashif.documents.model import Field, Line
+from tashif.documents.model import Direction, Field, Line
 from tashif.documents.months import MONTHS
 from tashif.documents.order import OrderLine
 from tashif.documents.scripts import write_digits
@@ -51,8 +51,8 @@ class Wording:
         return cell("date", write_digits(text, self.digits), means=day.isoformat())
 
 
-def draw_wording(currency: str, rng: Random) -> Wording:
-    arabic = rng.random() < 0.45
+def draw_wording(currency: str, rng: Random, direction: Direction | None = None) -> Wording:
+    arabic = rng.random() < 0.45 if direction is None else direction == "rtl"
     return Wording(
         arabic=arabic,
         digits="arabic" if arabic and rng.random() < 0.5 else "western",
@@ -82,3 +82,11 @@ def look_up(entry: OrderLine, catalogue: Catalogue) -> tuple[Item, Unit]:
     if unit is None:
         raise InputError(f"The unit {entry.unit!r} is not in the catalogue. Add it there.")
     return item, unit
+
+
+def telling_name(item: Item, arabic: bool, catalogue: Catalogue) -> str:
+    """For where an item is named only once: a name that no other has, in that language if any."""
+    names = (item.arabic, item.english) if arabic else (item.english, item.arabic)
+    return next(
+        (name for name in (*names, item.sku) if catalogue.identifies(name, item)), item.name
+    )
