@@ -36,3 +36,4 @@ class Effect:
     pose: Callable[[Pose, float, Generator], Pose] | None = None
     scale: Callable[[float], float] | None = None  # of the final image
     write: Callable[[Page, float, Generator], Page] | None = None  # adds text, and its truth
+    softens: bool = False  # it costs sharpness, where the others cost contrast or add noise

@@ -47,6 +47,10 @@ class Sheet:
     def size(self) -> tuple[int, int]:
         return self.luma.shape[1], self.luma.shape[0]
 
+    @property
+    def em(self) -> float:
+        return self.zoom * USUAL_EM
+
     def with_luma(self, luma: cv2.typing.MatLike) -> "Sheet":
         return replace(self, luma=as_pixels(luma))
 

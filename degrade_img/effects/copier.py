@@ -79,10 +79,10 @@ def fax(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 EFFECTS = (
-    Effect("recopy", Stage.COPY, "A copy of a copy: thick, ragged strokes", recopy),
+    Effect("recopy", Stage.COPY, "A copy of a copy: thick, ragged strokes", recopy, softens=True),
     Effect("toner_haze", Stage.COPY, "Toner dust over the whole sheet", toner_haze),
     Effect("drum_streaks", Stage.COPY, "Bands from a dirty drum", drum_streaks),
     Effect("exposure", Stage.LIGHT, "Washed-out blacks on a grey ground", exposure),
     Effect("scan_lines", Stage.LIGHT, "Lines from dust on the scanner's glass", scan_lines),
-    Effect("fax", Stage.FILE, "Coarse, pure black and white", fax),
+    Effect("fax", Stage.FILE, "Coarse, pure black and white", fax, softens=True),
 )

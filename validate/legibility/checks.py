@@ -15,6 +15,8 @@ from tashif.validate.legibility.piece import Piece, within
 
 Load = tuple[str, float]
 
+BLUR_CHECKS = ("too blurred", "too small")
+
 
 def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[Load]:
     """`scale` is the final image's pixels to one of the page's, at this piece."""

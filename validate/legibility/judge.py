@@ -10,13 +10,14 @@ from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.sheet import USUAL_EM, grey
 from tashif.ocr.cleaning import EvenPage
 from tashif.render.page import Box, Page, Pixels
-from tashif.validate.legibility.checks import loads
+from tashif.validate.legibility.checks import BLUR_CHECKS, loads
 from tashif.validate.legibility.drawn_pieces import drawn_pieces
 from tashif.validate.legibility.fit import fit_piece, page_optics
 from tashif.validate.legibility.piece import Piece, glance_at
 from tashif.validate.legibility.scan_pieces import scan_pieces
 
 OPTICS_SAMPLES = 5
+FEWEST_FINDINGS = 10  # even of a refused page, so that the search learns by how much it missed
 
 # Damage is one minus the words' likeness to their clean selves, plus these shares of the
 # contrast lost and of the geometry's strain. Changing them changes what a rung means.
@@ -34,6 +35,8 @@ class Finding:
     check: str
     load: float
     damage: float
+    blur_load: float
+    noise_load: float
 
     @property
     def is_fault(self) -> bool:
@@ -48,6 +51,9 @@ class Finding:
 class Verdict:
     worst: Finding
     damage: float  # of a refused page, an estimate from the words that were looked at
+    # The two ways toward the limits, for a search to steer by: softness, and all the rest.
+    blur_load: float
+    noise_load: float
     page: EvenPage  # with geometry and light undone, ready to be read
 
     @property
@@ -88,17 +94,23 @@ class Judge:
         return EvenPage(geometry.flatten(luma, self._rows), self._em)
 
     def verdict(self, luma: Pixels, geometry: Geometry) -> Verdict:
-        """Stops at the first fault."""
+        """Stops soon after the first fault."""
         page = self.even_page(luma, geometry)
-        findings = []
+        findings, refused = [], False
         for finding in self.findings(page, geometry):
             findings.append(finding)
-            if finding.is_fault:
+            refused |= finding.is_fault
+            if refused and len(findings) >= FEWEST_FINDINGS:
                 break
         damage = sum(finding.damage for finding in findings) / len(findings)
         damage += GEOMETRY_WEIGHT * geometry.pose.strain
-        worst = findings[-1] if findings[-1].is_fault else max(findings, key=lambda f: f.load)
-        return Verdict(worst, round(max(damage, 0.0), 4), page)
+        return Verdict(
+            max(findings, key=lambda finding: (finding.is_fault, finding.load)),
+            round(max(damage, 0.0), 4),
+            max(finding.blur_load for finding in findings),
+            max(finding.noise_load for finding in findings),
+            page,
+        )
 
     def findings(self, page: EvenPage, geometry: Geometry) -> Iterator[Finding]:
         optics = page_optics([(piece, page.darkness(piece.window)) for piece in self._samples])
@@ -107,11 +119,14 @@ class Judge:
             seen = page.darkness(piece.window)
             fit = fit_piece(piece, seen, optics)
             paper = page.paper_level(piece.box)
-            check, load = max(loads(piece, fit, paper, scale), key=itemgetter(1))
+            measured = [(check, round(load, 3)) for check, load in loads(piece, fit, paper, scale)]
+            check, load = max(measured, key=itemgetter(1))
+            blur = max(load for check, load in measured if check in BLUR_CHECKS)
+            noise = max(load for check, load in measured if check not in BLUR_CHECKS)
             likeness = float(glance_at(seen, piece.inner) @ piece.glance)
             contrast = min(1.0, fit.gain * paper / 240)
             damage = 1 - likeness + CONTRAST_WEIGHT * (1 - contrast)
-            yield Finding(piece.field, piece.text, piece.box, check, round(load, 3), damage)
+            yield Finding(piece.field, piece.text, piece.box, check, load, damage, blur, noise)
 
 
 def _scales(pieces: Sequence[Piece], geometry: Geometry) -> list[float]:

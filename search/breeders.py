@@ -1,0 +1,141 @@
+"""Who proposes the next pages: evolution, or the random baseline."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from tashif.degrade_img.pipeline import effect_of
+from tashif.degrade_img.scenes import Scene
+from tashif.render.shaping import UndrawableError
+from tashif.search.archive import Archive, Cell
+from tashif.search.mutation import crossed, mutated, random_recipe, steered
+from tashif.search.recipe import Recipe
+from tashif.search.rungs import TOP_RUNG, middle_of, rung_of
+from tashif.search.trials import Attempt, Legible, Trials
+from tashif.search.writing import with_another_edit
+
+STRENGTHS = {1: 0.16, 2: 0.28, 3: 0.36, 4: 0.42}  # a first guess at each rung's severities
+NEAR_THE_LIMIT = 0.94  # the load that steering aims at
+PATIENCE = 6  # steering steps before a line of descent is given up
+CROSSOVER = 0.2
+EDIT_RATE = 0.1
+
+
+class RandomBreeder:
+    """Pages of the same scenes, effects and edits, drawn without regard to any result."""
+
+    def __init__(self, trials: Trials, scenes: Sequence[Scene], rng: Random) -> None:
+        self._trials = trials
+        self._scenes = scenes
+        self._rng = rng
+        self.families = list(dict.fromkeys(scene.family for scene in scenes))
+
+    def child(self, family: str, archive: Archive[Legible]) -> Recipe:
+        rung = self._rng.randint(1, TOP_RUNG)
+        return self._fresh(self._rng.choice(self._scenes_of(family)), rung)
+
+    def _scenes_of(self, family: str) -> list[Scene]:
+        return [scene for scene in self._scenes if scene.family == family]
+
+    def _fresh(self, scene: Scene, rung: int) -> Recipe:
+        recipe = random_recipe(scene, STRENGTHS[rung], self._rng)
+        for _ in range(self._rng.randint(0, min(rung, 2))):
+            recipe = self._edited(recipe)
+        return self._without_idle_steps(recipe)
+
+    def _edited(self, recipe: Recipe) -> Recipe:
+        source = self._trials.workbench.source
+        return replace(recipe, writing=with_another_edit(source, recipe.writing, self._rng))
+
+    def _without_idle_steps(self, recipe: Recipe) -> Recipe:
+        """A stamp that found no room is no step."""
+        plain = replace(recipe, pixels=tuple(s for s in recipe.pixels if not effect_of(s).write))
+        if plain == recipe:
+            return recipe
+        workbench = self._trials.workbench
+        try:
+            return plain if workbench.drawing(recipe) is workbench.drawing(plain) else recipe
+        except UndrawableError:
+            return recipe  # its trial refuses it
+
+
+@dataclass(frozen=True, slots=True)
+class _Lead:
+    """A family's latest child, and what it was meant to reach."""
+
+    recipe: Recipe
+    rung: int
+    steps_left: int
+
+
+class EvolvingBreeder(RandomBreeder):
+    """Steers toward empty cells by the judge's loads, and mutates the elites of filled ones."""
+
+    def __init__(
+        self, trials: Trials, scenes: Sequence[Scene], rng: Random, rungs: Sequence[int]
+    ) -> None:
+        super().__init__(trials, scenes, rng)
+        self._rungs = rungs
+        self._leads: dict[str, _Lead] = {}
+        self._starts: Counter[Cell] = Counter()
+        self._scene_uses: Counter[str] = Counter()
+
+    def child(self, family: str, archive: Archive[Legible]) -> Recipe:
+        lead = self._follow(family, archive) or self._fill(family, archive)
+        lead = lead or self._vary(family, archive)
+        recipe = replace(lead.recipe, writing=lead.recipe.writing[: lead.rung])
+        self._leads[family] = lead = replace(lead, recipe=self._without_idle_steps(recipe))
+        return lead.recipe
+
+    def _follow(self, family: str, archive: Archive[Legible]) -> _Lead | None:
+        """Corrects the last child's aim, if it was refused or its cell is still empty."""
+        lead = self._leads.get(family)
+        attempt = self._trials.attempts.get(lead.recipe) if lead else None
+        if not lead or not attempt or not lead.steps_left or attempt.refusal == "undrawable":
+            return None
+        if not attempt.refusal and Cell(family, lead.rung) in archive.cells:
+            return None
+        return _Lead(self._aimed(attempt, lead.rung), lead.rung, lead.steps_left - 1)
+
+    def _fill(self, family: str, archive: Archive[Legible]) -> _Lead | None:
+        empty = [Cell(family, r) for r in self._rungs if Cell(family, r) not in archive.cells]
+        if not empty:
+            return None
+        cell = min(empty, key=lambda cell: (self._starts[cell], -cell.rung))
+        # A cell that may be out of reach must not use up the budget.
+        if len(empty) < len(self._rungs) and self._rng.random() * self._starts[cell] > 1:
+            return None
+        self._starts[cell] += 1
+        scenes = self._scenes_of(family)
+        scene = min(self._rng.sample(scenes, len(scenes)), key=lambda s: self._scene_uses[s.name])
+        self._scene_uses[scene.name] += 1
+        return _Lead(self._fresh(scene, cell.rung), cell.rung, PATIENCE)
+
+    def _vary(self, family: str, archive: Archive[Legible]) -> _Lead:
+        rng = self._rng
+        elites = [elite for elite in archive.elites() if elite.cell.family == family]
+        parent = rng.choice(elites) if rng.random() < 0.3 else elites[-1]
+        rung, recipe = parent.cell.rung, parent.recipe
+        roll = rng.random()
+        if roll < EDIT_RATE:
+            kept = recipe.writing[: rng.randint(0, rung - 1)]
+            recipe = self._edited(replace(recipe, writing=kept))
+        elif roll < EDIT_RATE + CROSSOVER:
+            recipe = crossed(recipe, rng.choice(archive.hardest).recipe, rng)
+        elif roll < 0.5 and rung == TOP_RUNG:
+            recipe = self._aimed(parent.attempt, rung)
+        while recipe == parent.recipe or (recipe in self._trials.attempts and rng.random() < 0.9):
+            recipe = mutated(recipe, rng)
+        return _Lead(recipe, rung, 1)
+
+    def _aimed(self, attempt: Attempt, rung: int) -> Recipe:
+        """Toward the rung's damage, as far as each of the two loads leaves room."""
+        wish = 2.0 if rung == TOP_RUNG else (middle_of(rung) / max(attempt.damage, 0.004)) ** 0.6
+        softer = min(wish, (NEAR_THE_LIMIT / max(attempt.blur_load, 0.3)) ** 1.1)
+        rougher = min(wish, (NEAR_THE_LIMIT / max(attempt.noise_load, 0.3)) ** 0.7)
+        if attempt.noise_load > 1:  # blur makes noise worse, so part of the blame is its
+            softer = min(softer, attempt.noise_load**-0.3)
+        elif not attempt.refusal and rung_of(attempt.damage) < rung and max(softer, rougher) < 1.1:
+            return mutated(attempt.recipe, self._rng)  # at both limits, and still short
+        return steered(attempt.recipe, max(softer, 0.5), max(rougher, 0.5), self._rng)

@@ -1,0 +1,90 @@
+"""Ways to make a page recipe: at random, by a small change, by crossing, or by steering."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from random import Random
+
+from tashif.degrade_img.effects import EFFECTS
+from tashif.degrade_img.pipeline import in_physical_order
+from tashif.degrade_img.scenes import SCENES, Scene
+from tashif.degrade_img.step import Damage
+from tashif.search.recipe import Recipe
+
+MOST_STEPS = 7
+MILDEST = 0.03
+
+
+def with_steps(recipe: Recipe, steps: Iterable[Damage]) -> Recipe:
+    tidy = (replace(s, severity=round(min(1.0, max(MILDEST, s.severity)), 2)) for s in steps)
+    return replace(recipe, pixels=in_physical_order(tidy))
+
+
+def _step(effect: str, severity: float, rng: Random) -> Damage:
+    return Damage(effect, severity, rng.getrandbits(31))
+
+
+def random_recipe(scene: Scene, strength: float, rng: Random) -> Recipe:
+    """A scene's own effects and a few of its others, at severities around `strength`."""
+    room = min(MOST_STEPS - len(scene.always), len(scene.sometimes))
+    effects = [*scene.always, *rng.sample(scene.sometimes, rng.randint(min(2, room), room))]
+    steps = (_step(effect, strength * rng.uniform(0.5, 1.5), rng) for effect in effects)
+    return with_steps(Recipe(scene=scene.name), steps)
+
+
+def _unused(recipe: Recipe) -> list[str]:
+    used = {step.effect for step in recipe.pixels}
+    return [effect for effect in SCENES[recipe.scene].sometimes if effect not in used]
+
+
+def _with_new(recipe: Recipe, step: Damage, rng: Random) -> Recipe:
+    """A full recipe gives up one of the steps that its scene can do without."""
+    steps = list(recipe.pixels)
+    if len(steps) >= MOST_STEPS:
+        spare = [s for s in steps if s.effect not in SCENES[recipe.scene].always]
+        steps.remove(rng.choice([s for s in spare if not EFFECTS[s.effect].softens] or spare))
+    return with_steps(recipe, [*steps, step])
+
+
+def mutated(recipe: Recipe, rng: Random) -> Recipe:
+    steps = list(recipe.pixels)
+    # Late steps are the likelier choice: all the stages before them are reused.
+    (place,) = rng.choices(range(len(steps)), range(2, len(steps) + 2))
+    step, roll = steps[place], rng.random()
+    if roll < 0.3 and (unused := _unused(recipe)):
+        return _with_new(recipe, _step(rng.choice(unused), rng.uniform(0.15, 0.7), rng), rng)
+    if roll < 0.4 and step.effect not in SCENES[recipe.scene].always:
+        del steps[place]
+    elif roll < 0.55:
+        steps[place] = _step(step.effect, step.severity, rng)
+    else:
+        steps[place] = replace(step, severity=step.severity + rng.gauss(0.07, 0.15))
+    return with_steps(recipe, steps)
+
+
+def crossed(recipe: Recipe, mate: Recipe, rng: Random) -> Recipe:
+    """Takes each step of the mate that suits the recipe's scene, half of the time."""
+    for step in mate.pixels:
+        if rng.random() < 0.5 and step.effect in SCENES[recipe.scene].effects:
+            others = [own for own in recipe.pixels if own.effect != step.effect]
+            recipe = _with_new(replace(recipe, pixels=tuple(others)), step, rng)
+    return recipe
+
+
+def steered(recipe: Recipe, softer: float, rougher: float, rng: Random) -> Recipe:
+    """Multiplies the severities that cost sharpness by `softer`, and the others by `rougher`.
+
+    Where a side is to grow a lot and has little to grow with, it also gains an effect.
+    """
+    steps = []
+    for step in recipe.pixels:
+        effect = EFFECTS[step.effect]
+        factor = softer if effect.softens else rougher
+        keeps = effect.write or (effect.pose and not effect.paint and factor < 1 < 3 * factor)
+        steps.append(step if keeps else replace(step, severity=step.severity * factor))
+    recipe = with_steps(recipe, steps)
+    for softens, factor in ((True, softer), (False, rougher)):
+        own = [s.severity for s in recipe.pixels if EFFECTS[s.effect].softens == softens]
+        unused = [name for name in _unused(recipe) if EFFECTS[name].softens == softens]
+        if unused and factor > 1.2 and (not own or max(own) >= 1 or rng.random() < 0.4):
+            recipe = _with_new(recipe, _step(rng.choice(unused), rng.uniform(0.2, 0.4), rng), rng)
+    return recipe

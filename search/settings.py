@@ -1,0 +1,35 @@
+"""What a user can set of the page search."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from tashif.ocr.engines import EngineSpec
+
+Effort = Literal["quick", "standard", "thorough"]
+Strategy = Literal["evolve", "random"]
+
+
+class Budget(NamedTuple):
+    pages_read: int
+    transcript_generations: int
+
+
+BUDGETS: dict[Effort, Budget] = {
+    "quick": Budget(20, 8),
+    "standard": Budget(64, 16),
+    "thorough": Budget(256, 32),
+}
+TRIES_PER_READ = 4  # a document that can take little damage ends its search here
+
+
+@dataclass(frozen=True, slots=True)
+class SearchSettings:
+    seed: int = 0
+    effort: Effort = "standard"
+    strategy: Strategy = "evolve"
+    target: EngineSpec | None = None  # by default, the guided reading
+    target_calls: int | None = None  # for each document, the one on the clean page included
+
+    @property
+    def pages_read(self) -> int:
+        return self.target_calls - 1 if self.target_calls else BUDGETS[self.effort].pages_read
