@@ -1,6 +1,7 @@
 """The truth and boxes of a born-digital PDF. Text that cannot be trusted as a label is refused."""
 
 import ctypes
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -50,7 +51,20 @@ def _visible_lines(page: Any) -> TextLines:
         )
     if _UNMAPPED.search(text):
         raise NoTruthError("its fonts do not say which characters they draw")
+    if _is_turned(page):
+        raise NoTruthError("its text is sideways or upside down")
     return lines
+
+
+def _is_turned(page: Any) -> bool:
+    """Then pdfium gives the lines in the wrong order."""
+    text = page.get_textpage()
+    turns = [
+        pdf.pdfium().raw.FPDFText_GetCharAngle(text, index) + math.radians(page.get_rotation())
+        for index in range(text.count_chars())
+        if not pdf.pdfium().raw.FPDFText_IsGenerated(text, index)
+    ]
+    return sum(math.cos(turn) < 0.9 for turn in turns) > len(turns) / 2
 
 
 def _lines(page: Any) -> TextLines:
