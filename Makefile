@@ -2,7 +2,7 @@
 BIN := .venv/bin
 DEMO := out/demo
 
-.PHONY: demo test lint setup setup-test constraints
+.PHONY: demo test lint setup setup-test eval-data constraints
 
 demo: setup
 	$(BIN)/tashif build $(DEMO) --documents 6 --effort quick --clean
@@ -22,6 +22,9 @@ setup:
 
 setup-test:
 	@scripts/setup test
+
+eval-data: setup
+	$(BIN)/tashif release --output-root benchmarks/eval_data --generator-seed 1 --scale 0.01 --clean
 
 # Pins whatever a new environment resolves to. Run it after changing the dependencies.
 constraints:

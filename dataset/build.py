@@ -7,8 +7,14 @@ from typing import Any, Literal
 
 from tashif.dataset.folder import refuse_strangers
 from tashif.dataset.look_files import read_look
-from tashif.dataset.making.drawn import generated_jobs, laid_out, languages_ahead, records_part
-from tashif.dataset.making.plan import Job, Part, fingerprint, scans_part
+from tashif.dataset.making.drawn import (
+    announced_corpus,
+    generated_jobs,
+    laid_out,
+    languages_ahead,
+    records_part,
+)
+from tashif.dataset.making.plan import Job, Part, scans_part
 from tashif.dataset.making.run import Plan, run_plan
 from tashif.dataset.making.work import make_ladder
 from tashif.dataset.progress import SILENT, Progress
@@ -20,7 +26,6 @@ from tashif.dataset.workers import ALL_CORES, WorkerSettings
 from tashif.documents.business import KINDS
 from tashif.documents.catalogue import Catalogue, builtin_catalogue
 from tashif.documents.categories import CATEGORIES
-from tashif.documents.corpus import read_corpus
 from tashif.documents.records import Records, read_catalogue, read_records
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
@@ -149,7 +154,7 @@ def _sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], dict
         return part, shared_files(records.catalogue, look)
 
     goods = catalogue or builtin_catalogue()
-    corpus = read_corpus(options.corpus) if options.corpus else None
+    corpus = announced_corpus(options.corpus, progress)
     names = tuple(dict.fromkeys(options.category)) or KINDS
     count = options.documents or DEFAULT_DOCUMENTS
     job = generated_jobs(names, options.seed, look, goods, corpus)
@@ -157,7 +162,7 @@ def _sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], dict
         part = laid_out(job, count, "Drawing with your files", progress)
     else:
         part = Part(count, job, languages_ahead(job, count, len(names)))
-    inputs = {"corpus": fingerprint([corpus])} if corpus else {}
+    inputs = {"corpus": corpus.digest[:16]} if corpus else {}
     return replace(part, inputs=inputs), shared_files(goods, look)
 
 
@@ -188,4 +193,4 @@ def _deadline(search: SearchSettings) -> float:
     if search.target is None:
         return _DEADLINES[search.effort]
     a_call = float(search.target.options.get("timeout", _SECONDS_FOR_A_TARGET_CALL))
-    return _DEADLINES[search.effort] + search.call_budget * a_call
+    return _DEADLINES[search.effort] + (search.pages_read + 1) * a_call

@@ -26,16 +26,18 @@ class Verdict:
 
 def recheck_document(task: tuple[PageSource, list[StoredSample]]) -> list[Verdict]:
     from tashif.search.replay import recheck, replay
+    from tashif.search.workbench import Workbench
 
     source, samples = task
+    workbench = Workbench(source)
     verdicts = []
     for stored in samples:
         recipe = stored.annotation.recipe
         if recipe is None:
             verdicts.append(Verdict(stored.sample.id, ("its annotation has no recipe",), True))
             continue
-        again = replay(source, recipe)
-        faults = (*_differences(stored, again), *recheck(source, recipe, stored.image))
+        again = replay(source, recipe, workbench)
+        faults = (*_differences(stored, again), *recheck(source, recipe, stored.image, workbench))
         verdicts.append(Verdict(stored.sample.id, faults, again.image == stored.image))
     return verdicts
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from tashif.dataset.folder import refuse_strangers
 from tashif.dataset.look_files import read_look
-from tashif.dataset.making.drawn import generated_jobs, languages_ahead
+from tashif.dataset.making.drawn import announced_corpus, generated_jobs, languages_ahead
 from tashif.dataset.making.included import included_part
-from tashif.dataset.making.plan import Job, Part, fingerprint, generated_id, scans_part
+from tashif.dataset.making.plan import Job, Part, generated_id, scans_part
 from tashif.dataset.making.run import Plan, run_plan
 from tashif.dataset.making.work import make_page
 from tashif.dataset.progress import SILENT, Progress
@@ -23,7 +23,6 @@ from tashif.dataset.workers import ALL_CORES, WorkerSettings
 from tashif.degrade_img.scenes import FAMILIES
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.categories import CATEGORIES
-from tashif.documents.corpus import read_corpus
 from tashif.errors import InputError
 
 MAX_SCALE = 10_000
@@ -61,7 +60,7 @@ def release_set(
     refuse_strangers(root)
     seed, catalogue = options.generator_seed, builtin_catalogue()
     look = read_look(None, options.latin_font, options.arabic_font, options.cjk_font)
-    corpus = read_corpus(options.corpus) if options.corpus else None
+    corpus = announced_corpus(options.corpus, progress)
 
     counts = category_counts(options.scale)
     parts = []
@@ -83,7 +82,7 @@ def release_set(
     generator = Generator(
         command="release",
         seed=seed,
-        settings=settings | ({"corpus": fingerprint([corpus])} if corpus else {}),
+        settings=settings | ({"corpus": corpus.digest[:16]} if corpus else {}),
     )
     shared = shared_files(catalogue, look)
     plan = Plan(generator, parts, shared, partial(make_page, seed), _DEADLINE, copies)
@@ -108,10 +107,7 @@ def _damaged(job: Callable[[int], Job], index: int) -> Job:
 def _check_options(root: Path, options: ReleaseOptions) -> None:
     if not 0 < options.scale <= MAX_SCALE:
         raise InputError(f"--scale must be above 0 and at most {MAX_SCALE:,}.")
-    places = [place for place in (options.funsd_dir, options.funsd_revision) if place]
-    if options.funsd_ids and len(places) != 1:
-        raise InputError("--funsd-ids needs either --funsd-dir or --funsd-revision.")
-    if places and not options.funsd_ids:
+    if (options.funsd_dir or options.funsd_revision) and not options.funsd_ids:
         raise InputError("Say which FUNSD forms to take, as in --funsd-ids 0,1.")
     included = [path.resolve() for path in options.include]
     if root.resolve() in included:

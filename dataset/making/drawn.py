@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from tashif.dataset.making.plan import Job, Part, fingerprint, generated_id, generated_job
 from tashif.dataset.progress import Progress
@@ -10,16 +11,23 @@ from tashif.dataset.schema import Source
 from tashif.documents.business import KINDS, generate_document
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.categories import generate
-from tashif.documents.corpus import Corpus
+from tashif.documents.corpus import Corpus, read_corpus
 from tashif.documents.problems import Problems
 from tashif.documents.records import Records
-from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
 from tashif.render.draw import paginate
 from tashif.render.look import Look
 from tashif.search.sources import DrawnSource
 
 _ROUNDS_FOR_LANGUAGES = 24
+
+
+def announced_corpus(folder: Path | None, progress: Progress) -> Corpus | None:
+    if folder is None:
+        return None
+    corpus = read_corpus(folder)
+    progress.note(corpus.summary)
+    return corpus
 
 
 def generated_jobs(
@@ -34,8 +42,7 @@ def generated_jobs(
         if name in KINDS:
             document = generate_document(document_id, seed, catalogue, name)
         else:
-            own_seed = derive_seed(seed, document_id)
-            document = generate(name, document_id, own_seed, corpus, catalogue)
+            document = generate(name, document_id, seed, corpus, catalogue)
         return generated_job(document, seed, look, catalogue)
 
     return job

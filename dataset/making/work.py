@@ -1,23 +1,19 @@
 """What a worker does with a job. The search is imported on the workers alone: it is heavy."""
 
-from typing import TYPE_CHECKING
-
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.making.bundles import ladder_bundle, pages_bundle
 from tashif.dataset.making.plan import Job
-
-if TYPE_CHECKING:
-    from tashif.search.ladder import SearchSettings
+from tashif.search.settings import SearchSettings
 
 
-def make_ladder(settings: "SearchSettings", job: Job) -> Bundle:
+def make_ladder(settings: SearchSettings, job: Job) -> Bundle:
     from tashif.search.ladder import build_ladder
 
     return ladder_bundle(job, build_ladder(job.source, settings))
 
 
 def make_page(seed: int, job: Job) -> Bundle:
-    from tashif.search.ladder import SearchSettings, degraded_variant
+    from tashif.search.ladder import degraded_variant
     from tashif.search.replay import clean_variant
 
     if job.cell is None:

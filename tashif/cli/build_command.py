@@ -60,7 +60,7 @@ if TYPE_CHECKING:
 @worker_options
 @click.option(
     "--target-calls",
-    type=click.IntRange(1),
+    type=click.IntRange(2),
     metavar="N",
     help="The most pages of one document that --target reads.",
 )
