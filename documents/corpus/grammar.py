@@ -1,0 +1,58 @@
+"""Fills in the patterns that the built-in text is written in.
+
+[a|b|c]      one of these; they may nest, and one may be empty
+<12-40>      a number. <1.5-9.5> keeps its decimals, <100-900/50> goes in steps,
+             and <1000-9000,> has thousands separators
+{town}       a slot, drawn once and then the same wherever it stands; {Town} is capitalised
+{town2}      another town. Slots inside a numbered slot take its number
+"""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from random import Random
+
+_INNERMOST_CHOICE = re.compile(r"\[([^\[\]]*)\]")
+_NUMBER = re.compile(r"<([\d.]+)-([\d.]+)(?:/([\d.]+))?(,?)>")
+_SLOT = re.compile(r"\{([A-Za-z_]+)(\d?)\}")
+_TRIES_FOR_A_NEW_VALUE = 20
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+class Filler:
+    """Remembers what each slot was given, so that names, places and dates agree."""
+
+    def __init__(self, slots: Mapping[str, str], rng: Random) -> None:
+        self._slots = slots
+        self._rng = rng
+        self._given: dict[str, dict[str, str]] = {}
+
+    def fill(self, pattern: str, number: str = "") -> str:
+        text = f"[{pattern}]"
+        while "[" in text:
+            text, found = _INNERMOST_CHOICE.subn(self._choose, text)
+            if not found:
+                raise ValueError(f"a bracket is not closed in {pattern!r}")
+        text = _NUMBER.sub(self._number, text)
+        return _SLOT.sub(lambda slot: self._slot(slot[1], slot[2] or number), text)
+
+    def _choose(self, match: re.Match[str]) -> str:
+        return self._rng.choice(match[1].split("|"))
+
+    def _number(self, match: re.Match[str]) -> str:
+        low, high = Decimal(match[1]), Decimal(match[2])
+        step = Decimal(match[3] or 1).scaleb(0 if match[3] else -len(match[1].partition(".")[2]))
+        return format(low + step * self._rng.randint(0, int((high - low) / step)), f"{match[4]}f")
+
+    def _slot(self, name: str, number: str) -> str:
+        given = self._given.setdefault(name.lower(), {})
+        if number not in given:
+            for _ in range(_TRIES_FOR_A_NEW_VALUE):
+                value = self.fill(self._slots[name.lower()], number)
+                if value not in given.values():
+                    break
+            given[number] = value
+        return given[number] if name.islower() else capitalised(given[number])

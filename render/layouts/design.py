@@ -1,0 +1,111 @@
+"""What a seed decides about any page: typefaces, sizes, colour and the shape of paragraphs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from random import Random
+
+from tashif.documents.model import Direction, Document, Field, Line
+from tashif.documents.seeds import derive_seed
+from tashif.fonts.families import Genre
+from tashif.render.canvas import Canvas
+from tashif.render.layouts.piece import Piece
+from tashif.render.look import Look
+from tashif.render.page import Page
+from tashif.render.paragraph import Align, TextBlock, set_text
+from tashif.render.style import BLACK, Colour, Style, choose_typefaces
+
+GREY: Colour = (120, 120, 124)
+
+_ACCENTS: tuple[Colour, ...] = (
+    BLACK,
+    BLACK,
+    (24, 52, 104),
+    (112, 28, 34),
+    (20, 80, 62),
+    (58, 58, 66),
+)
+_SMALLEST_LATIN, _SMALLEST_OTHER = 22, 24
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    body: Style
+    accent: Colour
+    direction: Direction
+    smallest: int
+    align: Align  # of paragraphs
+    indent: int  # of their first lines
+    centred: bool  # titles and letterheads
+    ruled: bool  # lines under heads
+
+    @property
+    def tint(self) -> Colour:
+        """A pale shade of the accent, for behind text."""
+        red, green, blue = (255 - (255 - channel) // 9 for channel in self.accent)
+        return red, green, blue
+
+    def style(self, scale: float = 1, bold: bool = False, accented: bool = False) -> Style:
+        return replace(
+            self.body,
+            size=max(self.smallest, round(self.body.size * scale)),
+            bold=bold,
+            colour=self.accent if accented else BLACK,
+            leading=min(self.body.leading, 1.35) if scale > 1.1 else self.body.leading,
+        )
+
+    def set(
+        self,
+        fields: Field | Sequence[Field],
+        style: Style | None = None,
+        width: int | None = None,
+        align: Align = "start",
+        indent: int = 0,
+    ) -> TextBlock:
+        side = self.direction
+        return set_text(
+            fields, style or self.body, width, align=align, direction=side, base=side, indent=indent
+        )
+
+    def left_of(self, start: int, span: int, width: int) -> int:
+        """The left edge of something `span` wide that stands `start` in from the reading side."""
+        return start if self.direction == "ltr" else width - start - span
+
+
+def choose_design(
+    document: Document, look: Look, sizes: Sequence[int], genre: Genre | None = None
+) -> tuple[Design, Random]:
+    """The design, and a generator for the layout's own choices. Neither depends on the text."""
+    rng = Random(derive_seed(document.seed, "layout"))
+    is_latin = document.languages == ("eng",)
+    is_chinese = document.languages[0].startswith("chi")
+    size = rng.choice(sizes) + (0 if is_latin else 2)
+    leading = rng.choice((1.35, 1.45, 1.55)) + (0 if is_latin else 0.2)
+    indent = 2 * size if is_chinese else size + 8
+    design = Design(
+        body=Style(choose_typefaces(document, look, genre), size, leading=leading),
+        accent=rng.choice(_ACCENTS),
+        direction=document.direction,
+        smallest=_SMALLEST_LATIN if is_latin else _SMALLEST_OTHER,
+        align="justify" if rng.random() < 0.55 or is_chinese else "start",
+        indent=indent if rng.random() < (0.8 if is_chinese else 0.35) else 0,
+        centred=rng.random() < 0.5,
+        ruled=rng.random() < 0.65,
+    )
+    return design, rng
+
+
+def blocks_of(lines: Sequence[Line]) -> Iterator[tuple[str, list[Line]]]:
+    """Neighbouring lines of one kind."""
+    return ((kind, list(group)) for kind, group in groupby(lines, key=lambda line: line.kind))
+
+
+def finish(
+    document: Document, content: Piece, width: int, margin: int, truth: str, layout: str
+) -> Page:
+    """A page that holds `content`, which is `width` wide, inside a margin."""
+    canvas = Canvas(
+        width + 2 * margin, content.height + 2 * margin, seed=document.seed, bottom_margin=0
+    )
+    content.moved(margin, margin).draw(canvas)
+    return canvas.page(truth, layout, document.fields)

@@ -1,0 +1,46 @@
+"""Typesets a LaTeX formula as one word, with matplotlib's mathtext."""
+
+from functools import lru_cache
+from math import ceil, floor
+
+import numpy as np
+
+from tashif.render.page import Box, Face, Word
+from tashif.render.shaping import UndrawableError
+
+FONT_SETS = ("cm", "stix", "stixsans", "dejavuserif")
+
+_BORDER = 2
+
+
+@lru_cache(maxsize=256)
+def typeset(latex: str, font_set: str, size: int) -> Word:
+    """Its ink starts at x = 0, on baseline 0."""
+    # Imported here because it takes longer than drawing any page.
+    from matplotlib import rc_context
+    from matplotlib.backends.backend_agg import RendererAgg
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import TextPath
+    from matplotlib.transforms import Affine2D
+
+    # Mathtext has no display style: only \dfrac sets a fraction at full size.
+    source = "$" + latex.replace(r"\frac", r"\dfrac") + "$"
+    # A user's matplotlibrc must not change the pixels.
+    with rc_context({"mathtext.default": "it", "text.hinting": "none", "path.snap": False}):
+        font = FontProperties(family="DejaVu Sans", math_fontfamily=font_set)
+        try:
+            outline = TextPath((0, 0), source, size, font)
+        except ValueError as error:
+            raise UndrawableError(f"Cannot typeset the formula {latex!r}.") from error
+        points = np.asarray(outline.vertices)
+        left, low = (floor(value) - _BORDER for value in points.min(axis=0))
+        right, high = (ceil(value) + _BORDER for value in points.max(axis=0))
+        renderer = RendererAgg(right - left, high - low, 72)
+        context = renderer.new_gc()
+        context.set_linewidth(0.3)  # the thinnest strokes of Computer Modern would otherwise fade
+        renderer.draw_path(context, outline, Affine2D().translate(-left, -low), (0, 0, 0))
+    coverage = np.asarray(renderer.buffer_rgba())[..., 3]
+    rows, columns = np.nonzero(coverage)
+    inked = Box(int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1)
+    box = inked.moved(-inked.left, -high)
+    return Word(latex, Face(f"mathtext-{font_set}", size), box, coverage[inked.slices].copy(), 0)
