@@ -14,7 +14,7 @@ _OPTIONAL, _SEVERAL = "?", "*"
 def write_form(language: Language, rng: Random) -> Draft:
     data = read_data("forms")[language]
     subject = rng.choice(data["subjects"])
-    filler = Filler({**load_library(language).dated_slots(rng), **data["slots"]}, rng)
+    filler = Filler({**load_library(language).page_slots(rng), **data["slots"]}, rng)
     colon = data["colon"]
 
     draft = Draft("form", language)

@@ -13,7 +13,7 @@ _PLACEHOLDER = re.compile(r"@([a-zA-Z])")
 def write_formulas(rng: Random) -> Draft:
     data = read_data("formulas")
     sheet = data[rng.choice(("exercises", "exercises", "notes"))]
-    filler = Filler(load_library("english").dated_slots(rng), rng)
+    filler = Filler(load_library("english").page_slots(rng), rng)
     draft = Draft("formulas")
     draft.add("running", *(cell("text", filler.fill(part)) for part in data["running"]))
     draft.say("title", filler.fill(sheet["title"]), role="title")

@@ -15,9 +15,9 @@ from tashif.documents.order import Order, OrderLine
 from tashif.documents.wording import look_up
 from tashif.errors import InputError
 
+_FEWEST_ITEMS = 3
 _CENT = Decimal("0.01")
 _RIYALS_TO_THE_DOLLAR = 4  # the catalogue's usual prices are in riyals
-_NEIGHBOURS = 16  # items listed together are of one trade
 
 
 def write_sale(kind: str, catalogue: Catalogue, rng: Random) -> Draft:
@@ -67,9 +67,12 @@ def write_sale(kind: str, catalogue: Catalogue, rng: Random) -> Draft:
 def _draw_lines(catalogue: Catalogue, most: int, rng: Random) -> tuple[OrderLine, ...]:
     if not catalogue.items:
         raise InputError("The catalogue has no items. List at least one.")
-    start = rng.randint(0, max(0, len(catalogue.items) - _NEIGHBOURS))
-    trade = catalogue.items[start : start + _NEIGHBOURS]
-    items = rng.sample(trade, min(rng.randint(3, 8), len(trade)))
+    # A seller keeps to one trade, which the start of a SKU usually names.
+    prefix = rng.choice(catalogue.items).sku[:2]
+    trade = [item for item in catalogue.items if item.sku.startswith(prefix)]
+    if len(trade) < _FEWEST_ITEMS:
+        trade = list(catalogue.items)
+    items = rng.sample(trade, min(rng.randint(_FEWEST_ITEMS, 8), len(trade)))
     return tuple(
         OrderLine(
             item.key, Decimal(rng.randint(1, most)), _unit(item, catalogue), _price(item, rng)

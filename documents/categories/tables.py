@@ -5,7 +5,7 @@ from decimal import Decimal
 from random import Random
 
 from tashif.documents.categories.draft import Draft, cell
-from tashif.documents.corpus.grammar import Filler
+from tashif.documents.corpus.grammar import Filler, some_in_order
 from tashif.documents.corpus.library import Language, load_library, read_data
 
 _SUMMED, _SPARSE = "+", "?"
@@ -14,16 +14,17 @@ _SUMMED, _SPARSE = "+", "?"
 def write_table(language: Language, rng: Random, most_rows: int = 12) -> Draft:
     data = read_data("tables")[language]
     subject = rng.choice(data["subjects"])
-    slots = load_library(language).dated_slots(rng)
+    slots = load_library(language).page_slots(rng)
     page = Filler(slots, rng)
     (stub, names), *others = subject["columns"].items()
-    kept = sorted(rng.sample(range(len(others)), rng.randint(3, min(5, len(others)))))
-    columns: Mapping[str, str] = dict(others[index] for index in kept)
+    *figures, remarks = others
+    columns = dict(some_in_order(figures, rng.randint(3, 4), rng))
+    if rng.random() < 0.75:
+        columns.update([remarks])
 
-    rows = [
-        [name, *(_value(heading, pattern, slots, rng) for heading, pattern in columns.items())]
-        for name in _row_names(names, rng.randint(4, most_rows), slots, rng)
-    ]
+    row_names = _row_names(names, rng.randint(4, most_rows), slots, rng)
+    values = (_column(*column, len(row_names), slots, rng) for column in columns.items())
+    rows = [list(row) for row in zip(row_names, *values, strict=True)]
     headings = [stub, *columns]
     summed = [heading.startswith(_SUMMED) for heading in headings]
     totals = [_sum([row[i] for row in rows]) if summed[i] else "" for i in range(1, len(headings))]
@@ -55,9 +56,16 @@ def _row_names(
     return list(drawn)[:count]
 
 
-def _value(heading: str, pattern: str, slots: Mapping[str, str], rng: Random) -> str:
-    empty_share = 0.4 if heading.startswith(_SPARSE) else 0.03
-    return "" if rng.random() < empty_share else Filler(slots, rng).fill(pattern)
+def _column(
+    heading: str, pattern: str, count: int, slots: Mapping[str, str], rng: Random
+) -> list[str]:
+    is_sparse = heading.startswith(_SPARSE)
+    values: list[str] = []
+    for _ in range(count):
+        value = Filler(slots, rng).fill(pattern)
+        is_empty = value in values or rng.random() < 0.25 if is_sparse else rng.random() < 0.03
+        values.append("" if is_empty else value)
+    return values
 
 
 def _sum(texts: list[str]) -> str:

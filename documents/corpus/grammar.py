@@ -8,9 +8,12 @@
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from random import Random
+from typing import TypeVar
+
+Option = TypeVar("Option")
 
 _INNERMOST_CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _NUMBER = re.compile(r"<([\d.]+)-([\d.]+)(?:/([\d.]+))?(,?)>")
@@ -20,6 +23,12 @@ _TRIES_FOR_A_NEW_VALUE = 20
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def some_in_order(options: Sequence[Option], count: int, rng: Random) -> list[Option]:
+    """At most `count` of them."""
+    chosen = rng.sample(range(len(options)), min(count, len(options)))
+    return [options[index] for index in sorted(chosen)]
 
 
 class Filler:

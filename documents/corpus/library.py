@@ -50,8 +50,8 @@ class Library:
     date: str
     months: tuple[str, ...]
 
-    def dated_slots(self, rng: Random) -> dict[str, str]:
-        """The slots, with a page's dates in one format: `past`, `date`, `soon`, `later`."""
+    def page_slots(self, rng: Random) -> dict[str, str]:
+        """The slots, with a page's currency and its dates: `past`, `date`, `soon`, `later`."""
         today = draw_day(rng)
         offsets = {
             "past": -rng.randint(10, 90),
@@ -71,7 +71,13 @@ class Library:
             "old_year": today.year - rng.randint(4, 9),
             "roc_year": today.year - _ROC_EPOCH,
         }
-        return {**self.slots, **dates, **{name: str(year) for name, year in years.items()}}
+        currency = Filler({}, rng).fill(self.slots.get("currency", ""))
+        return {
+            **self.slots,
+            **dates,
+            **{n: str(y) for n, y in years.items()},
+            "currency": currency,
+        }
 
     def _written(self, day: datetime.date, rng: Random) -> str:
         parts = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from tashif.documents.corpus.grammar import Filler, capitalised
+from tashif.documents.corpus.grammar import Filler, capitalised, some_in_order
 from tashif.documents.corpus.library import Language, Library, Move, load_library
 
 
@@ -29,7 +29,7 @@ class Author:
     def __init__(self, language: Language, rng: Random) -> None:
         self._rng = rng
         self._library = load_library(language)
-        self._slots = self._library.dated_slots(rng)
+        self._slots = self._library.page_slots(rng)
         self._topics = rng.sample(self._library.topics, len(self._library.topics))
         self._said: set[str] = set()
 
@@ -37,15 +37,14 @@ class Author:
         """The next topic, with at most so many sentences in each part."""
         topic = self._topics.pop()
         filler = Filler({**self._slots, **topic.slots}, self._rng)
-        chosen = sorted(self._rng.sample(range(len(topic.body)), min(body, len(topic.body))))
 
         def written(patterns: Iterable[str]) -> tuple[str, ...]:
             return tuple(capitalised(filler.fill(pattern)) for pattern in patterns)
 
         return Story(
             *written((topic.title, topic.lead)),
-            written(topic.body[index] for index in chosen),
-            written(self._points(self._rng.sample(topic.middle, len(topic.middle)), middle)),
+            written(some_in_order(topic.body, body, self._rng)),
+            written(self._points(topic.middle, middle)),
             written(self._points(topic.end, end)),
             filler,
             self._library,
@@ -53,7 +52,7 @@ class Author:
 
     def _points(self, moves: Sequence[Move], count: int) -> list[str]:
         unsaid = [ways for move in moves if (ways := [w for w in move if w not in self._said])]
-        chosen = [self._rng.choice(ways) for ways in unsaid[:count]]
+        chosen = [self._rng.choice(ways) for ways in some_in_order(unsaid, count, self._rng)]
         self._said.update(chosen)
         return chosen
 

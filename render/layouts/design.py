@@ -13,7 +13,7 @@ from tashif.render.layouts.piece import Piece
 from tashif.render.look import Look
 from tashif.render.page import Page
 from tashif.render.paragraph import Align, TextBlock, set_text
-from tashif.render.style import BLACK, Colour, Style, choose_typefaces
+from tashif.render.style import BLACK, Colour, Style, Typefaces, choose_typefaces
 
 GREY: Colour = (120, 120, 124)
 
@@ -31,6 +31,7 @@ _SMALLEST_LATIN, _SMALLEST_OTHER = 22, 24
 @dataclass(frozen=True, slots=True)
 class Design:
     body: Style
+    heavy: Typefaces  # for bold text
     accent: Colour
     direction: Direction
     smallest: int
@@ -48,6 +49,7 @@ class Design:
     def style(self, scale: float = 1, bold: bool = False, accented: bool = False) -> Style:
         return replace(
             self.body,
+            typefaces=self.heavy if bold else self.body.typefaces,
             size=max(self.smallest, round(self.body.size * scale)),
             bold=bold,
             colour=self.accent if accented else BLACK,
@@ -82,8 +84,11 @@ def choose_design(
     size = rng.choice(sizes) + (0 if is_latin else 2)
     leading = rng.choice((1.35, 1.45, 1.55)) + (0 if is_latin else 0.2)
     indent = 2 * size if is_chinese else size + 8
+    typefaces = choose_typefaces(document, look, genre)
     design = Design(
-        body=Style(choose_typefaces(document, look, genre), size, leading=leading),
+        body=Style(typefaces, size, leading=leading),
+        # Chinese sets its headings in a sans face, whatever the text is in.
+        heavy=choose_typefaces(document, look, "sans") if is_chinese else typefaces,
         accent=rng.choice(_ACCENTS),
         direction=document.direction,
         smallest=_SMALLEST_LATIN if is_latin else _SMALLEST_OTHER,

@@ -1,5 +1,6 @@
 """Typesets a LaTeX formula as one word, with matplotlib's mathtext."""
 
+import re
 from functools import lru_cache
 from math import ceil, floor
 
@@ -11,22 +12,25 @@ from tashif.render.shaping import UndrawableError
 FONT_SETS = ("cm", "stix", "stixsans", "dejavuserif")
 
 _BORDER = 2
+# Where TeX leaves a thin space and mathtext none: before an operator, and before a differential.
+_OPERATOR = re.compile(r"(?<=[\w)}])(?= ?\\(?:sin|cos|tan|ln|log|exp|sum|int)(?![a-z])| d[a-z]\b)")
 
 
 @lru_cache(maxsize=256)
 def typeset(latex: str, font_set: str, size: int) -> Word:
     """Its ink starts at x = 0, on baseline 0."""
     # Imported here because it takes longer than drawing any page.
-    from matplotlib import rc_context
+    from matplotlib import rc_context, rcParams, rcParamsDefault
     from matplotlib.backends.backend_agg import RendererAgg
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import TextPath
     from matplotlib.transforms import Affine2D
 
     # Mathtext has no display style: only \dfrac sets a fraction at full size.
-    source = "$" + latex.replace(r"\frac", r"\dfrac") + "$"
+    source = "$" + _OPERATOR.sub(r"\\,", latex).replace(r"\frac", r"\dfrac") + "$"
     # A user's matplotlibrc must not change the pixels.
-    with rc_context({"mathtext.default": "it", "text.hinting": "none", "path.snap": False}):
+    with rc_context():
+        rcParams.update(rcParamsDefault.find_all("^(mathtext|font|text|path)[.]"))
         font = FontProperties(family="DejaVu Sans", math_fontfamily=font_set)
         try:
             outline = TextPath((0, 0), source, size, font)
@@ -37,6 +41,7 @@ def typeset(latex: str, font_set: str, size: int) -> Word:
         right, high = (ceil(value) + _BORDER for value in points.max(axis=0))
         renderer = RendererAgg(right - left, high - low, 72)
         context = renderer.new_gc()
+        context.set_snap(False)
         context.set_linewidth(0.3)  # the thinnest strokes of Computer Modern would otherwise fade
         renderer.draw_path(context, outline, Affine2D().translate(-left, -low), (0, 0, 0))
     coverage = np.asarray(renderer.buffer_rgba())[..., 3]

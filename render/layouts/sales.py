@@ -46,10 +46,11 @@ def draw_invoice(document: Document, look: Look) -> Page:
 
 
 def draw_receipt(document: Document, look: Look) -> Page:
-    design, rng = choose_design(document, look, (24, 26), "mono" if document.seed % 4 else "sans")
+    is_mono = document.seed % 4 > 0
+    design, rng = choose_design(document, look, (24, 26), "mono" if is_mono else "sans")
     design = replace(design, accent=BLACK, body=replace(design.body, leading=1.3))
     is_stacked = rng.random() < 0.5
-    width = design.body.size * (22 if is_stacked else 32)
+    width = design.body.size * (21 if is_stacked else 30 if is_mono else 25)
     dash = rng.choice((6, 12, width))
     dashes = (Box(x, 12, min(x + dash, width), 14) for x in range(0, width, dash + 6))
     divider = Piece(26, shapes=tuple((box, BLACK) for box in dashes))

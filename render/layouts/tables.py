@@ -48,7 +48,8 @@ class Table:
             for line in lines
         ]
         self._design = design
-        self._plain = replace(design.body, leading=min(design.body.leading, 1.4))
+        self._leading = min(design.body.leading, 1.4)
+        self._em = design.body.size
 
     @property
     def truth(self) -> str:
@@ -61,12 +62,12 @@ class Table:
             cells = zip(column, self._kinds, strict=True)
             blocks = [self._design.set(cell, self._style(kind)) for cell, kind in cells]
             # Short texts stay whole: Chinese could otherwise shrink to a character a line.
-            whole = [b.width for b in blocks if b.width < 7 * self._plain.size]
+            whole = [b.width for b in blocks if b.width < 7 * self._em]
             wide.append(max(block.width for block in blocks) + 2 * _PADDING + 1)
             narrow.append(max(*whole, *(b.narrowest for b in blocks), 0) + 2 * _PADDING + 1)
         if sum(wide) <= most:
             return [width + max(0, least - sum(wide)) // len(wide) for width in wide]
-        narrow = [max(n, min(w, 8 * self._plain.size)) for n, w in zip(narrow, wide, strict=True)]
+        narrow = [max(n, min(w, 8 * self._em)) for n, w in zip(narrow, wide, strict=True)]
         share = max(0, most - sum(narrow)) / max(1, sum(wide) - sum(narrow))
         return [n + int((w - n) * share) for n, w in zip(narrow, wide, strict=True)]
 
@@ -97,7 +98,7 @@ class Table:
         return stack(rows).padded(0, 2).over(*fills, *rules)
 
     def _style(self, kind: str) -> Style:
-        return replace(self._plain, bold=kind != "row")
+        return replace(self._design.style(bold=kind != "row"), leading=self._leading)
 
 
 def _alignment(cells: Sequence[Sequence[Field]]) -> Align:
@@ -117,7 +118,7 @@ def draw_table_page(document: Document, look: Look) -> Page:
     name = rng.choice(list(RULINGS))
     above, inside, below = split_at_table(document.lines)
     table = Table(inside, design)
-    widths = table.widths(rng.choice((760, 1000)), rng.choice((1040, 1160)))
+    widths = table.widths(rng.choice((760, 900)), rng.choice((900, 1000, 1160)))
     width = sum(widths)
     body = table.set(widths, RULINGS[name], rng.choice((6, 8, 12)))
     content = stack([flow(above, design, width), body, flow(below, design, width)], gap=18)
