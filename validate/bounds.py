@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from tashif.errors import InputError
 from tashif.textops.edit import Edit
 from tashif.textops.script_edits import CODE_SWITCH, is_phrase
 from tashif.textops.visual_edits import CORRECTION, STRAY_MARK, count_stray_marks
@@ -15,6 +16,11 @@ class Bounds:
     stray_marks: float = 0.04  # of the clean length
     corrections: int = 3
     phrases: int = 3
+
+    def __post_init__(self) -> None:
+        counts = (self.stray_marks, self.corrections, self.phrases)
+        if not (0 <= self.shortest <= 1 <= self.longest and all(n >= 0 for n in counts)):
+            raise InputError(f"{self} would reject the clean text too.")
 
     def broken(self, text: str, clean: str, edits: Iterable[Edit]) -> tuple[str, ...]:
         """The bounds that `text`, made from `clean` by `edits`, is outside. Empty: plausible."""
