@@ -44,7 +44,6 @@ _NEEDS = {
     "date_order": "records",
     "decimal_mark": "records",
     "corpus": "category",
-    "target_calls": "target",
 }
 _EXCLUDES = {
     "scans": ("category", "template", "latin_font", "arabic_font", "cjk_font"),

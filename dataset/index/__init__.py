@@ -9,7 +9,7 @@ from operator import itemgetter
 
 import jinja2
 
-from tashif.dataset.index.views import document_view, isolate_numbers
+from tashif.dataset.index.views import document_view, isolate_cells, isolate_numbers
 from tashif.dataset.journal import Entry
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.summary import Summary
@@ -95,5 +95,5 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters["isolate_numbers"] = isolate_numbers
+    templates.filters |= {"isolate_numbers": isolate_numbers, "isolate_cells": isolate_cells}
     return templates

@@ -76,6 +76,16 @@ def isolate_numbers(text: str) -> Markup:
     return Markup().join(isolated.format(part) if index % 2 else part for index, part in parts)
 
 
+def isolate_cells(truth: str) -> Markup:
+    """Escapes `truth`. Left alone, a table's neighbouring Arabic cells would swap places."""
+
+    def row(line: str) -> Markup:
+        cells = (Markup("<bdi>{}</bdi>").format(isolate_numbers(c)) for c in line.split("|"))
+        return Markup("|").join(cells) if line.startswith("|") else isolate_numbers(line)
+
+    return Markup("\n").join(map(row, truth.split("\n")))
+
+
 def _marked(original: str | None, text: str) -> list[Piece]:
     """Whole words are marked: a mark inside an Arabic word is hard to see."""
     if not original:

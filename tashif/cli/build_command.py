@@ -62,7 +62,7 @@ if TYPE_CHECKING:
     "--target-calls",
     type=click.IntRange(2),
     metavar="N",
-    help="The most pages of one document that --target reads.",
+    help="Read this many pages of each document, whatever the effort.",
 )
 @engine_options("--target", help="Search for pages that are hard for this:", languages=False)
 def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:

@@ -20,12 +20,13 @@ from tashif.render.page import Face
 from tashif.render.shaping import draw_word
 
 TASHIF = Path(sys.executable).with_name("tashif")
+SMALL_SEARCH = ("--effort", "quick", "--target-calls", "3")
 RECORDS = Path(__file__).parents[2] / "examples" / "records.csv"
 
 
 def start(folder, *arguments, hash_seed="1"):
     environment = os.environ | {"PYTHONHASHSEED": hash_seed}
-    command = [TASHIF, "build", "set", "--effort", "quick", *map(str, arguments)]
+    command = [TASHIF, "build", "set", *SMALL_SEARCH, *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen(command, cwd=folder, env=environment, **pipes)
 
@@ -50,7 +51,7 @@ def built(tmp_path_factory):
     return folder / "set", table
 
 
-def test_each_document_has_every_rung_and_transcripts_of_its_pages(built):
+def test_each_document_has_its_clean_page_damaged_ones_and_their_transcripts(built):
     root, table = built
     manifest = load_set(root).manifest
     documents = {sample.document for sample in manifest.samples}
@@ -58,11 +59,11 @@ def test_each_document_has_every_rung_and_transcripts_of_its_pages(built):
     for document in documents:
         pages = {s.id: s.rung for s in manifest.samples if s.document == document}
         parents = {t.page for t in manifest.transcripts if t.document == document}
-        assert set(pages.values()) == {0, 1, 2, 3, 4}
+        assert sorted(rung > 0 for rung in pages.values())[:2] == [False, True]
         assert parents and parents <= set(pages)
     assert manifest.search.cells_filled == len(manifest.samples) - 2
     assert set(manifest.search.kept) <= set(manifest.search.proposed)
-    assert [line.split()[0] for line in table.splitlines()[:6]] == ["Rung", *"01234"]
+    assert table.splitlines()[1].split()[:3] == ["0", "2", "0.00"]
 
 
 def test_a_killed_build_resumes_on_other_workers_to_the_same_bytes(built, tmp_path, set_bytes):
@@ -85,7 +86,7 @@ def forged(built, tmp_path):
 
     def verify(key, change, **versions):
         manifest = json.loads((root / "manifest.json").read_text())
-        sample = next(sample for sample in manifest["samples"] if sample["rung"] == 1)
+        sample = next(sample for sample in manifest["samples"] if sample["rung"])
         change(root / sample[key])
         digest = {"image": "sha256", "ground_truth": "truth_sha256"}.get(key, "annotation_sha256")
         sample[digest] = sha256((root / sample[key]).read_bytes())
@@ -184,7 +185,6 @@ def test_an_unusable_scan_is_named_and_the_others_are_built(tmp_path):
         (["--column", "item=Goods"], "--records"),
         (["--corpus", "."], "--category"),
         (["--target", "nothing"], "no engine"),
-        (["--target-calls", "3"], "--target"),
         (["--as-category", " "], "a name"),
     ],
 )
