@@ -1,7 +1,7 @@
 """COCO detection labels: words, lines and fields, each with its polygon and text."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tashif.dataset.exporters.page import ExportPage, File
@@ -21,7 +21,11 @@ def files(pages: Iterable[ExportPage]) -> Iterator[File]:
         images.append(
             {"id": image_id, "file_name": page.file_name, "width": width, "height": height}
         )
-        levels = (page.annotation.words, page.lines, page.annotation.fields)
+        levels: list[Sequence[LocatedWord | LocatedField]] = [
+            page.annotation.words,
+            page.lines,
+            page.annotation.fields,
+        ]
         for category_id, level in enumerate(levels, 1):
             for located in level:
                 ids = {"id": len(annotations) + 1, "image_id": image_id, "category_id": category_id}

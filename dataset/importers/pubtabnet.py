@@ -88,7 +88,7 @@ def _cell_text(cell: _Tokens) -> str:
 
 def _markdown(markup: str) -> str | None:
     """None unless Markdown can hold the table: one head row with text, no spans, no short rows."""
-    (table,) = [block for block in split_tables(markup) if isinstance(block, Table)] or [None]
+    table = next((block for block in split_tables(markup) if isinstance(block, Table)), None)
     if table is None or "<thead>" not in markup or len(table.head) != 1:
         return None
     width = len(table.head[0])

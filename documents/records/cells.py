@@ -25,14 +25,17 @@ def cell_text(cell: object) -> str:
 
 @lru_cache(maxsize=1 << 16)  # a column repeats itself
 def _tidied(cell: str) -> str:
-    text = " ".join(_CONTROLS.sub(" ", plain_text(cell)).split())
+    text = plain_text(cell)
+    text = " ".join(
+        (text if text.isprintable() and "_" not in text else _CONTROLS.sub(" ", text)).split()
+    )
     if text.startswith('="') and (quoted := _EXCEL_TEXT.fullmatch(text)):
         return quoted[1]
     return text
 
 
 def ascii_digits(text: str) -> str:
-    return text.translate(_DIGITS)
+    return text if text.isascii() else text.translate(_DIGITS)
 
 
 def folded(text: str) -> str:

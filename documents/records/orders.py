@@ -122,7 +122,7 @@ class _Reader:
     def _facts(self, row: DataRow) -> dict[str, str]:
         """What a row says of its whole document."""
         texts = row.texts
-        facts = {name: texts[name] for name in ("supplier", "customer") if name in texts}
+        facts: dict[str, str] = {f: texts[f] for f in ("supplier", "customer") if f in texts}
         if "date" in texts and (date := self.faults.read(row, "date", self.dates.date)):
             facts["date"] = date.isoformat()
         if "kind" in texts and (kind := self.faults.read(row, "kind", _kind)):

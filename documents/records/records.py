@@ -1,12 +1,13 @@
 """A user's checked records, and the documents and answers that they give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from tashif.documents.business import compose
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.ids import distinct_ids
-from tashif.documents.model import Answer, AnswerItem, Document
+from tashif.documents.model import Answer, AnswerItem, Direction, Document
 from tashif.documents.order import Order
 from tashif.documents.seeds import derive_seed
 
@@ -45,8 +46,13 @@ class Records:
         kept = (*items[: self.listed], *(i for i in items[self.listed :] if i.key in used))
         return Records(orders, Catalogue(kept, self.catalogue.units), self.listed)
 
-    def documents(self, seed: int) -> tuple[Document, ...]:
+    def documents(
+        self, seed: int, columns: Sequence[str] = (), direction: Direction | None = None
+    ) -> tuple[Document, ...]:
+        """`columns` and `direction` are a template's wishes."""
         return tuple(
-            compose(self.orders[number], id, seed, self.catalogue)
+            compose(
+                self.orders[number], id, seed, self.catalogue, columns=columns, direction=direction
+            )
             for id, number in self.numbers.items()
         )

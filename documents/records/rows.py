@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -47,6 +48,7 @@ class Faults:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._found: list[tuple[str, int, str]] = []
+        self._sound: set[str] = set()
 
     def add(self, row: DataRow, field: str | None, fault: object) -> None:
         place = row.sheet.place(row.index, field) if field in row.sheet.columns else row.place
@@ -65,11 +67,15 @@ class Faults:
 
     def check_text(self, row: DataRow, fields: Sequence[str]) -> None:
         for field in fields:
-            text = row.texts.get(field, "")
+            text = row.texts.get(field)
+            if text is None or text in self._sound:
+                continue
             if len(text) > MAX_FIELD_LENGTH:
                 self.add(row, field, f"{len(text):,} characters; the limit is {MAX_FIELD_LENGTH}")
             elif _SPOILT.search(text):
                 self.add(row, field, f"{text!r} was spoilt in saving; export the file as XLSX")
+            else:
+                self._sound.add(text)
 
     def raise_any(self) -> None:
         ordered = sorted(self._found, key=lambda fault: fault[:2])
@@ -121,6 +127,7 @@ def _is_total(row: DataRow) -> bool:
     return is_bare_sum or any(_names_a_total(cell_text(cell)) for cell in row.cells)
 
 
+@lru_cache(maxsize=1024)
 def _names_a_total(text: str) -> bool:
     words = folded(text).split()
     return bool(words) and not TOTALS.isdisjoint((words[0], words[-1]))
@@ -128,7 +135,8 @@ def _names_a_total(text: str) -> bool:
 
 def _is_note(row: DataRow) -> bool:
     """A footer such as `Printed on ...`: one cell of words, where a row needs several."""
-    if "quantity" not in row.sheet.columns or sum(bool(cell_text(c)) for c in row.cells) != 1:
+    columns = row.sheet.columns
+    if len(row.texts) > 1 or "quantity" not in columns or columns["item"] == 0:
         return False
-    first = cell_text(row.cells[0])
-    return " " in first and row.sheet.columns["item"] != 0
+    first, *others = map(cell_text, row.cells)
+    return " " in first and not any(others)

@@ -12,7 +12,9 @@ TOTALS = frozenset(map(folded, _WORDS["totals"]))
 HIJRI = frozenset(map(folded, _WORDS["hijri"]))
 DATE_FILLERS = frozenset(map(folded, _WORDS["date_fillers"]))
 MONTHS = {folded(name): n for n, names in enumerate(_WORDS["months"], 1) for name in names}
-KINDS = {folded(name): kind for kind, names in _WORDS["kinds"].items() for name in names}
+KINDS: dict[str, str] = {
+    folded(name): kind for kind, names in _WORDS["kinds"].items() for name in names
+}
 _CURRENCIES = {
     folded(name) or name: code for code, names in _WORDS["currencies"].items() for name in names
 }
