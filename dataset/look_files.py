@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tashif.dataset.images import image_file
+from tashif.documents.model import Document, Field
 from tashif.documents.problems import Problems
 from tashif.documents.text_files import read_bytes, read_text
 from tashif.errors import InputError
 from tashif.fonts.families import FAMILIES, Script
 from tashif.fonts.library import coverage, register_font
-from tashif.render.business.design import EMBLEM, builtin_family
+from tashif.render.business.design import EMBLEM, builtin_family, choose_design
 from tashif.render.business.form_checks import (
     geometry_problems,
     printed_problems,
@@ -17,6 +18,7 @@ from tashif.render.business.form_checks import (
 )
 from tashif.render.look import Asset, Look, TemplateFile
 from tashif.render.page import Face
+from tashif.render.paragraph import set_text
 from tashif.render.shaping import UndrawableError, draw_word
 from tashif.render.template import Template
 from tashif.render.template_text import parse_template
@@ -68,10 +70,10 @@ def read_template(path: Path) -> TemplateFile:
             assets[name] = Asset(name, data)
         except InputError as error:
             problems.add(f"{key}: {error}")
-    problems.found += _label_problems(template)
     problems.raise_any()
 
     file = TemplateFile(path.name, text, tuple(assets.values()))
+    Problems(path.name, list(_label_problems(file, template))).raise_any()
     if template.form:
         Problems(path.name, list(dict.fromkeys(geometry_problems(file, template.form)))).raise_any()
         Problems(path.name, list(printed_problems(file))).raise_any()
@@ -94,7 +96,7 @@ def _named_files(template: Template) -> Iterator[tuple[str, str, Script | None]]
         "arabic": template.fonts.arabic,
     }
     for script, name in fonts.items():
-        if name and not builtin_family(name):
+        if name and not builtin_family(name, script):
             yield f"fonts.{script}", name, script
 
 
@@ -113,13 +115,12 @@ def _read_font(path: Path, script: Script) -> Asset:
     return asset
 
 
-def _label_problems(template: Template) -> Iterator[str]:
+def _label_problems(file: TemplateFile, template: Template) -> Iterator[str]:
     if template.labels and not template.layout:
         yield "labels: apply to a [layout] only. A form's own words go in form.printed."
-    if template.fonts.latin or template.fonts.arabic:
-        return  # their fonts may have what ours lack
+    style = choose_design(Document("", "", "delivery_note", 0, ()), Look(file)).style
     for name, texts in template.labels.items():
         try:
-            draw_word(" ".join(texts), Face(FAMILIES["LiberationSans"].font(), 28))
+            set_text(Field(name, "label", " ".join(texts)), style)
         except UndrawableError as error:
             yield f"labels.{name}: {error}"

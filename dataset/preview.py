@@ -8,7 +8,7 @@ from tashif.dataset.look_files import check_all_text_is_declared, read_template
 from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import InputError
-from tashif.render.draw import paginate, render
+from tashif.render.draw import paginate, render, template_wishes
 from tashif.render.look import Look
 from tashif.render.overlay import with_boxes
 from tashif.render.template_text import parse_template
@@ -26,7 +26,10 @@ def preview(template: Path, output: Path, seed: int = 0) -> str:
     is_chat = parse_template(file.name, file.text).chat is not None
     kind = "chat" if is_chat else ("delivery_note", "purchase_order")[seed % 2]
     look = Look(file)
-    document = generate_document("preview", seed, builtin_catalogue(), kind)
+    columns, direction = template_wishes(look)
+    document = generate_document(
+        "preview", seed, builtin_catalogue(), kind, columns=columns, direction=direction
+    )
     page = render(paginate(document, look)[-1], look)
     mark = PngImagePlugin.PngInfo()
     mark.add_text("Software", _MAKER)

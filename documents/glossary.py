@@ -27,7 +27,7 @@ TERMS = {
     "item": Term("Item", "الصنف", "al sinf"),
     "description": Term("Description", "البيان", "al bayan", "Desc."),
     "quantity": Term("Quantity", "الكمية", "al kammiya", "Qty"),
-    "unit": Term("Unit", "الوحدة", "al wi7da", "UOM"),
+    "unit": Term("Unit", "الوحدة", "al wi7da"),
     "price": Term("Price", "السعر", "al si3r", "Pr."),
     "amount": Term("Amount", "المبلغ", "al mablagh", "Amt"),
     "subtotal": Term("Subtotal", "المجموع", "al majmoo3", "Sub."),

@@ -37,7 +37,7 @@ def ask_all(
     workers: WorkerSettings,
     progress: Progress,
 ) -> Generator[Answered, None, None]:
-    """Answers in the order in which they arrive. Without a `spec`, no worker can open the engine."""
+    """Answers as they arrive. Without a `spec`, no worker can open the engine."""
     if spec is not None and _wants_workers(engine, workers):
         yield from _on_workers(engine, spec, questions, workers, progress)
     elif engine.concurrency > 1:

@@ -31,7 +31,7 @@ Numbers = NDArray[np.float64]
 
 @dataclass(frozen=True, slots=True)
 class Sums:
-    """For each sample or document: every metric's numerator, denominator, and whether it applies."""
+    """For each sample or document: each metric's numerator, denominator and whether it applies."""
 
     table: Numbers  # rows x 3 x metrics
 

@@ -96,7 +96,7 @@ def _check(
 ) -> None:
     if run.task == "extract" and not engine.can_extract:
         raise InputError(
-            f"{name} only transcribes. --task ocr scores the fields that can be parsed from its text."
+            f"{name} only transcribes. --task ocr scores the fields parsed from its text."
         )
     if run.workers.scheduler is not None and not portable:
         raise InputError(

@@ -9,7 +9,7 @@ from tashif.evaluate.results import Values
 from tashif.textops.flatten import STROKE
 from tashif.textops.markup.markdown import STRUCK, plain_text
 from tashif.textops.normal_forms import fold_characters, normalize, unwrap
-from tashif.validate.parser import parse_lines
+from tashif.validate.parser import parse
 
 # No page holds this much, and a looping reply would keep the parser busy for minutes.
 _MOST_CHARACTERS = 100_000
@@ -20,15 +20,15 @@ def transcription_values(reply: str, expected: Expected, catalogue: Catalogue) -
     reply = reply[:_MOST_CHARACTERS]
     if expected.answer is None:
         return _values_in_text(reply, expected.key_values or {})
-    parsed = parse_lines(_parser_lines(reply), catalogue)
+    parsed = parse(_parser_text(reply), catalogue)
     return score_answer(expected.answer, parsed.date, [Row(*item) for item in parsed.items])
 
 
-def _parser_lines(reply: str) -> list[str]:
+def _parser_text(reply: str) -> str:
     """A table row is a line, and a struck value has a stroke through each character."""
     text = fold_characters(plain_text(unwrap(reply), mark_struck=True), "standard")
     text = STRUCK.sub(lambda span: "".join(letter + STROKE for letter in span[1]), text)
-    return [line[:_LONGEST_LINE] for line in text.split("\n")]
+    return "\n".join(line[:_LONGEST_LINE] for line in text.split("\n"))
 
 
 def _values_in_text(reply: str, key_values: dict[str, str]) -> dict[str, Values]:

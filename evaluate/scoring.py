@@ -8,7 +8,7 @@ from typing import Any
 from tashif.dataset.schema import Sample
 from tashif.documents.catalogue import Catalogue
 from tashif.evaluate.cases import Entry, Expected
-from tashif.evaluate.comparable import Rules, comparable
+from tashif.evaluate.comparable import Comparable, Rules, comparable
 from tashif.evaluate.extraction import extracted_values
 from tashif.evaluate.metrics.fields import add_values
 from tashif.evaluate.metrics.formulas import formulas_found
@@ -19,7 +19,8 @@ from tashif.evaluate.metrics.teds import page_teds, tables_in
 from tashif.evaluate.parsed_values import transcription_values
 from tashif.evaluate.predictions import Prediction
 from tashif.evaluate.results import SampleResult, Tally, Task
-from tashif.textops.distance import EditCount, graphemes, sequence_edits, substitutions, words
+from tashif.textops.distance import EditCount, edits_and_slips, sequence_edits, words
+from tashif.textops.graphemes import graphemes, pack
 from tashif.textops.normal_forms import unwrap
 
 Confusions = Counter[tuple[str, str]]
@@ -90,23 +91,9 @@ def _text_scores(
     truth: str, reply: str, rules: Rules, confusions: Confusions
 ) -> tuple[_Counts, dict[str, Any]]:
     pair = comparable(truth, reply, rules)
-    letters, read_letters = graphemes(pair.truth), graphemes(pair.prediction)
-    truth_words, read_words = words(pair.truth), words(pair.prediction)
-    length, word_count = len(letters), len(truth_words)
-    if pair.required != pair.truth:
-        length, word_count = len(graphemes(pair.required)), len(words(pair.required))
-
-    edits = sequence_edits(letters, read_letters).edits
-    counts = {
-        "cer": (edits, length),
-        "wer": (sequence_edits(truth_words, read_words).edits, word_count),
-        "capped_cer": (min(edits, max(length, 1)), length),
-        "order_free_cer": (edits and min(edits, order_free_edits(truth_words, read_words)), length),
-    }
-    if 0 < edits < length / 2:  # in a worse reading, which letter stands for which is chance
-        confusions.update(substitutions(letters, read_letters))
-
-    source, marked_up = unwrap(pair.source), unwrap(reply)
+    counts = _edit_counts(pair, confusions)
+    has_markup = any(mark in pair.source for mark in "$\\|<")
+    source, marked_up = (unwrap(pair.source), unwrap(reply)) if has_markup else ("", "")
     shares = {
         "number_accuracy": numbers_found(pair.required, pair.prediction),
         "formula_accuracy": formulas_found(source, marked_up),
@@ -116,3 +103,27 @@ def _text_scores(
     if tables := tables_in(source):
         found["teds"] = page_teds(tables, tables_in(marked_up), rules.cell)
     return counts, found
+
+
+def _edit_counts(pair: Comparable, confusions: Confusions) -> _Counts:
+    packed = pack(pair.truth, pair.prediction)
+    truth, prediction = packed.texts
+    if len(prediction) > 2 * len(truth):
+        edits = sequence_edits(truth, prediction).edits  # listing a loop's edits takes too long
+    else:
+        edits, slips = edits_and_slips(truth, prediction)
+        if edits < len(truth) / 2:  # in a worse reading, even the matches are chance
+            unpack = packed.unpack
+            confusions.update([(unpack(a), unpack(b)) for a, b in slips] if packed.stands_for else slips)
+
+    spelt = words(pair.truth), words(pair.prediction)
+    packed_words = (words(truth), words(prediction)) if packed.stands_for else spelt
+    length, word_count = len(truth), len(spelt[0])
+    if pair.required != pair.truth:
+        length, word_count = len(graphemes(pair.required)), len(words(pair.required))
+    return {
+        "cer": (edits, length),
+        "wer": (sequence_edits(*spelt).edits, word_count),
+        "capped_cer": (min(edits, max(length, 1)), length),
+        "order_free_cer": (edits and min(edits, order_free_edits(*packed_words)), length),
+    }

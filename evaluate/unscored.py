@@ -1,13 +1,13 @@
 """Spans of a truth that are not scored: whatever a model reads there costs nothing."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import minimum_filter1d
 
-UNSCORED = re.compile(r"\[\[unscored(?::([^\[\]]*))?\]\]")
+from tashif.dataset.unscored import SPAN
+
 GAP = "\ufffc"  # stands for a span while the truth is normalised
 _LEAST_ALLOWANCE = 100  # characters, so that a span cannot hide a page of invention
 
@@ -16,10 +16,10 @@ Costs = NDArray[np.int64]
 
 def mark_gaps(truth: str) -> tuple[str, int]:
     """The truth with `GAP` for each span, and how much text one span may take up."""
-    spans = UNSCORED.findall(truth) if "[[" in truth else []
+    spans = SPAN.findall(truth) if "[[" in truth else []
     if not spans:
         return truth, 0
-    return UNSCORED.sub(GAP, truth), max(_LEAST_ALLOWANCE, 2 * max(map(len, spans)))
+    return SPAN.sub(GAP, truth), max(_LEAST_ALLOWANCE, 2 * max(map(len, spans)))
 
 
 def without_gaps(truth: str, prediction: str, allowance: int) -> tuple[str, str]:

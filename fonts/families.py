@@ -22,7 +22,7 @@ class Family:
 
 
 # Most Arabic fonts draw the decimal and the thousands separator as the same comma.
-_MARKS = "٫٬"
+SEPARATORS = "٫٬"
 # The handwritten three is the printed two, so a reader could not tell which was meant.
 _DIGITS = "٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹"
 _REGULAR = ("Regular",)
@@ -39,10 +39,10 @@ FAMILIES = {
         ),
         Family("LiberationMono", "latin", "mono"),
         Family("PatrickHand", "latin", "hand", 1.25, _REGULAR, "", ("PlaypenSansArabic",)),
-        Family("NotoSansArabic", "arabic", scale=1.11, withheld=_MARKS),
-        Family("NotoKufiArabic", "arabic", withheld=_MARKS),
-        Family("Cairo", "arabic", scale=1.07, withheld=_MARKS),
-        Family("NotoNaskhArabic", "arabic", "serif", 1.25, withheld=_MARKS, fallbacks=_SERIF),
+        Family("NotoSansArabic", "arabic", scale=1.11, withheld=SEPARATORS),
+        Family("NotoKufiArabic", "arabic", withheld=SEPARATORS),
+        Family("Almarai", "arabic", scale=1.07, withheld=SEPARATORS),
+        Family("NotoNaskhArabic", "arabic", "serif", 1.25, withheld=SEPARATORS, fallbacks=_SERIF),
         Family("Amiri", "arabic", "serif", 1.25, fallbacks=_SERIF),
         Family(
             "PlaypenSansArabic",
@@ -50,7 +50,7 @@ FAMILIES = {
             "hand",
             1.11,
             _REGULAR,
-            _MARKS + _DIGITS,
+            SEPARATORS + _DIGITS,
             ("PatrickHand", "ArefRuqaa"),
         ),
         Family("ArefRuqaa", "arabic", "hand", 1.5, _REGULAR, fallbacks=("PatrickHand",)),

@@ -8,17 +8,18 @@ from pathlib import Path
 from fontTools.ttLib import TTFont
 
 from tashif.errors import InputError
-from tashif.fonts.families import COMMON_FALLBACKS, FAMILIES, Family, Script
+from tashif.fonts.families import COMMON_FALLBACKS, FAMILIES, SEPARATORS, Family, Script
 
 _FILES = Path(__file__).with_name("files")
 # A user's font is named after its content, so one name never means two fonts in a process.
 _user_fonts: dict[str, tuple[Family, bytes]] = {}
 
 
+@cache
 def register_font(name: str, data: bytes, script: Script) -> Family:
     """Makes a user's font drawable in this process. Of a collection, the first font is used."""
     digest = hashlib.sha256(data).hexdigest()[:12]
-    family = Family(f"{Path(name).stem}.{digest}", script, styles=("Regular",))
+    family = Family(f"{Path(name).stem}.{digest}", script, styles=("Regular",), withheld=SEPARATORS)
     if family.font() not in _user_fonts:
         if not _read_coverage(name, data):
             raise InputError(f"{name}: this font maps no Unicode characters. Choose another.")

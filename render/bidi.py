@@ -59,6 +59,19 @@ def embedding_levels(text: str, base: Direction) -> list[int]:
     return [int(by_byte[start]) for start in starts]
 
 
+def paragraph_levels(spans: Sequence[str], base: Direction, isolated: bool) -> list[int]:
+    """Levels for texts a space apart. Isolated ones follow one another strictly from `base`."""
+    if not isolated:
+        return embedding_levels(" ".join(map(mask_values, spans)), base)
+    levels: list[int] = []
+    for span in spans:
+        own = first_direction(span) or base
+        raised = 2 if (base, own) == ("rtl", "ltr") else 0
+        levels += (level + raised for level in embedding_levels(mask_values(span), own))
+        levels.append(int(base == "rtl"))
+    return levels[:-1]
+
+
 def visual_order(levels: Sequence[int]) -> list[int]:
     """The indices of one line's pieces, from left to right (rule L2)."""
     order = list(range(len(levels)))

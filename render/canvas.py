@@ -166,13 +166,13 @@ def _composite(image: Pixels, box: Box, coverage: Pixels, colour: Colour) -> Non
     region = image[seen.slices]
     if region.size:
         share = cv2.cvtColor(coverage[seen.moved(-box.left, -box.top).slices], cv2.COLOR_GRAY2RGB)
-        paper = cv2.multiply(region, ~share, scale=1 / 255)
+        paper = cv2.multiply(region, cv2.bitwise_not(share), scale=1 / 255)
         region[:] = cv2.add(paper, cv2.LUT(share, _tints(colour)))
 
 
 @lru_cache(maxsize=64)
 def _tints(colour: Colour) -> Pixels:
-    return np.rint(np.outer(np.arange(256) / 255, colour)).astype(np.uint8).reshape(1, 256, 3)
+    return np.asarray(np.rint(np.outer(np.arange(256) / 255, colour)), np.uint8)[None]
 
 
 @lru_cache(maxsize=64)

@@ -1,9 +1,9 @@
 """From a document to its page, or to as many pages as its rows need."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tashif.documents.model import Answer, Document, Line
+from tashif.documents.model import Answer, Direction, Document, Line
 from tashif.documents.order import KINDS
 from tashif.render.business.chat import draw_chat
 from tashif.render.business.design import Design, choose_design
@@ -12,6 +12,7 @@ from tashif.render.business.paper import draw_paper
 from tashif.render.canvas import PAGE_HEIGHT, Canvas
 from tashif.render.look import DEFAULT_LOOK, Look
 from tashif.render.page import Page
+from tashif.render.template_text import parse_template
 
 _LAST_PAGE_ONLY = ("total", "note", "signature")
 
@@ -31,25 +32,41 @@ def paginate(document: Document, look: Look = DEFAULT_LOOK) -> tuple[Document, .
     """The document itself if it fits on a page, or else one document for each page.
 
     Each has the heading, the date and its own rows as its answer; the last has the totals.
+    Every page is laid out, so UndrawableError is raised here rather than in a long run.
     """
-    if document.kind not in KINDS or document.answer is None:
+    if document.kind not in KINDS:
+        render(document, look)
         return (document,)
     design = choose_design(document, look)
-    rows = [line for line in document.lines if _is_item(line)]
-    pages: list[Document] = []
-    first = 0
-    while first < len(rows):
-        # A page holds at least one row, and grows if it must.
-        end = first + 1
-        while end < len(rows) and _fits(
-            _part(document, document.answer, rows, first, end + 1), design
-        ):
-            end += 1
-        pages.append(_part(document, document.answer, rows, first, end))
-        first = end
-    if len(pages) < 2:
+    pages = [document]
+    if document.answer and not _fits(document, design):
+        pages = list(_split(document, document.answer, design)) or pages
+    for page in pages:
+        _lay_out(page, design)
+    if len(pages) == 1:
         return (document,)
     return tuple(replace(page, id=f"{page.id}-p{n}") for n, page in enumerate(pages, 1))
+
+
+def template_wishes(look: Look) -> tuple[tuple[str, ...], Direction | None]:
+    """The columns and the direction in which documents should be worded for the user's template."""
+    if look.template is None:
+        return (), None
+    template = parse_template(look.template.name, look.template.text)
+    if template.form:
+        return tuple(template.form.table.columns), template.direction
+    return (template.layout and template.layout.columns) or (), template.direction
+
+
+def _split(document: Document, answer: Answer, design: Design) -> Iterator[Document]:
+    rows = [line for line in document.lines if _is_item(line)]
+    first = 0
+    while first < len(rows):
+        end = first + 1  # a page holds at least one row, and grows if it must
+        while end < len(rows) and _fits(_part(document, answer, rows, first, end + 1), design):
+            end += 1
+        yield _part(document, answer, rows, first, end)
+        first = end
 
 
 def _lay_out(document: Document, design: Design) -> tuple[Canvas, str]:

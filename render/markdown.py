@@ -23,18 +23,18 @@ _BLOCK_MARK = regex.compile(
 )
 
 
-def escape(text: str) -> str:
-    return _INLINE_MARK.sub(r"\\\g<0>", clean_text(text))
-
-
 def field_markdown(field: Field) -> str:
     """`~~6~~ 5` for a corrected field."""
-    struck = (f"~~{text}~~" for value in field.struck if (text := escape(value)))
-    return " ".join(filter(None, [*struck, escape(field.text)]))
+    return inline_markdown([field])
 
 
 def inline_markdown(fields: Iterable[Field]) -> str:
-    return " ".join(filter(None, map(field_markdown, fields)))
+    # Marks can pair up across fields, so the line is escaped whole. Clean text holds no NUL.
+    values: list[str] = []
+    for field in fields:
+        values += (f"\0{text}\0" for value in field.struck if (text := clean_text(value)))
+        values.append(clean_text(field.text))
+    return _INLINE_MARK.sub(r"\\\g<0>", " ".join(filter(None, values))).replace("\0", "~~")
 
 
 def line_markdown(fields: Iterable[Field]) -> str:

@@ -72,16 +72,18 @@ def set_text(
     direction: Direction = "ltr",
     base: Direction | None = None,
     indent: int = 0,
+    isolated: bool = False,
     typed_corrections: bool = False,
 ) -> TextBlock:
     """Fields a space apart, wrapped to `width`. Empty fields take no room.
 
     `direction` is the page's, and says which side `start` is. The text itself runs in the
     direction of its first letter, unless `base` is given. `indent` moves the first line in.
+    `isolated` fields keep their order along the line, whatever their scripts.
     Corrections are handwritten, unless `typed_corrections`.
     """
     fields = (fields,) if isinstance(fields, Field) else tuple(fields)
-    return _set(fields, style, width, align, direction, base, indent, typed_corrections)
+    return _set(fields, style, width, align, direction, base, indent, isolated, typed_corrections)
 
 
 @lru_cache(maxsize=1024)
@@ -93,21 +95,18 @@ def _set(
     direction: Direction,
     base: Direction | None,
     indent: int,
+    isolated: bool,
     typed_corrections: bool,
 ) -> TextBlock:
     spans = tuple(span for field in fields for span in _spans(field, style, typed_corrections))
     texts = tuple(span.text for span in spans)
     base = base or first_direction(" ".join(texts)) or direction
     room = width or _UNLIMITED
-    tokens = [p for t in tokenize(texts, base) for p in _fitted(t, spans[t.span], room - indent)]
+    tokens = [
+        p for t in tokenize(texts, base, isolated) for p in _fitted(t, spans[t.span], room - indent)
+    ]
     shapes = [_shaped(token, spans[token.span]) for token in tokens]
-    spaces = [space_width(style.face("latin"))] * len(tokens)
-    for index, (before, after) in enumerate(pairwise(tokens), 1):
-        if before.span != after.span and "struck" in (
-            spans[before.span].status,
-            spans[after.span].status,
-        ):
-            spaces[index] += _PEN_ROOM
+    spaces = [0, *(_space(before, after, spans) for before, after in pairwise(tokens))]
 
     lines = _wrap(tokens, shapes, spaces, room, indent)
     arranged = [arrange(tokens[line], shapes[line], spaces[line]) for line in lines]
@@ -149,6 +148,12 @@ def _shaped(token: Token, span: Span) -> Shaped:
     return shape(token.text, span.style.face(token.kind), token.level % 2 == 1)
 
 
+def _space(before: Token, after: Token, spans: Sequence[Span]) -> int:
+    width = max(space_width(spans[t.span].style.face(t.kind)) for t in (before, after))
+    is_struck = any(spans[t.span].status == "struck" for t in (before, after))
+    return width + _PEN_ROOM * (is_struck and before.span != after.span)
+
+
 def _fitted(token: Token, span: Span, width: int) -> Iterator[Token]:
     """The token, cut between letters if it is wider than a whole line."""
     if _shaped(token, span).width > width:
@@ -158,7 +163,7 @@ def _fitted(token: Token, span: Span, width: int) -> Iterator[Token]:
             longer = replace(token, text=token.text + letter)
             if _shaped(longer, span).width > width:
                 yield token
-                longer = replace(token, text=letter, spaced=False)
+                longer = replace(token, text=letter, spaced=False, gap_level=token.level)
             token = longer
     yield token
 

@@ -16,8 +16,9 @@ Mark = tuple[Box, Pixels]  # coverage that is no part of any word
 
 _OVERSAMPLING = 4
 _OVERSHOOT = 3
-_STROKE_TRIES = 16
+_STROKE_TRIES = 32
 _MOST_HIDDEN = 0.3  # of any one dot or letter, under a stroke
+_LARGEST_DOT = 45  # in pixels
 
 
 def handwrite(word: Word, rng: random.Random) -> Word:
@@ -47,12 +48,16 @@ def strike(words: Sequence[Word], rng: random.Random, *, ruled: bool = False) ->
     along = np.linspace(0, 1, 12)
     strokes: list[tuple[float, Pixels]] = []
     for _ in range(_STROKE_TRIES):
-        middle = rng.uniform(0.3, 0.7)
+        middle = rng.uniform(0.2, 0.75)
         slope, bow = (0.0, 0.0) if ruled else (rng.uniform(-0.5, 0.15), rng.uniform(-0.07, 0.07))
         heights = middle + slope * (along - 0.5) + bow * np.sin(along * math.pi)
         points = np.column_stack([1 + along * (box.width - 2), 2 + heights * inked.height])
         stroke = _stroke(box, points, 2)
         hidden = np.bincount(pieces[stroke > 96], minlength=count) / areas
+        # A dot that merely touches the stroke looks like a blot on it.
+        beside = cv2.dilate(stroke, np.ones((5, 1), np.uint8)) > 96
+        touched = np.bincount(pieces[beside], minlength=count) / areas
+        hidden = np.where(areas <= _LARGEST_DOT, touched, hidden)
         strokes.append((float(hidden[1:].max(initial=0)), stroke))
         if strokes[-1][0] <= _MOST_HIDDEN:
             break

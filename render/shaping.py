@@ -85,14 +85,10 @@ def arrange(
     tokens: Sequence[Token], shapes: Sequence[Shaped], spaces: Sequence[int]
 ) -> tuple[list[int], int]:
     """The left edge of each token of one line, in the tokens' order, and the line's width."""
-    # Gaps are reordered with the tokens; one between two levels belongs to the lower.
-    pieces: list[tuple[int, int]] = []
+    pieces: list[tuple[int, int]] = []  # level and width of tokens and of the gaps between them
     for index, (token, shaped) in enumerate(zip(tokens, shapes, strict=True)):
         if index:
-            before = tokens[index - 1]
-            pieces.append(
-                (min(before.level, token.level), gap_before(before, token, spaces[index]))
-            )
+            pieces.append((token.gap_level, gap_before(tokens[index - 1], token, spaces[index])))
         pieces.append((token.level, shaped.width))
     lefts, pen = [0] * len(pieces), 0
     for index in visual_order([level for level, _ in pieces]):

@@ -61,6 +61,8 @@ def _hold_the_answer(columns: Collection[str]) -> Collection[str]:
     return columns
 
 
+_ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
 Ink = Annotated[tuple[int, int, int], BeforeValidator(_parse_colour), AfterValidator(_dark)]
 Tint = Annotated[tuple[int, int, int], BeforeValidator(_parse_colour), AfterValidator(_light)]
 Pixel = Annotated[int, Field(ge=0)]
@@ -91,16 +93,16 @@ class Layout(_Section):
     paper: Tint = (255, 255, 255)
     accent: Ink = (22, 22, 24)
     logo: Text | None = None  # an image file, or "emblem" for a mark drawn from the seed
-    letterhead: Literal["split", "centered", "start"] = "split"
-    title: Literal["plain", "band", "boxed", "underlined"] = "plain"
-    details: Literal["plain", "boxed", "dotted"] = "plain"
-    table: Literal["grid", "rows", "columns", "striped", "plain"] = "grid"
+    letterhead: Annotated[Literal["split", "centered", "start"], _ANY_CASE] = "split"
+    title: Annotated[Literal["plain", "band", "boxed", "underlined"], _ANY_CASE] = "plain"
+    details: Annotated[Literal["plain", "boxed", "dotted"], _ANY_CASE] = "plain"
+    table: Annotated[Literal["grid", "rows", "columns", "striped", "plain"], _ANY_CASE] = "grid"
     columns: Annotated[tuple[Column, ...], AfterValidator(_hold_the_answer)] | None = None
 
 
 class Chat(_Section):
     height: Annotated[int, Field(ge=900, le=2400)] = 1600
-    viewer: Literal["customer", "supplier"] = "customer"  # whose phone it is
+    viewer: Annotated[Literal["customer", "supplier"], _ANY_CASE] = "customer"  # whose phone it is
     bar: Tint = (255, 255, 255)
     wallpaper: Tint = (239, 231, 222)
     sent: Tint = (217, 253, 211)
@@ -147,7 +149,7 @@ class Form(_Section):
 
 class Template(_Section):
     schema_version: Literal[1]
-    direction: Direction | None = None  # left out, each document's own
+    direction: Annotated[Direction | None, _ANY_CASE] = None  # left out, each document's own
     fonts: Fonts = Fonts()
     labels: dict[LabelName, Label] = {}
     layout: Layout | None = None

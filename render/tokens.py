@@ -9,7 +9,7 @@ from typing import Literal
 import regex
 
 from tashif.documents.model import Direction
-from tashif.render.bidi import embedding_levels, mask_values
+from tashif.render.bidi import paragraph_levels
 
 Kind = Literal["latin", "arabic", "indic", "chinese", "number", "neutral"]
 
@@ -38,6 +38,7 @@ class Token:
     level: int  # odd for right to left
     span: int  # the index of the text that it was cut from
     spaced: bool  # a space stands before it
+    gap_level: int  # of that space: numbers a space apart in Arabic follow from right to left
 
 
 def clean_text(text: str) -> str:
@@ -50,15 +51,17 @@ def clean_text(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def tokenize(spans: tuple[str, ...], base: Direction) -> tuple[Token, ...]:
+def tokenize(spans: tuple[str, ...], base: Direction, isolated: bool = False) -> tuple[Token, ...]:
     """The tokens of clean texts that follow one another in a paragraph, a space apart."""
-    levels = embedding_levels(" ".join(map(mask_values, spans)), base)
+    levels = paragraph_levels(spans, base, isolated)
     tokens: list[Token] = []
     start = 0
     for index, span in enumerate(spans):
         for word in span.split(" "):
-            pieces = _cut(word, levels[start : start + len(word)])
-            tokens += (Token(*piece, index, spaced=n == 0) for n, piece in enumerate(pieces))
+            gap_level = levels[start - 1] if start else 0
+            for n, (text, kind, level) in enumerate(_cut(word, levels[start : start + len(word)])):
+                gap_level = min(tokens[-1].level, level) if n else gap_level
+                tokens.append(Token(text, kind, level, index, n == 0, gap_level))
             start += len(word) + 1
     return tuple(tokens)
 

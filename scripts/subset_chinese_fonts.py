@@ -1,4 +1,4 @@
-"""Cuts the Chinese fonts in fonts/files out of Noto CJK. Usage: subset_chinese_fonts.py TTC_FOLDER"""
+"""Cuts the Chinese fonts in fonts/files out of Noto CJK, given the folder of its .ttc files."""
 
 import sys
 from pathlib import Path

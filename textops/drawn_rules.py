@@ -73,6 +73,8 @@ def can_be_missed(change: Change) -> bool:
         return False
     if before.role in ("item", "sku"):
         return any(_names_item(field, context.catalogue) for field in rest)
+    if before.role == "text" and any(field.role == "price" for field in rest):
+        return False  # in a line of two directions, only the "at" tells the price from the count
     return before.role not in KEY_ROLES and all(field.role != "phrase" for field in rest)
 
 

@@ -61,9 +61,9 @@ def fold_characters(text: str, profile: Profile) -> str:
         if profile != "strict":
             text = _PRESENTATION_FORMS.sub(_plain_letters, _INVISIBLE.sub("", text))
             text = _TICKED_BOX.sub("☒", text)
-        text = unicodedata.normalize("NFC", text)
+        text = _composed(text)
         if profile == "lenient":
-            text = unicodedata.normalize("NFC", text.translate(_LENIENT))
+            text = _composed(text.translate(_LENIENT))
     return fold_case(text) if profile == "lenient" else text
 
 
@@ -73,6 +73,11 @@ def fold_case(text: str) -> str:
 
 def fold_spaces(text: str) -> str:
     return close_up(" ".join(text.split()))
+
+
+def _composed(text: str) -> str:
+    """NFC word by word: one misplaced mark would put the whole page on the slow path."""
+    return " ".join([unicodedata.normalize("NFC", word) for word in text.split(" ")])
 
 
 def _plain_letters(forms: re.Match[str]) -> str:

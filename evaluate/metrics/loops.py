@@ -2,7 +2,7 @@
 
 import re
 
-_STEP = 48
+_STEP = 80
 _PROBE = 24
 _LONGEST_UNIT = 8000
 _SHORTEST_LOOP = 200  # characters, in ten or more repeats

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from tashif.documents.model import Field
 from tashif.fonts.families import FAMILIES
@@ -24,7 +24,7 @@ _RULE_LENGTHS = ((1, 110), (70, 1))  # longer than any stroke of a letter
 _SMALLEST_LETTER, _TALLEST_LETTER = 7, 70
 # Only the proportions of words are taken from these.
 _GAUGE = Style(
-    Typefaces(*(FAMILIES[n] for n in ("LiberationSans", "NotoSansArabic", "NotoSansSC")))
+    Typefaces(FAMILIES["LiberationSans"], FAMILIES["NotoSansArabic"], FAMILIES["NotoSansSC"])
 )
 
 
@@ -66,7 +66,8 @@ def printed_field(blank: Blank, index: int) -> PlacedField:
     place = f"form.printed[{index + 1}] ({printed.text!r})"
     if _is_light_on_dark(blank, box):
         raise UndrawableError(
-            f"{place}: light text on a dark ground cannot be checked. Lighten or remove it in the scan."
+            f"{place}: light text on a dark ground cannot be checked. "
+            "Lighten the ground, or remove the text from the scan."
         )
     ink = _coverage(blank.darkness[box.slices])
     field = Field(f"printed.{index}", "preprinted", printed.text)
@@ -98,7 +99,7 @@ def undeclared_text(blank: Blank) -> list[Box]:
     # Dots, dashes and the stubs of rules are too thin to be letters.
     is_letter = (heights >= _SMALLEST_LETTER) & (heights <= _TALLEST_LETTER) & (widths >= 5)
     is_letter[0] = False
-    letters = is_letter[labels].astype(np.uint8)
+    letters = np.take(is_letter, np.asarray(labels, np.intp)).astype(np.uint8)
     lines = cv2.morphologyEx(letters, cv2.MORPH_CLOSE, np.ones((1, 25), np.uint8))
     found = (
         Box(x, y, x + w, y + h)
@@ -126,29 +127,41 @@ def _coverage(darkness: Pixels) -> Pixels:
 
 
 def _cut_words(block: TextBlock, ink: Pixels) -> list[Box] | None:
-    """A tight box for each word: cuts go through wide gaps near where the words should part."""
-    left, _, width, _ = cv2.boundingRect(ink)
+    """A tight box for each word, from the cuts that best join wide gaps and likely widths."""
+    left, _, width, height = cv2.boundingRect(ink)
     if not width or not block.words:
         return None
-    is_blank = (ink.max(axis=0) <= _INKED).astype(np.uint8)
-    room = cv2.distanceTransform(is_blank[None], cv2.DIST_L1, 3)[0] - ink.sum(axis=0) / 255
     order = sorted(range(len(block.words)), key=lambda index: block.words[index].word.box.left)
     gauges = [block.words[index].word.box for index in order]
-    cuts, origin = [left], gauges[0].left
-    for before, after in pairwise(gauges):
-        parting = (before.right + after.left) / 2
-        expected = cuts[-1] + (parting - origin) / (gauges[-1].right - origin) * (
-            left + width - cuts[-1]
-        )
-        columns = np.arange(cuts[-1] + 1, left + width)
-        if not columns.size:
-            return None
-        cuts.append(int(columns[np.argmax(room[columns] - 0.12 * np.abs(columns - expected))]))
-        origin = round(parting)
-    boxes = {}
-    for index, (start, end) in zip(order, pairwise([*cuts, left + width]), strict=True):
+    scale = width / Box.around(gauges).width
+    starts, ends = _gaps(ink[:, left : left + width])
+    reward = 6 * np.minimum((ends - starts) / height, 0.6)
+    widths = starts[None, :] - ends[:, None]  # of a word between any two gaps
+    costs = np.where(np.arange(len(starts)) == 0, 0.0, np.inf)
+    previous = []
+    for gauge in gauges:
+        expected = gauge.width * scale
+        misfit = np.abs(widths - expected) / (0.6 * height + 0.2 * expected)
+        totals = costs[:, None] + np.where(widths > 0, misfit, np.inf) - reward
+        previous.append(totals.argmin(axis=0))
+        costs = totals.min(axis=0)
+    if np.isinf(costs[-1]):
+        return None
+    boxes, gap = {}, len(starts) - 1
+    for index, before in zip(reversed(order), reversed(previous), strict=True):
+        start, end = left + int(ends[before[gap]]), left + int(starts[gap])
         x, y, w, h = cv2.boundingRect(ink[:, start:end])
-        if not w:
-            return None
         boxes[index] = Box(start + x, y, start + x + w, y + h)
+        gap = before[gap]
     return [boxes[index] for index in sorted(boxes)]
+
+
+def _gaps(ink: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Where a line might part, in order: its ends, its blanks, and its thinnest places."""
+    profile = ink.sum(axis=0, dtype=np.intp)
+    edges = np.flatnonzero(np.diff(profile == 0)) + 1
+    middle = profile[1:-1]
+    thin = np.flatnonzero((middle > 0) & (middle < profile[:-2]) & (middle <= profile[2:])) + 1
+    starts = np.concatenate([[0], edges[::2], thin, [len(profile)]])
+    ends = np.concatenate([[0], edges[1::2], thin, [len(profile)]])
+    return np.sort(starts), np.sort(ends)

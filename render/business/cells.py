@@ -1,9 +1,10 @@
 """Sorts the fields of a table's lines into its columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tashif.documents.model import Field, Line
 from tashif.render.paragraph import Align
+from tashif.render.shaping import UndrawableError
 
 NAME_COLUMNS = ("item", "item_ar")
 ALIGNMENTS: dict[str, Align] = {
@@ -34,4 +35,13 @@ def row_cells(line: Line, shown: Sequence[str] | None = None) -> Row:
         is_empty = not any(field.text for field in cells.get(kept, ()))
         if kept in shown and other not in shown and is_empty and other in cells:
             cells[kept] = cells[other]
-    return {column: cells[column] for column in shown if column in cells}
+    drawn = {column: cells[column] for column in shown if column in cells}
+    if _names(line.fields) and not any(map(_names, drawn.values())):
+        raise UndrawableError(
+            f"{_names(line.fields)[0]!r} would be left off the page. Add its column."
+        )
+    return drawn
+
+
+def _names(fields: Iterable[Field]) -> list[str]:
+    return [field.text for field in fields if field.role in ("item", "sku") and field.text]

@@ -1,6 +1,7 @@
 """An order confirmed in a chat, as a screenshot of the phone."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -86,8 +87,20 @@ def _draw_message(
     phone: Phone, message: _Message, style: Style, top: int, sent: bool, tail: bool, read: bool
 ) -> int:
     def set_line(fields: Sequence[Field], width: int) -> TextBlock:
-        text = " ".join(value for field in fields for value in (*field.struck, field.text))
-        direction = first_direction(text) or phone.direction
+        if any(field.role == "price" for field in fields):
+            # Left to the bidi algorithm, a mixed line can put the quantity beside the currency.
+            votes = Counter(filter(None, (first_direction(field.text) for field in fields)))
+            most = max(votes, key=votes.__getitem__, default=phone.direction)
+            return set_text(
+                fields,
+                style,
+                width,
+                direction=most,
+                base=most,
+                isolated=True,
+                typed_corrections=True,
+            )
+        direction = first_direction(" ".join(field.text for field in fields)) or phone.direction
         return set_text(fields, style, width, direction=direction, typed_corrections=True)
 
     time_style = replace(style, size=22, colour=(78, 94, 104))

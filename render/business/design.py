@@ -60,10 +60,11 @@ def choose_design(document: Document, look: Look) -> Design:
     return Design(file, template, style, template.direction or document.direction)
 
 
-def builtin_family(name: str) -> Family | None:
+def builtin_family(name: str, script: Script) -> Family | None:
     """`Noto Naskh Arabic` and `NotoNaskhArabic` name the same family."""
     wanted = name.replace(" ", "").casefold()
-    return next((f for f in FAMILIES.values() if f.name.casefold() == wanted), None)
+    families = (family for family in FAMILIES.values() if family.script == script)
+    return next((family for family in families if family.name.casefold() == wanted), None)
 
 
 def asset_named(file: TemplateFile, name: str) -> Asset:
@@ -82,4 +83,4 @@ def scaled_picture(asset: Asset, width: int, height: int) -> Pixels:
 
 
 def _family(name: str, script: Script, file: TemplateFile) -> Family:
-    return builtin_family(name) or register_font(name, asset_named(file, name).data, script)
+    return builtin_family(name, script) or register_font(name, asset_named(file, name).data, script)

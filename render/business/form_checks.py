@@ -20,7 +20,7 @@ def geometry_problems(file: TemplateFile, form: Form) -> Iterator[str]:
     width, height = picture_size(asset_named(file, form.image))
     scale = form.width / width
     if height * scale > _TALLEST_PAGE:
-        yield f"form.image: would be over {_TALLEST_PAGE:,} pixels tall. Crop it, or lower form.width."
+        yield f"form.image: the page would be over {_TALLEST_PAGE:,} pixels tall. Crop the scan."
     table = form.table
     written = {f"form.boxes.{name}": Box(*edges) for name, edges in form.boxes.items()}
     written |= {f"form.signatures[{n}]": Box(*edges) for n, edges in enumerate(form.signatures, 1)}

@@ -34,7 +34,7 @@ class Design:
     heavy: Typefaces  # for bold text
     accent: Colour
     direction: Direction
-    smallest: int
+    is_latin: bool  # the page has no other script
     align: Align  # of paragraphs
     indent: int  # of their first lines
     centred: bool  # titles and letterheads
@@ -47,10 +47,11 @@ class Design:
         return red, green, blue
 
     def style(self, scale: float = 1, bold: bool = False, accented: bool = False) -> Style:
+        smallest = _SMALLEST_LATIN if self.is_latin else _SMALLEST_OTHER
         return replace(
             self.body,
             typefaces=self.heavy if bold else self.body.typefaces,
-            size=max(self.smallest, round(self.body.size * scale)),
+            size=max(smallest, round(self.body.size * scale)),
             bold=bold,
             colour=self.accent if accented else BLACK,
             leading=min(self.body.leading, 1.35) if scale > 1.1 else self.body.leading,
@@ -91,7 +92,7 @@ def choose_design(
         heavy=choose_typefaces(document, look, "sans") if is_chinese else typefaces,
         accent=rng.choice(_ACCENTS),
         direction=document.direction,
-        smallest=_SMALLEST_LATIN if is_latin else _SMALLEST_OTHER,
+        is_latin=is_latin,
         align="justify" if rng.random() < 0.55 or is_chinese else "start",
         indent=indent if rng.random() < (0.8 if is_chinese else 0.35) else 0,
         centred=rng.random() < 0.5,

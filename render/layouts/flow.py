@@ -91,7 +91,7 @@ def spread(
 
 def _set_line(line: Line, setting: Setting, design: Design, width: int) -> Piece:
     style = design.style(setting.scale, setting.strong, setting.strong)
-    style = replace(style, italic=setting.italic)
+    style = replace(style, italic=setting.italic and design.is_latin)
     first, rest = line.fields[:1], line.fields[1:]
     if line.kind == "running":
         return spread(first, rest, style, design, width)

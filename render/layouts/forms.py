@@ -129,7 +129,7 @@ def draw_form(document: Document, look: Look) -> Page:
     name = rng.choice(list(_ARRANGEMENTS))
     written = replace(design.style(1.06), colour=design.body.typefaces.pen, leading=1.45)
     # No handwriting font has Chinese characters.
-    if document.languages == ("eng",) and rng.random() < 0.6:
+    if design.is_latin and rng.random() < 0.6:
         written = written.by_hand()
     labels = [line.fields[:1] for line in document.lines if line.kind in _QUESTIONS]
     widest = max((design.set(label, design.style(0.94)).width for label in labels), default=0)

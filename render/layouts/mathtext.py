@@ -26,14 +26,12 @@ def typeset(latex: str, font_set: str, size: int) -> Word:
     from matplotlib.textpath import TextPath
     from matplotlib.transforms import Affine2D
 
-    # Mathtext has no display style: only \dfrac sets a fraction at full size.
-    source = "$" + _OPERATOR.sub(r"\\,", latex).replace(r"\frac", r"\dfrac") + "$"
     # A user's matplotlibrc must not change the pixels.
     with rc_context():
         rcParams.update(rcParamsDefault.find_all("^(mathtext|font|text|path)[.]"))
         font = FontProperties(family="DejaVu Sans", math_fontfamily=font_set)
         try:
-            outline = TextPath((0, 0), source, size, font)
+            outline = TextPath((0, 0), _for_mathtext(latex), size, font)
         except ValueError as error:
             raise UndrawableError(f"Cannot typeset the formula {latex!r}.") from error
         points = np.asarray(outline.vertices)
@@ -49,3 +47,9 @@ def typeset(latex: str, font_set: str, size: int) -> Word:
     inked = Box(int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1)
     box = inked.moved(-inked.left, -high)
     return Word(latex, Face(f"mathtext-{font_set}", size), box, coverage[inked.slices].copy(), 0)
+
+
+def _for_mathtext(latex: str) -> str:
+    """Mathtext has no display style, and would set an integrand against its sign."""
+    spaced = _OPERATOR.sub(r"\\,", latex).replace(r"\int ", r"\int\; ")
+    return "$" + spaced.replace(r"\frac", r"\dfrac") + "$"

@@ -19,7 +19,7 @@ def draw_prose(document: Document, look: Look) -> Page:
     design, rng = choose_design(document, look, (22, 23) if is_dense else (25, 26, 28, 30))
     width, margin = rng.choice(((1040, 100), (960, 110), (900, 90)))
     if is_dense:
-        width, margin = 1100, 70
+        width, margin = 1280, 70
         design = replace(design, body=replace(design.body, leading=design.body.leading - 0.12))
     content = flow(document.lines, design, width)
     is_framed = document.kind == "notice" and rng.random() < 0.5

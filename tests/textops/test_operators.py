@@ -99,6 +99,13 @@ def test_any_text_in_any_role_can_be_edited(texts, role, drawn):
     assert apply_edits(document, edits, BUILTIN, drawn).lines == edited.lines
 
 
+def test_a_drawn_chat_line_keeps_the_word_that_marks_its_price():
+    for text in outcomes("field_deletion", generate_document("d", 0, BUILTIN, "chat"), drawn=True):
+        priced = [line for line in text.splitlines() if parse(line, BUILTIN).items]
+        assert priced
+        assert all({"@", "at", "بسعر"} & set(line.split()) for line in priced)
+
+
 def test_drawn_edits_leave_other_scripts_and_formulas_alone():
     for document in (prose("发票已经开好了"), prose(r"\frac{ab}{cd}", "$x + y$")):
         assert not any(outcomes(name, document, drawn=True) for name in BUILT_IN)

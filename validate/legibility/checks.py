@@ -1,4 +1,4 @@
-"""The checks on one piece. Each gives a load: the share of its limit that is used. Above 1 fails."""
+"""The checks on one piece. Each gives a load, the share of its limit in use: above 1 fails."""
 
 import math
 from collections.abc import Iterator
