@@ -16,6 +16,7 @@ class Family:
     styles: tuple[str, ...] = ("Regular", "Bold")
     withheld: str = ""  # characters that it has, but draws too much like others
     fallbacks: tuple[str, ...] = ()  # families tried before the common ones
+    small_dots_below: int = 0  # the text size under which its regular dots are under 3.3 px across
 
     def font(self, style: str = "Regular") -> str:
         return f"{self.name}-{style if style in self.styles else 'Regular'}"
@@ -39,16 +40,24 @@ FAMILIES = {
         ),
         Family("LiberationMono", "latin", "mono"),
         Family("PatrickHand", "latin", "hand", 1.25, _REGULAR, "", ("PlaypenSansArabic",)),
-        Family("NotoSansArabic", "arabic", scale=1.11, withheld=SEPARATORS),
-        Family("NotoKufiArabic", "arabic", withheld=SEPARATORS),
-        Family("Almarai", "arabic", scale=1.07, withheld=SEPARATORS),
-        Family("NotoNaskhArabic", "arabic", "serif", 1.25, withheld=SEPARATORS, fallbacks=_SERIF),
+        Family("NotoSansArabic", "arabic", scale=1.11, withheld=SEPARATORS, small_dots_below=33),
+        Family("NotoKufiArabic", "arabic", scale=1.07, withheld=SEPARATORS, small_dots_below=28),
+        Family("Almarai", "arabic", scale=1.07, withheld=SEPARATORS, small_dots_below=37),
+        Family(
+            "NotoNaskhArabic",
+            "arabic",
+            "serif",
+            1.25,
+            withheld=SEPARATORS,
+            fallbacks=_SERIF,
+            small_dots_below=28,
+        ),
         Family("Amiri", "arabic", "serif", 1.25, fallbacks=_SERIF),
         Family(
             "PlaypenSansArabic",
             "arabic",
             "hand",
-            1.11,
+            1.25,
             _REGULAR,
             SEPARATORS + _DIGITS,
             ("PatrickHand", "ArefRuqaa"),

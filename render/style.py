@@ -36,6 +36,7 @@ class Style:
     handwritten: bool = False  # in the pen's colour, with uneven ink
     italic: bool = False  # where the family has an italic
     leading: float = 1.5  # from baseline to baseline, in ems; lines part further if ink needs it
+    sturdy_dots: bool = False  # Arabic letters turn bold where their regular dots would be tiny
 
     def face(self, kind: Kind) -> Face:
         faces = self.typefaces
@@ -45,7 +46,8 @@ class Style:
             family = faces.arabic_hand if self.handwritten else faces.arabic
         else:
             family = faces.latin_hand if self.handwritten else faces.latin
-        font = family.font("Bold" if self.bold else "Italic" if self.italic else "Regular")
+        frail = self.sturdy_dots and kind == "arabic" and self.size < family.small_dots_below
+        font = family.font("Bold" if self.bold or frail else "Italic" if self.italic else "Regular")
         return Face(font, round(self.size * family.scale))
 
     def by_hand(self) -> "Style":

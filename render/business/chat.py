@@ -40,7 +40,7 @@ def draw_chat(document: Document, design: Design, chat: Chat) -> tuple[Canvas, s
     )
     phone = Phone(canvas, chat, design.direction)
     rng = random.Random(derive_seed(document.seed, "chat"))
-    style = replace(design.style, colour=(17, 27, 33), leading=1.6)
+    style = replace(design.style, colour=(17, 27, 33), leading=1.5)
     messages = _messages(document.lines)
     replies = [m for m in messages if m.author and m.author != messages[0].author]
     other = replies[:1] if chat.viewer == "supplier" and replies else messages[:1]
@@ -48,7 +48,10 @@ def draw_chat(document: Document, design: Design, chat: Chat) -> tuple[Canvas, s
 
     phone.wallpaper(rng)
     title = set_text(
-        name, replace(style, size=32, bold=True), _NAME_WIDTH, direction=design.direction
+        name,
+        replace(style, size=style.size + 2, bold=True),
+        _NAME_WIDTH,
+        direction=design.direction,
     )
     top = STATUS_BAR + max(108, title.height + 16)
     phone.top_bar(top)
@@ -103,7 +106,7 @@ def _draw_message(
         direction = first_direction(" ".join(field.text for field in fields)) or phone.direction
         return set_text(fields, style, width, direction=direction, typed_corrections=True)
 
-    time_style = replace(style, size=22, colour=(78, 94, 104))
+    time_style = replace(style, size=max(min(style.size, 28), style.size - 3), colour=(52, 62, 68))
     time = set_text(message.time, time_style, typed_corrections=True)
     stamp = time.width + (TICKS_WIDTH + 8) * sent
     measured = [set_line(fields, _WIDEST_TEXT) for fields in message.lines]

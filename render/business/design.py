@@ -56,7 +56,8 @@ def choose_design(document: Document, look: Look) -> Design:
         faces = replace(faces, latin=_family(template.fonts.latin, "latin", file))
     if template.fonts.arabic and not look.arabic_font:
         faces = replace(faces, arabic=_family(template.fonts.arabic, "arabic", file))
-    style = Style(faces, template.fonts.size)
+    # Every word has to outlast the damage, so the frailest one caps how hard a page can get.
+    style = Style(faces, template.fonts.size, sturdy_dots=True)
     return Design(file, template, style, template.direction or document.direction)
 
 

@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -25,7 +24,6 @@ def draw_letterhead(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int,
     names = [field for line in lines for field in line.fields if field.role == "supplier"]
     others = [field for line in lines for field in line.fields if field.role != "supplier"]
     logo_width, logo_height = _logo_size(sheet)
-    small = replace(sheet.style, size=24, colour=(58, 58, 62))
     middle = (sheet.width - logo_width) // 2
     align: Align = "center" if arrangement == "centered" else "start"
     start, width, logo_start, y = 0, sheet.width, middle, top
@@ -48,7 +46,7 @@ def draw_letterhead(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int,
             style = sheet.strong(30 if number else 38)
             y = sheet.put(sheet.set(name, style, width, align), start, y)
     for field in others:
-        y = sheet.put(sheet.set(field, small, width, align), start, y)
+        y = sheet.put(sheet.set(field, sheet.style, width, align), start, y)
 
     y = max(y, top + logo_height) + 14
     sheet.rule(0, y, sheet.width, sheet.layout.accent, 4 if sheet.layout.logo else 2)

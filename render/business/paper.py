@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from tashif.documents.model import Document, Line
@@ -41,7 +40,7 @@ def _draw_details(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int, s
     look = sheet.layout.details
     inset = 16 if look == "boxed" else 0
     inner = sheet.width - 2 * inset
-    style = sheet.strong(max(22, sheet.style.size - 3))
+    style = sheet.strong()
     labels = [
         sheet.set([f for f in line.fields if f.role == "label"], style, inner // 3)
         for line in lines
@@ -77,15 +76,13 @@ def _draw_details(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int, s
 
 
 def _draw_notes(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int, str]:
-    style = replace(sheet.style, size=max(22, sheet.style.size - 2))
     for line in lines:
-        top = sheet.put(sheet.set(line.fields, style, sheet.width), 0, top)
+        top = sheet.put(sheet.set(line.fields, sheet.style, sheet.width), 0, top)
     return top, lines_markdown(line.fields for line in lines)
 
 
 def _draw_signatures(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int, str]:
     rng = random.Random(derive_seed(sheet.seed, "signatures"))
-    style = replace(sheet.style, size=max(22, sheet.style.size - 3))
     width = min(320, sheet.width // len(lines) - _GUTTER)
     # Signatures stand near the foot of the page, so they stay put when the text above changes.
     rule = max(top + _SIGNATURE_ROOM, sheet.layout.height * 7 // 8 - 20)
@@ -97,7 +94,7 @@ def _draw_signatures(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int
         else:
             sheet.rule(start, rule, width, sheet.tint(0.85))
         bottom = max(
-            bottom, sheet.put(sheet.set(line.fields, style, width, "center"), start, rule + 8)
+            bottom, sheet.put(sheet.set(line.fields, sheet.style, width, "center"), start, rule + 8)
         )
         if rng.random() < 0.75:
             length, height = int(width * rng.uniform(0.5, 0.75)), rng.randint(56, 84)

@@ -32,7 +32,7 @@ def draw_table(sheet: Sheet, lines: Sequence[Line], top: int) -> tuple[int, str]
     if not columns:
         return top, ""
     size = min(sheet.style.size, 26) if len(columns) >= _CROWDED else sheet.style.size
-    body, heading = replace(sheet.style, size=size), sheet.strong(max(22, size - 2))
+    body, heading = replace(sheet.style, size=size), sheet.strong(size)
     styles = [heading if line.kind == "columns" else body for line in lines]
     widths = _column_widths(columns, rows, styles, sheet.width)
     starts = list(accumulate(widths, initial=0))

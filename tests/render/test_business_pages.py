@@ -1,10 +1,12 @@
 import datetime
+import math
 import os
 import subprocess
 import sys
 from dataclasses import replace
 from decimal import Decimal
 
+import cv2
 import pytest
 
 from tashif.dataset.look_files import read_look
@@ -14,7 +16,7 @@ from tashif.documents.model import KEY_ROLES
 from tashif.render.business.design import builtin_templates
 from tashif.render.draw import paginate, render
 from tashif.render.look import Look
-from tashif.render.shaping import UndrawableError
+from tashif.render.shaping import UndrawableError, draw_word
 from tashif.textops.markup.markdown import plain_text
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import parse
@@ -62,6 +64,23 @@ def test_every_template_keeps_its_promises_under_writing_edits(
         assert expected.items() <= standing.items()
         keys = (field for field in page.fields if field.role in KEY_ROLES)
         assert all(word.face.size >= 26 for field in keys for word in field.words)
+
+
+def dot_width(face):
+    _, _, pieces, _ = cv2.connectedComponentsWithStats((draw_word("ب", face).ink > 127).view("u1"))
+    return 2 * (pieces[1:, cv2.CC_STAT_AREA].min() / math.pi) ** 0.5
+
+
+def test_no_word_is_much_frailer_than_the_key_values(edited_document):
+    for seed in range(60):
+        page = render(edited_document(seed))
+        grey = cv2.cvtColor(page.image, cv2.COLOR_RGB2GRAY)
+        for run in (run for field in page.fields for run in field.runs):
+            assert grey[run.box.slices].min() <= 90, (seed, run.text)
+            for word in run.words:
+                assert word.face.size >= 26, (seed, word.text)
+                if run.language == "ara" and word.text.isalpha():
+                    assert dot_width(word.face) >= 3.3, (seed, word.face)
 
 
 def test_the_seed_varies_template_typeface_and_direction(edited_document):
