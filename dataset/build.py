@@ -99,8 +99,8 @@ def build_set(
         "strategy": options.strategy,
         "category": options.category,
         "as_category": options.as_category,
-        "target": options.target and _checked_target(options.target, part),
-        "target_calls": options.target_calls,
+        "target": _recorded_target(options, part),
+        "target_calls": search.pages_read + 1,  # the clean page is read too
     }
     given = {key: value for key, value in settings.items() if value}
     generator = Generator(command="build", seed=options.seed, settings=given)
@@ -181,8 +181,13 @@ def _relabelled(part: Part[Job], category: str, index: int) -> Job:
     return replace(part.make(index), category=category)
 
 
-def _checked_target(target: EngineSpec, part: Part[Job]) -> dict[str, Any]:
+def _recorded_target(options: BuildOptions, part: Part[Job]) -> dict[str, Any]:
     """Tries the engine, and gives what the manifest records of it."""
+    from tashif.search.ladder import SCAN_TARGET  # heavy: bad input is refused before this
+
+    target = options.target or (SCAN_TARGET if options.scans else None)
+    if target is None:
+        return {"engine": "guided"}
     with open_engine(target) as engine:
         engine.check(sorted(part.languages))
         return {"engine": target.name, "settings": engine.settings() or target.options}

@@ -13,6 +13,7 @@ from tashif.dataset.stored_sources import LOOK, StoredSources, source_path
 from tashif.dataset.versions import differences, library_versions
 from tashif.dataset.workers import ALL_CORES, Failure, WorkerSettings, open_workers
 from tashif.errors import InputError
+from tashif.search.extensions import with_extensions
 from tashif.search.sources import PageSource
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import parse
@@ -125,7 +126,7 @@ def _replay(
 
     doubts = result.unconfirmed if result.other_versions else result.faults
     with open_workers(workers, progress=progress) as pool:
-        outcomes = pool.map(recheck_document, tasks())
+        outcomes = pool.map(with_extensions(recheck_document), tasks())
         for outcome in progress.track(outcomes, "documents", len(documents)):
             if isinstance(outcome.result, Failure):
                 doubts.append(f"{outcome.task[0].id}: cannot be replayed: {outcome.result.reason}")

@@ -14,6 +14,8 @@ from tashif.dataset.summary import Summary
 from tashif.dataset.versions import versions
 from tashif.dataset.workers import Failure, Workers, WorkerSettings, open_workers
 from tashif.dataset.writer import SetWriter, open_set
+from tashif.search.extensions import recorded_extensions, with_extensions
+from tashif.search.rungs import RUNG_SCALE
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +36,9 @@ def run_plan(
     parts = (*plan.parts, *plan.copies)
     for part in parts:
         inputs |= part.inputs
+    settings = plan.generator.settings | {"rung_scale": RUNG_SCALE} | inputs | recorded_extensions()
     generator = plan.generator.model_copy(
-        update={"settings": plan.generator.settings | inputs, "versions": versions(languages)}
+        update={"settings": settings, "versions": versions(languages)}
     )
     total = sum(part.count for part in parts)
     with (
@@ -60,7 +63,7 @@ def run_plan(
 def _commits(plan: Plan, writer: SetWriter, pool: Workers, progress: Progress) -> Iterator[None]:
     """Yields once for each document that has been settled."""
     jobs = _undone(plan.parts, 0, writer)
-    for outcome in pool.map(partial(_work_on, plan.work), jobs, plan.deadline):
+    for outcome in pool.map(with_extensions(partial(_work_on, plan.work)), jobs, plan.deadline):
         (position, job), result = outcome.task, outcome.result
         if isinstance(result, Failure):
             progress.note(f"Left out {job.source.id}: {result.reason}")

@@ -8,7 +8,7 @@ import click
 
 import tashif.cli
 from tashif.dataset.system import explain_import_error, use_one_thread
-from tashif.errors import TashifError
+from tashif.errors import InputError, TashifError
 
 INTERRUPTED = 130
 
@@ -45,6 +45,10 @@ def main(arguments: list[str] | None = None) -> int:
         return INTERRUPTED
     except TashifError as error:
         return _report(error)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        return _report(InputError(f"{error.filename}: {error.strerror}."))
     except ImportError as error:
         if explained := explain_import_error(error):
             return _report(explained)
