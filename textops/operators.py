@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from random import Random
+from typing import cast
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.model import Answer, Document, Field, Line
@@ -26,17 +27,19 @@ OPERATORS: dict[str, Operator] = {operator.name: operator for operator in _ELEVE
 BUILT_IN = tuple(OPERATORS)
 
 
-def register_operator(name: str, family: Family, rewrite: Callable[[str, Random], str]) -> None:
-    """Adds an operator to this process's transcript searches.
-
-    `rewrite(text, rng)` returns a field's new text, or the same text to pass over that field. It
-    must take all its chance from `rng`. It is never drawn on a page, where nothing would check
-    that the answer survived it.
-    """
+def check_operator(name: str, family: str) -> None:
+    """Raises unless an operator from outside may have this name and family."""
     if name in BUILT_IN:
         raise InputError(f"{name!r} is a built-in operator. Choose another name.")
     if family not in FAMILIES:
-        raise InputError(f"{family!r} is not a family. Use one of {', '.join(FAMILIES)}.")
+        raise InputError(f"{family!r} is not a family of operators. Use {', '.join(FAMILIES)}.")
+
+
+def add_operator(name: str, family: str, rewrite: Callable[[str, Random], str]) -> None:
+    """`rewrite(text, rng)` gives a field's new text, or the same text to pass over that field.
+
+    It is never drawn on a page, where nothing would check that the answer survived it.
+    """
 
     def choose(field: Field, context: Context, rng: Random) -> Params | None:
         if context.drawn:
@@ -46,7 +49,11 @@ def register_operator(name: str, family: Family, rewrite: Callable[[str, Random]
             raise InputError(f"The operator {name!r} returned {text!r}. It must return a string.")
         return None if text == field.text else (" ".join(text.splitlines()),)
 
-    OPERATORS[name] = FieldOperator(name, family, choose, drawn_rules.never)
+    OPERATORS[name] = FieldOperator(name, cast(Family, family), choose, drawn_rules.never)
+
+
+def remove_operator(name: str) -> None:
+    del OPERATORS[name]
 
 
 def operator_named(name: str) -> Operator:

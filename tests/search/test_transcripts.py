@@ -9,13 +9,14 @@ from tashif.documents.model import Answer, AnswerItem, Document, Field, Line
 from tashif.errors import InputError
 from tashif.search.difficulty import kendall_tau, measure
 from tashif.search.drafts import Draft, Origin
+from tashif.search.extensions import Extension, only
 from tashif.search.free_text import degrade_text, validate_text
 from tashif.search.recipe import Recipe
 from tashif.search.transcript_settings import TranscriptSettings
 from tashif.search.transcripts import Reading, TranscriptSearch, transcript_ladder
 from tashif.textops.edit import Edit
 from tashif.textops.flatten import flatten
-from tashif.textops.operators import OPERATORS, apply_edits, register_operator
+from tashif.textops.operators import OPERATORS, apply_edits
 from tashif.validate.bounds import Bounds
 
 BUILTIN = builtin_catalogue()
@@ -160,10 +161,7 @@ def test_free_text_that_cannot_be_used_says_why(arguments, message):
 
 
 def test_an_outside_operator_joins_the_search_and_is_validated():
-    register_operator("reverse", "layout", lambda text, rng: text[::-1])
-    try:
+    with only([Extension("operator", "reverse", "layout", lambda text, rng: text[::-1])]):
         ladder = degrade_text(TEXT, ANSWER, operators=["reverse"], generations=3)
-    finally:
-        del OPERATORS["reverse"]
     assert ladder
     assert all("1,046.50" in variant.text for variant in ladder)

@@ -11,10 +11,11 @@ from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
 from tashif.documents.model import Document, Field, Line
 from tashif.documents.scripts import has_arabic
 from tashif.errors import InputError
+from tashif.search.extensions import Extension, only
 from tashif.textops.arabizi import transliterate
 from tashif.textops.edit import Edit
 from tashif.textops.flatten import flatten
-from tashif.textops.operators import BUILT_IN, OPERATORS, apply_edits, propose, register_operator
+from tashif.textops.operators import BUILT_IN, OPERATORS, apply_edits, propose
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import parse
 
@@ -157,14 +158,8 @@ def test_an_edit_finds_its_letter_after_an_earlier_edit_is_removed():
 
 
 def test_an_outside_operator_is_applied_but_never_drawn():
-    register_operator("shout", "human", lambda text, rng: text.upper())
-    try:
+    with only([Extension("operator", "shout", "human", lambda text, rng: text.upper())]):
         assert outcomes("shout", prose("ab", "CD")) == {"AB\nCD"}
         assert not outcomes("shout", prose("ab"), drawn=True)
-    finally:
-        del OPERATORS["shout"]
-    for name, family in (("typo", "human"), ("shout", "loud")):
-        with pytest.raises(InputError):
-            register_operator(name, family, lambda text, rng: text)
     with pytest.raises(InputError, match="not an operator"):
         apply_edits(prose("ab"), [Edit("shout", "f0", ("AB",))], BUILTIN)

@@ -1,0 +1,1 @@
+"""The code behind the names in `tashif.__all__`. Import those from `tashif`."""

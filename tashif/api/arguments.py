@@ -1,0 +1,85 @@
+"""The API's edge: arguments are checked here, as click checks the commands' options."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from tashif.dataset.progress import SILENT, Progress, ProgressBar
+from tashif.errors import InputError
+
+Parameters = ParamSpec("Parameters")
+Returned = TypeVar("Returned")
+
+_SEEDS = (0, 2**53 - 1)  # JSON readers hold no more
+_SHARE = (0, 1)
+# A parameter means the same in every function that has it.
+_RANGES = {
+    "seed": _SEEDS,
+    "generator_seed": _SEEDS,
+    "jobs": (0, 1024),
+    "deadline": (1, 1_000_000),
+    "target_calls": (2, 1_000_000),
+    "generations": (1, 1000),
+    "min_documents": (2, 1_000_000_000),
+    "max_cer_rise": _SHARE,
+    "max_number_drop": _SHARE,
+    "max_teds_drop": _SHARE,
+    "max_loop_rise": _SHARE,
+    "max_field_drop": _SHARE,
+}
+
+
+def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
+    """Holds each argument to its annotation and range, and raises InputError if it falls short."""
+    signature = inspect.signature(function)
+
+    @cache
+    def adapter(name: str) -> TypeAdapter[Any]:
+        config = ConfigDict(arbitrary_types_allowed=True)
+        return TypeAdapter(signature.parameters[name].annotation, config=config)
+
+    def valid(name: str, value: object) -> object:
+        place = f"{function.__name__}: {name}"
+        try:
+            accepted = adapter(name).validate_python(value)
+        except ValidationError as error:
+            raise InputError(f"{place}{first_fault(error, nested=False)}") from None
+        if name in _RANGES and accepted is not None:
+            lowest, highest = _RANGES[name]
+            if not lowest <= accepted <= highest:
+                raise InputError(f"{place} should be from {lowest} to {highest:,}, not {value!r}.")
+        return accepted
+
+    @wraps(function)
+    def with_checks(*arguments: Parameters.args, **options: Parameters.kwargs) -> Returned:
+        try:
+            given = signature.bind(*arguments, **options)
+        except TypeError as error:
+            raise TypeError(f"{function.__name__}(): {error}") from None
+        given.arguments = {name: valid(name, value) for name, value in given.arguments.items()}  # type: ignore[assignment]
+        return function(*given.args, **given.kwargs)
+
+    return with_checks
+
+
+def first_fault(error: ValidationError, nested: bool = True) -> str:
+    """The end of a sentence that begins with the value's name: `['date'] is missing.`"""
+    fault = error.errors()[0]
+    place = "".join(f"[{part!r}]" for part in fault["loc"]) if nested else ""
+    if fault["type"] == "missing":
+        return f"{place} is missing."
+    _, should, wish = fault["msg"].partition("should ")
+    demand = should + wish.partition(", unable")[0] if should else f"is wrong: {fault['msg']}"
+    return f"{place} {demand} (found {fault['input']!r:.80})."
+
+
+def as_path(path: str | Path | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def progress_of(shown: bool) -> Progress:
+    return ProgressBar() if shown else SILENT

@@ -1,0 +1,165 @@
+"""`tashif build`, `release` and `verify` as functions."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from tashif.api.arguments import as_path, checked, progress_of
+from tashif.api.datasets import Dataset, folder_of, load_set
+from tashif.api.values import Verdict
+from tashif.dataset import build, load, release, verify
+from tashif.dataset.overlap import find_overlaps
+from tashif.dataset.summary import Summary
+from tashif.dataset.workers import WorkerSettings
+from tashif.errors import CheckFailedError, InputError
+from tashif.ocr.engines import EngineSpec
+from tashif.ocr.engines.registry import is_registered_here
+
+_SKIPPED_SHOWN = 5
+
+
+@checked
+def build_set(
+    out: str | Path,
+    *,
+    documents: int | None = None,
+    seed: int = 0,
+    effort: Literal["quick", "standard", "thorough"] = "standard",
+    strategy: Literal["evolve", "random"] = "evolve",
+    category: str | Sequence[str] = (),
+    as_category: str | None = None,
+    scans: str | Path | None = None,
+    records: str | Path | None = None,
+    column: Mapping[str, str] | None = None,
+    date_order: Literal["dmy", "mdy"] | None = None,
+    decimal_mark: Literal["point", "comma"] | None = None,
+    catalogue: str | Path | None = None,
+    template: str | Path | None = None,
+    corpus: str | Path | None = None,
+    latin_font: str | Path | None = None,
+    arabic_font: str | Path | None = None,
+    cjk_font: str | Path | None = None,
+    target: str | None = None,
+    target_options: Mapping[str, Any] | None = None,
+    target_calls: int | None = None,
+    clean: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    deadline: float | None = None,
+    progress: bool = True,
+) -> Dataset:
+    """Evolves each document into a ladder, as `tashif build` does. A second call resumes.
+
+    Raises CheckFailedError, once the rest are built, if some documents gave no samples.
+    """
+    if target is None and target_options:
+        raise InputError("target_options has no effect without target.")
+    spec = None if target is None else EngineSpec(target, target_options or {})
+    if spec and is_registered_here(spec):
+        if jobs or scheduler or deadline:
+            raise InputError(
+                f"The registered engine {target!r} runs in this process only. Leave out jobs, "
+                "scheduler and deadline, or name the engine as module:function."
+            )
+        jobs = 0
+    options = build.BuildOptions(
+        documents=documents,
+        seed=seed,
+        effort=effort,
+        strategy=strategy,
+        category=(category,) if isinstance(category, str) else tuple(category),
+        as_category=as_category,
+        scans=as_path(scans),
+        records=as_path(records),
+        column=tuple(f"{name}={heading}" for name, heading in (column or {}).items()),
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        catalogue=as_path(catalogue),
+        template=as_path(template),
+        corpus=as_path(corpus),
+        latin_font=as_path(latin_font),
+        arabic_font=as_path(arabic_font),
+        cjk_font=as_path(cjk_font),
+        target=spec,
+        target_calls=target_calls,
+        clean=clean,
+    )
+    workers = WorkerSettings(jobs, scheduler, deadline)
+    return _whole(out, build.build_set(Path(out), options, workers, progress_of(progress)))
+
+
+@checked
+def release_set(
+    out: str | Path,
+    *,
+    generator_seed: int,
+    scale: float = 1.0,
+    include: Sequence[str | Path] = (),
+    funsd_ids: Sequence[int] = (),
+    funsd_dir: str | Path | None = None,
+    funsd_revision: str | None = None,
+    corpus: str | Path | None = None,
+    latin_font: str | Path | None = None,
+    arabic_font: str | Path | None = None,
+    cjk_font: str | Path | None = None,
+    clean: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    deadline: float | None = None,
+    progress: bool = True,
+) -> Dataset:
+    """Builds a benchmark set with every category, as `tashif release` does.
+
+    Raises CheckFailedError, once the rest are built, if some documents gave no samples.
+    """
+    if any(number < 0 for number in funsd_ids):
+        raise InputError("release_set: funsd_ids are counted from 0.")
+    options = release.ReleaseOptions(
+        generator_seed=generator_seed,
+        scale=scale,
+        include=tuple(map(Path, include)),
+        funsd_ids=tuple(sorted(set(funsd_ids))),
+        funsd_dir=as_path(funsd_dir),
+        funsd_revision=funsd_revision,
+        corpus=as_path(corpus),
+        latin_font=as_path(latin_font),
+        arabic_font=as_path(arabic_font),
+        cjk_font=as_path(cjk_font),
+        clean=clean,
+    )
+    workers = WorkerSettings(jobs, scheduler, deadline)
+    return _whole(out, release.release_set(Path(out), options, workers, progress_of(progress)))
+
+
+@checked
+def verify_set(
+    dataset: str | Path | Dataset,
+    other: str | Path | Dataset | None = None,
+    *,
+    quick: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    deadline: float | None = None,
+    progress: bool = True,
+) -> Verdict:
+    """Checks a set's files, replay and labels; given two, checks both and that they are apart."""
+    sets = [load.load_set(folder_of(each)) for each in (dataset, other) if each is not None]
+    overlaps = find_overlaps(*sets) if other is not None else []
+    faults = [f"{o.first} and {o.second}: shared {o.kind} ({o.detail})" for o in overlaps]
+    unconfirmed: list[str] = []
+    workers = WorkerSettings(jobs, scheduler, deadline)
+    for loaded in sets:
+        result = verify.verify_set(loaded, quick or bool(overlaps), workers, progress_of(progress))
+        faults += (f"{loaded.root}: {fault}" for fault in result.faults)
+        unconfirmed += (f"{loaded.root}: {doubt}" for doubt in result.unconfirmed)
+    return Verdict(faults=tuple(faults), unconfirmed=tuple(unconfirmed))
+
+
+def _whole(out: str | Path, summary: Summary) -> Dataset:
+    if skipped := summary.skipped:
+        shown = "".join(f"\n  {skip.document}: {skip.reason}" for skip in skipped[:_SKIPPED_SHOWN])
+        raise CheckFailedError(
+            f"Documents that gave no samples: {len(skipped):,}. load_set({str(out)!r}) opens the "
+            f'rest, and its manifest lists these under "skipped".{shown}'
+        )
+    return load_set(out)

@@ -1,0 +1,136 @@
+"""One page in memory: drawn or scanned, damaged as asked, and judged."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from tashif.api.arguments import as_path, checked
+from tashif.api.values import Verdict, as_json
+from tashif.dataset.images import check_image, image_file
+from tashif.dataset.look_files import read_look
+from tashif.dataset.making.bundles import page_annotation
+from tashif.dataset.making.drawn import generated_jobs
+from tashif.degrade_img.pipeline import in_physical_order
+from tashif.degrade_img.step import Damage
+from tashif.documents.business import KINDS
+from tashif.documents.catalogue import builtin_catalogue
+from tashif.documents.categories import CATEGORIES
+from tashif.documents.records import read_catalogue
+from tashif.documents.seeds import derive_seed
+from tashif.documents.text_files import plain_text
+from tashif.errors import InputError
+from tashif.render.draw import paginate
+from tashif.search.recipe import Recipe
+from tashif.search.replay import recheck, replay
+from tashif.search.sources import DrawnSource, PageSource, ScanSource
+from tashif.search.workbench import UnusableDocumentError, Workbench
+
+_BUSINESS_CATEGORIES = ("arabic_english_mixed", "chat_orders")
+_STEP_SEEDS = 2**31
+
+
+class Page:
+    """An image with its label, and the verdict on whether that label still holds."""
+
+    def __init__(self, source: PageSource, recipe: Recipe) -> None:
+        workbench = Workbench(source)
+        self._source = source
+        self._variant = replay(source, recipe, workbench)
+        self._faults = recheck(source, recipe, self._variant.image, workbench)
+
+    @property
+    def image(self) -> Image.Image:
+        """In RGB, decoded anew each time."""
+        return Image.open(io.BytesIO(self.file)).convert("RGB")
+
+    @property
+    def file(self) -> bytes:
+        """The image file that was judged. Saving `image` again would give other pixels."""
+        return self._variant.image
+
+    @property
+    def suffix(self) -> str:
+        return self._variant.suffix
+
+    @property
+    def truth(self) -> str:
+        return self._variant.truth
+
+    @property
+    def answer(self) -> dict[str, Any] | None:
+        return self.annotation.get("answer")
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(faults=self._faults)
+
+    @property
+    def rung(self) -> int | None:
+        """None when the label does not hold."""
+        return None if self._faults else self._variant.rung
+
+    @cached_property
+    def annotation(self) -> dict[str, Any]:
+        annotation = page_annotation(self._variant)
+        if self._faults:  # nothing confirmed its values, and its damage was only estimated
+            fields = tuple(replace(field, evidence=None) for field in annotation.fields)
+            annotation = annotation.model_copy(update={"fields": fields, "damage": None})
+        return as_json(annotation)
+
+    def __repr__(self) -> str:
+        state = "its label does not hold" if self._faults else f"rung {self.rung}"
+        return f"<Page {self._source.id}: {state}>"
+
+
+@checked
+def render_page(
+    *,
+    category: str | None = None,
+    seed: int = 0,
+    catalogue: str | Path | None = None,
+    template: str | Path | None = None,
+) -> Page:
+    """Makes up a document and draws it, undamaged. Without a category it is a delivery note."""
+    if category is not None and category not in CATEGORIES:
+        raise InputError(f"There is no category {category!r}. Choose {', '.join(CATEGORIES)}.")
+    if template is not None and category not in (None, *_BUSINESS_CATEGORIES):
+        raise InputError("A template lays out delivery notes, purchase orders and chats only.")
+    look = read_look(as_path(template))
+    goods = builtin_catalogue() if catalogue is None else read_catalogue(Path(catalogue))
+    source = generated_jobs([category or KINDS[0]], seed, look, goods, None)(0).source
+    assert isinstance(source, DrawnSource)
+    if catalogue or template:
+        source = replace(source, document=paginate(source.document, look)[0])
+    return Page(source, Recipe())
+
+
+@checked
+def load_page(path: str | Path, *, truth: str = "") -> Page:
+    """A real scan, to be degraded. Its label is taken on trust, and inherited by its variants."""
+    path = Path(path)
+    if len(check_image(path)) > 1:
+        raise InputError(f"{path} has several pages. Save one, or use build_set(scans=...).")
+    try:
+        return Page(ScanSource(path.stem, *image_file(path), plain_text(truth)), Recipe())
+    except UnusableDocumentError as error:
+        raise InputError(f"{path}: {error}.") from None
+
+
+@checked
+def degrade_page(page: Page, effects: Mapping[str, float], *, seed: int = 0) -> Page:
+    """A new page with these effects, each at a severity from 0 to 1. Look at its `verdict`.
+
+    Effects run in physical order, together with any that `page` already has; one that it has is
+    replaced.
+    """
+    steps = {step.effect: step for step in page._variant.recipe.pixels}
+    for name, severity in effects.items():
+        if not 0 <= severity <= 1:
+            raise InputError(f"The severity of {name} should be from 0 to 1, not {severity}.")
+        steps[name] = Damage(name, severity, derive_seed(seed, page._source.id, name) % _STEP_SEEDS)
+    return Page(page._source, Recipe(pixels=in_physical_order(steps.values())))

@@ -1,0 +1,110 @@
+"""`tashif eval` and `compare` as functions. Results are their JSON, as dicts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from tashif.api.arguments import checked, first_fault, progress_of
+from tashif.api.datasets import Dataset, folder_of
+from tashif.api.values import as_json
+from tashif.dataset.workers import WorkerSettings
+from tashif.errors import CheckFailedError, InputError
+from tashif.evaluate.compare import Limits, compare
+from tashif.evaluate.results import SCHEMA_VERSION, Result
+from tashif.evaluate.run import evaluate
+from tashif.ocr.engines import Engine, EngineSpec
+
+
+@checked
+def evaluate_set(
+    dataset: str | Path | Dataset,
+    engine: str | Engine | Callable[..., object] | None = None,
+    *,
+    engine_options: Mapping[str, Any] | None = None,
+    predictions: str | Path | None = None,
+    task: Literal["ocr", "extract"] = "ocr",
+    inputs: Literal["images", "transcripts"] | None = None,
+    normalize: Literal["strict", "standard", "lenient"] = "standard",
+    case_blind: bool = False,
+    preprocess: str | Sequence[str] = (),
+    min_accuracy: float | None = None,
+    json_file: str | Path | None = None,
+    report_file: str | Path | None = None,
+    save_predictions: str | Path | None = None,
+    resume: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    deadline: float | None = None,
+    progress: bool = True,
+) -> dict[str, Any]:
+    """Scores an engine, or saved predictions, as `tashif eval` does.
+
+    An engine is a name, an `Engine`, or any function from a Pillow image to text. A page on which
+    it raises is scored as empty and counted as a failure; if all are, CheckFailedError is raised.
+    """
+    if engine_options and not isinstance(engine, str):
+        raise InputError("engine_options needs an engine that is given by name.")
+    result = evaluate(
+        folder_of(dataset),
+        EngineSpec(engine, engine_options or {}) if isinstance(engine, str) else engine,
+        predictions=predictions,
+        task=task,
+        inputs=inputs,
+        normalize=normalize,
+        case_blind=case_blind,
+        preprocess=preprocess.split(",") if isinstance(preprocess, str) else preprocess,
+        min_accuracy=min_accuracy,
+        json_file=json_file,
+        report_file=report_file,
+        save_predictions=save_predictions,
+        resume=resume,
+        workers=WorkerSettings(jobs, scheduler, deadline),
+        progress=progress_of(progress),
+    )
+    if result.overall.failures == result.overall.count:
+        raise CheckFailedError(f"Every page failed. The first: {result.samples[0].error}")
+    return as_json(result)
+
+
+@checked
+def compare_results(
+    base: str | Path | Mapping[str, Any],
+    new: str | Path | Mapping[str, Any],
+    *,
+    max_cer_rise: float | None = None,
+    max_number_drop: float | None = None,
+    max_teds_drop: float | None = None,
+    max_loop_rise: float | None = None,
+    max_field_drop: float | None = None,
+    min_documents: int | None = None,
+    across_preprocessing: bool = False,
+) -> dict[str, Any]:
+    """Gates `new` against `base`, as `tashif compare` does. Each is a result or its file.
+
+    The comparison's "verdict" is "pass", "fail" or "too_few". A limit left out is the command's.
+    """
+    limits = {
+        "cer": max_cer_rise,
+        "number_accuracy": max_number_drop,
+        "teds": max_teds_drop,
+        "loop_rate": max_loop_rise,
+        "field_accuracy": max_field_drop,
+        "min_documents": min_documents,
+    }
+    given = Limits.model_validate({key: each for key, each in limits.items() if each is not None})
+    results = _result("base", base), _result("new", new)
+    return as_json(compare(*results, given, across_preprocessing=across_preprocessing))
+
+
+def _result(name: str, result: str | Path | Mapping[str, Any]) -> Result | str | Path:
+    if not isinstance(result, Mapping):
+        return result
+    try:
+        parsed = Result.model_validate(result)
+    except ValidationError as error:
+        raise InputError(f"Not a result of evaluate_set: {name}{first_fault(error)}") from None
+    if parsed.schema_version > SCHEMA_VERSION:
+        raise InputError(f"{name} comes from a newer Tashif. Upgrade.")
+    return parsed

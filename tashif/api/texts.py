@@ -1,0 +1,90 @@
+"""The validator and the operators, for text that the user already has."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from tashif.api.arguments import checked, first_fault
+from tashif.api.values import Transcript, Verdict, as_json
+from tashif.dataset.schema import Annotation
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.model import Answer, AnswerItem
+from tashif.documents.records import read_catalogue
+from tashif.errors import InputError
+from tashif.search import free_text
+from tashif.search.results import TranscriptVariant
+
+
+class _GivenItem(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    item: str = Field(min_length=1)
+    quantity: Decimal
+    unit: str | None = None
+    price: Decimal
+
+
+class _GivenAnswer(BaseModel):
+    date: str | datetime.date | None
+    items: list[_GivenItem] = Field(min_length=1)
+
+
+@checked
+def validate_text(
+    text: str, answer: Mapping[str, Any], *, catalogue: str | Path | None = None
+) -> Verdict:
+    """Whether the reference parser recovers `answer` from `text`.
+
+    The faults are the kinds of field that it does not: item, quantity, unit, price or date.
+    """
+    return Verdict(faults=free_text.validate_text(text, _answer(answer), _catalogue(catalogue)))
+
+
+@checked
+def degrade_text(
+    text: str,
+    answer: Mapping[str, Any],
+    *,
+    catalogue: str | Path | None = None,
+    seed: int = 0,
+    generations: int = 16,
+    operators: Sequence[str] | None = None,
+) -> list[Transcript]:
+    """A transcript ladder of `text`: up to 16 variants that still hold `answer`, mildest first.
+
+    Raises InputError, with what the parser read, if it does not recover `answer` from `text`.
+    """
+    ladder = free_text.degrade_text(
+        text, _answer(answer), _catalogue(catalogue), seed, generations, operators
+    )
+    return [_transcript(variant) for variant in ladder]
+
+
+def _answer(answer: Mapping[str, Any]) -> Answer:
+    try:
+        given = _GivenAnswer.model_validate(answer)
+    except ValidationError as error:
+        raise InputError(f"answer{first_fault(error)}") from None
+    items = (AnswerItem(row.item, row.quantity, row.unit or "", row.price) for row in given.items)
+    return Answer(str(given.date or ""), tuple(items))
+
+
+def _catalogue(path: str | Path | None) -> Catalogue | None:
+    return None if path is None else read_catalogue(Path(path))
+
+
+def _transcript(variant: TranscriptVariant) -> Transcript:
+    error = round(variant.cer, 4)
+    annotation = as_json(Annotation(answer=variant.answer, recipe=variant.recipe, error=error))
+    return Transcript(
+        id=f"t{variant.rung}-{variant.family}",
+        text=variant.text,
+        answer=annotation["answer"],
+        rung=variant.rung,
+        family=variant.family,
+        annotation=annotation,
+    )
