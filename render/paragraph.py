@@ -194,8 +194,7 @@ def _justified(lefts: list[int], tokens: Sequence[Token], slack: int) -> tuple[l
     count = 0
     order = sorted(range(len(lefts)), key=lefts.__getitem__)
     for left, right in pairwise(order):
-        later = tokens[max(left, right)]
-        count += later.spaced or later.kind == "chinese"
+        count += may_break(tokens[min(left, right)], tokens[max(left, right)])
         opened.append((right, count))
     if not count or slack > 24 * count:  # rivers that wide look worse than a ragged edge
         return lefts, slack

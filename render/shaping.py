@@ -22,6 +22,7 @@ from tashif.render.tokens import Token, clean_text, tokenize
 CLEARANCE = 6  # pixels of bare paper between words
 _GLYPH_GAP = 2  # keeps digits from touching
 _JOINERS = "\u200c\u200d"
+_INDIC_DIGIT = regex.compile("[٠-٩۰-۹]")
 _SEGMENT = regex.compile(
     r"(?P<glyph>\d|(?<=\d)[.,/:٫٬-](?=\d))"
     r"|(?:[\p{L}&&\p{bc=AL}][\p{M}\u200c\u200d]*)+"  # letters that join must share a font
@@ -118,7 +119,7 @@ def _shape(text: str, face: Face, rtl: bool, shaper: str) -> Shaped:
     for segment, font, alone in reversed(segments) if rtl else segments:
         box, ink, advance = _rasterize(segment, _stand_in(face, font), rtl, shaper)
         # Arabic-Indic zeros are dots, which run together sooner than other digits.
-        gap = _GLYPH_GAP * 2 if alone and not text.isascii() else _GLYPH_GAP
+        gap = _GLYPH_GAP * 2 if alone and _INDIC_DIGIT.search(text) else _GLYPH_GAP
         pen = max(pen, (pieces[-1].box.right + gap if pieces else 0) - box.left)
         pieces.append(Glyph(segment, face, box.moved(pen, 0), ink, 0))
         if alone:

@@ -18,7 +18,7 @@ def write_formulas(rng: Random) -> Draft:
     draft.add("running", *(cell("text", filler.fill(part)) for part in data["running"]))
     draft.say("title", filler.fill(sheet["title"]), role="title")
     numbered, first = rng.random() < 0.6, rng.randint(1, 30)
-    entries = rng.sample(sheet["entries"], rng.randint(4, 6))
+    entries = rng.sample(sheet["entries"], rng.randint(5, 7))
     for number, (sentence, *patterns) in enumerate(entries, first):
         draft.say("paragraph", filler.fill(sentence))
         formula = cell("formula", _with_symbols(rng.choice(patterns), data["symbols"], rng))

@@ -12,6 +12,7 @@ from tashif.documents.scripts import write_digits
 
 # In ordinary pages of text.
 _LENGTHS = {"notice": 0.5, "columns": 2.2, "dense": 3.4}
+_SPACED = ("english", "arabic")
 _CHINESE_NUMERALS = "一二三四五六七八九"
 
 
@@ -55,7 +56,9 @@ def _letter(draft: Draft, author: Author, rng: Random) -> None:
     if rng.random() < 0.5:
         draft.say("heading", story.title, role="heading")
     _paragraphs(draft, (story.frame("opening"), story.lead), story.body, story.middle, story.end)
-    draft.say("closing", story.frame("closing"), story.frame("signer"))
+    draft.say("closing", story.frame("closing"))
+    # A Chinese letter is signed on the right.
+    draft.say("closing" if draft.language in _SPACED else "issuer", story.frame("signer"))
 
 
 def _notice(draft: Draft, author: Author, rng: Random) -> None:
@@ -83,7 +86,7 @@ def _report(draft: Draft, author: Author, rng: Random) -> None:
     }
     numbered = rng.random() < 0.6
     for index, (name, sentences) in enumerate(sections.items()):
-        spaced = draft.language in ("english", "arabic")
+        spaced = draft.language in _SPACED
         number = f"{index + 1} " if spaced else f"{_CHINESE_NUMERALS[index]}、"
         draft.say("heading", number * numbered + story.frame(f"heading_{name}"), role="heading")
         if name == "detail" and rng.random() < 0.6:

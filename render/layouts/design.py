@@ -26,6 +26,8 @@ _ACCENTS: tuple[Colour, ...] = (
     (58, 58, 66),
 )
 _SMALLEST_LATIN, _SMALLEST_OTHER = 22, 24
+_TRIMMED = ("notice", "table", "receipt")
+_ABOVE_FOOT = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,12 +108,27 @@ def blocks_of(lines: Sequence[Line]) -> Iterator[tuple[str, list[Line]]]:
     return ((kind, list(group)) for kind, group in groupby(lines, key=lambda line: line.kind))
 
 
+def sheet_height(document: Document, width: int) -> int:
+    """The least height of a page: that of A4 paper, but for slips and cuttings."""
+    # The search pays for every pixel, so its pages are trimmed to their text.
+    is_trimmed = document.kind in _TRIMMED or document.category == "low_quality_scans"
+    return 0 if is_trimmed else round(width * 2**0.5)
+
+
 def finish(
-    document: Document, content: Piece, width: int, margin: int, truth: str, layout: str
+    document: Document,
+    content: Piece,
+    width: int,
+    margin: int,
+    truth: str,
+    layout: str,
+    foot: Piece | None = None,
 ) -> Page:
-    """A page that holds `content`, which is `width` wide, inside a margin."""
-    canvas = Canvas(
-        width + 2 * margin, content.height + 2 * margin, seed=document.seed, bottom_margin=0
-    )
+    """A page that holds `content`, which is `width` wide, inside a margin, and `foot` at its end."""
+    page_width, foot_height = width + 2 * margin, foot.height + _ABOVE_FOOT if foot else 0
+    height = max(content.height + foot_height + 2 * margin, sheet_height(document, page_width))
+    canvas = Canvas(page_width, height, seed=document.seed, bottom_margin=0)
+    if foot:
+        foot.moved(margin, height - margin - foot.height).draw(canvas)
     content.moved(margin, margin).draw(canvas)
     return canvas.page(truth, layout, document.fields)

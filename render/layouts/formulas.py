@@ -2,7 +2,7 @@
 
 from tashif.documents.model import Document
 from tashif.render.canvas import Canvas
-from tashif.render.layouts.design import blocks_of, choose_design
+from tashif.render.layouts.design import blocks_of, choose_design, sheet_height
 from tashif.render.layouts.flow import flow, flow_truth
 from tashif.render.layouts.mathtext import FONT_SETS, typeset
 from tashif.render.look import Look
@@ -11,7 +11,7 @@ from tashif.render.page import Page, PlacedField, Run
 
 _WIDTH = 1040
 _MARGIN = 80
-_ROOM = 24  # above and below a formula
+_ROOM = 36  # above and below a formula
 _NUMBER_WIDTH = 90
 
 
@@ -26,7 +26,10 @@ def draw_formulas(document: Document, look: Look) -> Page:
         if field.role == "formula" and field.text
     }
     width = max([_WIDTH, *(word.box.width + 2 * _NUMBER_WIDTH for word in words.values())])
-    canvas = Canvas(width + 2 * _MARGIN, 0, seed=document.seed, bottom_margin=_MARGIN)
+    page_width = width + 2 * _MARGIN
+    canvas = Canvas(
+        page_width, sheet_height(document, page_width), seed=document.seed, bottom_margin=_MARGIN
+    )
     top = _MARGIN
     truths = []
     for kind, lines in blocks_of(document.lines):

@@ -11,6 +11,8 @@ from tashif.render.shaping import UndrawableError
 
 FONT_SETS = ("cm", "stix", "stixsans", "dejavuserif")
 
+# Matplotlib's fonts are not in our library. The checks gauge a formula's points by this like one.
+_GAUGE_FONT = "LiberationSerif-Regular"
 _BORDER = 2
 # Where TeX leaves a thin space and mathtext none: before an operator, and before a differential.
 _OPERATOR = re.compile(r"(?<=[\w)}])(?= ?\\(?:sin|cos|tan|ln|log|exp|sum|int)(?![a-z])| d[a-z]\b)")
@@ -46,7 +48,7 @@ def typeset(latex: str, font_set: str, size: int) -> Word:
     rows, columns = np.nonzero(coverage)
     inked = Box(int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1)
     box = inked.moved(-inked.left, -high)
-    return Word(latex, Face(f"mathtext-{font_set}", size), box, coverage[inked.slices].copy(), 0)
+    return Word(latex, Face(_GAUGE_FONT, size), box, coverage[inked.slices].copy(), 0)
 
 
 def _for_mathtext(latex: str) -> str:

@@ -21,14 +21,15 @@ def draw_prose(document: Document, look: Look) -> Page:
     if is_dense:
         width, margin = 1280, 70
         design = replace(design, body=replace(design.body, leading=design.body.leading - 0.12))
-    content = flow(document.lines, design, width)
+    content = flow([line for line in document.lines if line.kind != "footer"], design, width)
     is_framed = document.kind == "notice" and rng.random() < 0.5
     if is_framed:
         border = Box(0, 0, width, content.height).grown(margin // 2, margin // 2)
         content = content.over(*frame(border, design.accent, 4))
     variant = "framed" if is_framed else "centred" if design.centred else "flush"
     truth = flow_truth(document.lines)
-    return finish(document, content, width, margin, truth, f"{document.kind}-{variant}")
+    foot = _foot(document, design, width)
+    return finish(document, content, width, margin, truth, f"{document.kind}-{variant}", foot)
 
 
 def draw_columns(document: Document, look: Look) -> Page:
@@ -49,10 +50,16 @@ def draw_columns(document: Document, look: Look) -> Page:
     if rng.random() < 0.5:
         middles = (i * (span + gutter) - gutter // 2 for i in range(1, count))
         columns = columns.over(*((Box(x, 0, x + 1, columns.height), GREY) for x in middles))
-    content = stack([flow(above, design, width), columns, flow(below, design, width)], gap=26)
+    content = stack([flow(above, design, width), columns], gap=26)
     lines = (*above, *body, *below)
     ordered = replace(document, lines=lines)
-    return finish(ordered, content, width, 64, flow_truth(lines), f"columns-{count}")
+    foot = _foot(document, design, width)
+    return finish(ordered, content, width, 64, flow_truth(lines), f"columns-{count}", foot)
+
+
+def _foot(document: Document, design: Design, width: int) -> Piece | None:
+    lines = [line for line in document.lines if line.kind == "footer"]
+    return flow(lines, design, width) if lines else None
 
 
 def _balanced(lines: Sequence[Line], count: int, design: Design, span: int) -> list[Sequence[Line]]:
