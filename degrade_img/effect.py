@@ -3,12 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Literal
 
 from numpy.random import Generator
 
 from tashif.degrade_img.geometry import Pose
 from tashif.degrade_img.sheet import Sheet
 from tashif.render.page import Page
+
+# What an effect uses up, so that a search knows which to ease when a page is refused. Clarity is
+# contrast and freedom from noise.
+Wear = Literal["sharpness", "clarity", "figures"]
 
 
 class Stage(IntEnum):
@@ -36,4 +41,4 @@ class Effect:
     pose: Callable[[Pose, float, Generator], Pose] | None = None
     scale: Callable[[float], float] | None = None  # of the final image
     write: Callable[[Page, float, Generator], Page] | None = None  # adds text, and its truth
-    softens: bool = False  # it costs sharpness, where the others cost contrast or add noise
+    wears: Wear = "clarity"

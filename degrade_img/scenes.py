@@ -26,7 +26,9 @@ def _scene(name: str, family: str, medium: Medium, always: str, sometimes: str) 
 
 # Whatever happened to a sheet, something then turned it into a file.
 _SCANNED = "skew blur low_resolution sensor_noise jpeg"
-_HELD = "shadow glare blur shake sensor_noise"
+_HELD = "shadow glare blur shake ghosting sensor_noise"
+_FILLED_IN = "dot_matrix double_strike thumbed"
+_COPIED = f"{_FILLED_IN} copied_highlight"
 
 SCENES: dict[str, Scene] = {
     scene.name: scene
@@ -36,35 +38,36 @@ SCENES: dict[str, Scene] = {
             "print",
             "paper",
             "recopy toner_haze",
-            f"ink_bleed drum_streaks exposure stamp punch_holes {_SCANNED}",
+            f"ink_bleed drum_streaks exposure ghosting feed_jitter stamp punch_holes "
+            f"{_COPIED} {_SCANNED}",
         ),
         _scene(
             "thermal_paper",
             "print",
             "paper",
             "fade head_streaks",
-            f"ink_mottling ink_dropout yellowing paper_texture {_SCANNED}",
+            f"ink_mottling ink_dropout yellowing paper_texture thumbed {_SCANNED}",
         ),
         _scene(
             "carbon_copy",
             "print",
             "paper",
             "carbon",
-            f"ink_dropout fade paper_texture grime signature {_SCANNED}",
+            f"ink_dropout fade paper_texture grime signature {_FILLED_IN} {_SCANNED}",
         ),
         _scene(
             "handled_paper",
             "paper",
             "paper",
             "creases wrinkles",
-            f"grime fade paper_texture stains stamp signature punch_holes {_SCANNED}",
+            f"grime fade paper_texture stains stamp signature punch_holes {_COPIED} {_SCANNED}",
         ),
         _scene(
             "stored_paper",
             "paper",
             "paper",
             "yellowing damp paper_texture",
-            f"stains bleed_through fade ink_bleed stamp punch_holes {_SCANNED}",
+            f"stains bleed_through fade ink_bleed stamp punch_holes {_COPIED} {_SCANNED}",
         ),
         _scene(
             "office_scan",
@@ -72,28 +75,28 @@ SCENES: dict[str, Scene] = {
             "paper",
             "skew sensor_noise jpeg",
             "blur low_resolution exposure bleed_through ink_mottling scan_lines stamp signature "
-            "punch_holes",
+            f"punch_holes feed_jitter {_COPIED}",
         ),
         _scene(
             "fax",
             "scan",
             "paper",
             "fax skew",
-            "ink_bleed scan_lines sensor_noise blur stamp signature",
+            "ink_bleed scan_lines feed_jitter sensor_noise blur stamp signature copied_highlight",
         ),
         _scene(
             "desk_photo",
             "camera",
             "paper",
             "perspective dim_light",
-            f"curl creases wrinkles stamp signature low_resolution sharpen jpeg {_HELD}",
+            f"curl creases wrinkles stamp signature low_resolution sharpen jpeg {_COPIED} {_HELD}",
         ),
         _scene(
             "forwarded_photo",
             "camera",
             "paper",
             "perspective dim_light low_resolution forwarded jpeg",
-            f"curl creases stamp sharpen {_HELD}",
+            f"curl creases stamp sharpen {_COPIED} {_HELD}",
         ),
         _scene(
             "screenshot",
@@ -107,7 +110,8 @@ SCENES: dict[str, Scene] = {
             "camera",
             "screen",
             "perspective moire",
-            "exposure dim_light glare blur shake sensor_noise low_resolution forwarded jpeg",
+            "pixel_grid ghosting exposure dim_light glare blur shake "
+            "sensor_noise low_resolution forwarded jpeg",
         ),
     )
 }

@@ -8,11 +8,12 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from tashif.render.page import Pixels
+from tashif.render.page import Box, Page, Pixels
 
 # Effects are tuned for text of this size, and scale with it.
 USUAL_EM = 28
 NEUTRAL = 128
+FIGURE_ROLES = ("quantity", "price", "date", "amount", "total")
 
 # Takes and gives the Cb and Cr planes, at half the resolution.
 Recolour = Callable[[Pixels], Pixels]
@@ -31,6 +32,7 @@ class Sheet:
     colour: tuple[Recolour, ...] = ()
     quality: int = 92  # of the JPEG file
     bilevel: bool = False
+    figures: tuple[Box, ...] = ()  # where the printed numbers stand, until the page is posed
 
     @classmethod
     def of(cls, image: Pixels, em: float = USUAL_EM) -> "Sheet":
@@ -42,6 +44,17 @@ class Sheet:
             return as_pixels(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb)[:, :, [2, 1]])
 
         return cls(grey(image), em / USUAL_EM, (own_colours,))
+
+    @classmethod
+    def of_page(cls, page: Page) -> "Sheet":
+        numbers = [
+            (field.role, word.box)
+            for field in page.fields
+            for word in field.words
+            if field.status == "printed" and 2 * len(word.glyphs) > len(word.text)
+        ]
+        entries = [box for role, box in numbers if role in FIGURE_ROLES]
+        return replace(cls.of(page.image), figures=tuple(entries or (box for _, box in numbers)))
 
     @property
     def size(self) -> tuple[int, int]:

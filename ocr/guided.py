@@ -41,7 +41,9 @@ def read_run(page: EvenPage, run: Run, careful: bool = False) -> str:
         return ""
     if run.language == "indic":
         return "".join(" " * word.spaced + match_glyphs(page, word) for word in run.words).strip()
-    crop = cleaned(page.darkness(run.box.grown(_MARGIN, _MARGIN)))
+    # Blur joins broken strokes and does Latin print no harm; Arabic dots and Chinese need sharpness.
+    least_blur = 0.035 * run.words[0].face.size if run.language == "eng" else 0.0
+    crop = cleaned(page.darkness(run.box.grown(_MARGIN, _MARGIN)), least_blur)
     best = CropReading(-1, "")
     for view in _ARABIC_VIEWS if run.language == "ara" else _OTHER_VIEWS:
         reading = read_crop(_framed(crop, view), run.language, view.mode)
@@ -53,14 +55,15 @@ def read_run(page: EvenPage, run: Run, careful: bool = False) -> str:
     return text.replace(" ", "") if run.language.startswith("chi") else text
 
 
-def cleaned(dark: Darkness) -> Pixels:
+def cleaned(dark: Darkness, least_blur: float) -> Pixels:
     """What a competent user would do first: smooth away speckle and stretch the contrast.
 
     Without this the search finds nothing but speckle, which only stops a careless reader.
     """
     border = np.concatenate([dark[0], dark[-1]])
     speckle = float(np.abs(np.diff(border)).mean()) / max(float(dark.max()), 0.05)
-    smooth = gaussian(dark, min(1.2, round(0.4 + 8 * speckle, 1)) if speckle > 0.012 else 0)
+    blur = min(1.2, 0.4 + 8 * speckle) if speckle > 0.012 else 0
+    smooth = gaussian(dark, round(max(blur, least_blur), 1))
     levels = np.sort(smooth, axis=None)
     paper, ink = levels[len(levels) * 3 // 10], levels[len(levels) * 99 // 100]
     stretched = (ink - smooth) * (255 / max(float(ink - paper), 0.04))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.pipeline import effect_of
 from tashif.degrade_img.scenes import Scene
 from tashif.render.shaping import UndrawableError
@@ -17,6 +18,8 @@ from tashif.search.writing import with_another_edit
 
 STRENGTHS = {1: 0.16, 2: 0.28, 3: 0.36, 4: 0.42}  # a first guess at each rung's severities
 NEAR_THE_LIMIT = 0.94  # the load that steering aims at
+# How a severity has to change with the wished change of its load, as a power.
+RESPONSES: dict[Wear, float] = {"sharpness": 1.1, "clarity": 0.7, "figures": 0.9}
 PATIENCE = 6  # steering steps before a line of descent is given up
 CROSSOVER = 0.2
 EDIT_RATE = 0.1
@@ -130,12 +133,20 @@ class EvolvingBreeder(RandomBreeder):
         return _Lead(recipe, rung, 1)
 
     def _aimed(self, attempt: Attempt, rung: int) -> Recipe:
-        """Toward the rung's damage, as far as each of the two loads leaves room."""
+        """Toward the rung's damage, as far as each load leaves room."""
         wish = 2.0 if rung == TOP_RUNG else (middle_of(rung) / max(attempt.damage, 0.004)) ** 0.6
-        softer = min(wish, (NEAR_THE_LIMIT / max(attempt.blur_load, 0.3)) ** 1.1)
-        rougher = min(wish, (NEAR_THE_LIMIT / max(attempt.noise_load, 0.3)) ** 0.7)
-        if attempt.noise_load > 1:  # blur makes noise worse, so part of the blame is its
-            softer = min(softer, attempt.noise_load**-0.3)
-        elif not attempt.refusal and rung_of(attempt.damage) < rung and max(softer, rougher) < 1.1:
-            return mutated(attempt.recipe, self._rng)  # at both limits, and still short
-        return steered(attempt.recipe, max(softer, 0.5), max(rougher, 0.5), self._rng)
+        factors = {
+            wear: (NEAR_THE_LIMIT / max(attempt.loads.get(wear, NEAR_THE_LIMIT), 0.3)) ** response
+            for wear, response in RESPONSES.items()
+        }
+        if factors["clarity"] < 1:  # blur makes noise worse, so part of the blame is its
+            factors["sharpness"] = min(factors["sharpness"], factors["clarity"] ** 0.4)
+        if attempt.loads.get("figures", 0) > 1:  # what wears the page wears its figures too
+            steps = attempt.recipe.pixels
+            own = sum(s.severity for s in steps if effect_of(s).wears == "figures")
+            blame = factors["figures"] ** max(0.15, 1 - 2 * own)
+            factors = {wear: min(factor, blame) for wear, factor in factors.items()}
+        if not attempt.refusal and rung_of(attempt.damage) < rung and max(factors.values()) < 1.1:
+            return mutated(attempt.recipe, self._rng)  # at every limit, and still short
+        factors = {wear: max(0.5, min(wish, factor)) for wear, factor in factors.items()}
+        return steered(attempt.recipe, factors, self._rng)

@@ -1,16 +1,17 @@
 """Ways to make a page recipe: at random, by a small change, by crossing, or by steering."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from random import Random
 
+from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.pipeline import in_physical_order
 from tashif.degrade_img.scenes import SCENES, Scene
 from tashif.degrade_img.step import Damage
 from tashif.search.recipe import Recipe
 
-MOST_STEPS = 7
+MOST_STEPS = 8
 MILDEST = 0.03
 
 
@@ -41,7 +42,8 @@ def _with_new(recipe: Recipe, step: Damage, rng: Random) -> Recipe:
     steps = list(recipe.pixels)
     if len(steps) >= MOST_STEPS:
         spare = [s for s in steps if s.effect not in SCENES[recipe.scene].always]
-        steps.remove(rng.choice([s for s in spare if not EFFECTS[s.effect].softens] or spare))
+        plentiful = [s for s in spare if EFFECTS[s.effect].wears == "clarity"]
+        steps.remove(rng.choice(plentiful or spare))
     return with_steps(recipe, [*steps, step])
 
 
@@ -70,21 +72,21 @@ def crossed(recipe: Recipe, mate: Recipe, rng: Random) -> Recipe:
     return recipe
 
 
-def steered(recipe: Recipe, softer: float, rougher: float, rng: Random) -> Recipe:
-    """Multiplies the severities that cost sharpness by `softer`, and the others by `rougher`.
+def steered(recipe: Recipe, factors: Mapping[Wear, float], rng: Random) -> Recipe:
+    """Multiplies each severity by the factor for what its effect wears.
 
-    Where a side is to grow a lot and has little to grow with, it also gains an effect.
+    Where a kind of wear is to grow a lot and has little to grow with, it also gains an effect.
     """
     steps = []
     for step in recipe.pixels:
         effect = EFFECTS[step.effect]
-        factor = softer if effect.softens else rougher
+        factor = factors[effect.wears]
         keeps = effect.write or (effect.pose and not effect.paint and factor < 1 < 3 * factor)
         steps.append(step if keeps else replace(step, severity=step.severity * factor))
     recipe = with_steps(recipe, steps)
-    for softens, factor in ((True, softer), (False, rougher)):
-        own = [s.severity for s in recipe.pixels if EFFECTS[s.effect].softens == softens]
-        unused = [name for name in _unused(recipe) if EFFECTS[name].softens == softens]
+    for wear, factor in factors.items():
+        own = [s.severity for s in recipe.pixels if EFFECTS[s.effect].wears == wear]
+        unused = [name for name in _unused(recipe) if EFFECTS[name].wears == wear]
         if unused and factor > 1.2 and (not own or max(own) >= 1 or rng.random() < 0.4):
-            recipe = _with_new(recipe, _step(rng.choice(unused), rng.uniform(0.2, 0.4), rng), rng)
+            recipe = _with_new(recipe, _step(rng.choice(unused), rng.uniform(0.2, 0.5), rng), rng)
     return recipe

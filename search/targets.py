@@ -24,10 +24,15 @@ MOST_KEY_FIELDS = 40
 def guided_error(print: Print, verdict: Verdict) -> float:
     """The guided reading's error on the key fields. Kept pages are later read in full."""
     errors = [
-        min(1.0, grapheme_edits(field.text, read_field(verdict.page, field)).rate)
-        for field in probes(print.drawing.page)
+        _error(field, read_field(verdict.page, field)) for field in probes(print.drawing.page)
     ]
     return fmean(errors) if errors else 0.0
+
+
+def _error(field: PlacedField, reading: str) -> float:
+    if field.role in ("quantity", "price"):  # a number is right or wrong
+        return float(reading != field.text)
+    return min(1.0, grapheme_edits(field.text, reading).rate)
 
 
 def probes(page: Page) -> list[PlacedField]:

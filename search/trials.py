@@ -1,8 +1,10 @@
 """Tries page recipes: damage, judge, and only then pay for a reading."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.scenes import SCENES
 from tashif.render.shaping import UndrawableError
 from tashif.search.archive import Cell
@@ -19,8 +21,7 @@ class Attempt:
 
     recipe: Recipe
     damage: float = 0.0
-    blur_load: float = 0.0
-    noise_load: float = 0.0
+    loads: Mapping[Wear, float] = field(default_factory=dict)
     refusal: str | None = None
 
 
@@ -78,7 +79,7 @@ class Trials:
             refusal = verdict.worst.check
         elif rung < max(1, len(recipe.writing)):
             refusal = "too mild"
-        attempt = Attempt(recipe, verdict.damage, verdict.blur_load, verdict.noise_load, refusal)
+        attempt = Attempt(recipe, verdict.damage, verdict.loads, refusal)
         self.attempts[recipe] = attempt
         if refusal:
             return None

@@ -98,14 +98,14 @@ class Workbench:
             return (
                 plain
                 if page is plain.page
-                else replace(plain, page=page, sheet=Sheet.of(page.image))
+                else replace(plain, page=page, sheet=Sheet.of_page(page))
             )
         if isinstance(self.source, ScanSource):
             return self._scanned(self.source)
         source = self.source
         document = apply_edits(source.document, recipe.writing, source.catalogue, drawn=True)
         page = render(document, source.look)
-        return Drawing(page, Sheet.of(page.image), document, self)
+        return Drawing(page, Sheet.of_page(page), document, self)
 
     def _scanned(self, source: ScanSource) -> Drawing:
         image = decode(source.image)

@@ -17,7 +17,7 @@ import harness
 from forgeries import FORGERIES
 
 from tashif.degrade_img.pipeline import Pipeline
-from tashif.degrade_img.sheet import Sheet, decode_luma
+from tashif.degrade_img.sheet import decode_luma, grey
 from tashif.documents.model import KEY_ROLES
 from tashif.render.page import Box, Pixels
 from tashif.search.pages import search_pages
@@ -45,7 +45,7 @@ def legible_prints(source: PageSource, seed: int, tries: int) -> Iterator[tuple[
 
 
 def findings_on(forged: Pixels, print: Print) -> tuple[list[Finding], Pixels]:
-    sheet = Pipeline().apply(Sheet.of(forged, print.drawing.sheet.em), print.recipe.pixels)
+    sheet = Pipeline().apply(print.drawing.sheet.with_luma(grey(forged)), print.recipe.pixels)
     luma = decode_luma(sheet.in_grey().encode())
     judge = print.drawing.judge
     return list(judge.findings(judge.even_page(luma, print.geometry), print.geometry)), luma

@@ -73,6 +73,26 @@ def shake(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return sheet.with_luma(cv2.filter2D(sheet.luma, -1, trail / trail.sum()))
 
 
+def ghosting(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    right = rng.uniform(-3, 3) * sheet.zoom
+    down = rng.choice((-1, 1)) * rng.uniform(4, 6.5) * sheet.zoom
+    shift = np.array([[1, 0, round(right)], [0, 1, round(down)]], np.float32)
+    second = cv2.warpAffine(
+        sheet.luma, shift, sheet.size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE
+    )
+    share = 0.04 + 0.3 * severity
+    return sheet.with_luma(cv2.addWeighted(sheet.luma, 1 - share, second, share, 0))
+
+
+def pixel_grid(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    pitch = (3.6 + 2.6 * severity) * sheet.zoom * float(rng.uniform(0.95, 1.05))
+    columns, rows = (
+        np.cos(np.pi * np.arange(n, dtype=np.float32) / pitch) ** 2 for n in sheet.size
+    )
+    grid = np.outer(rows, columns)
+    return layers.shaded(sheet, layers.to_pixels(1 - (0.15 + 0.55 * severity) * grid))
+
+
 def sensor_noise(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     noise = layers.grain(sheet.size, rng, (0.0, 0.5, 0.6)[rng.integers(3)])
     return sheet.with_luma(layers.with_grain(sheet.luma, noise, 1.5 + 26 * severity**1.5))
@@ -105,14 +125,16 @@ EFFECTS = (
     Effect("shadow", Stage.LIGHT, "The shadow of a hand and phone", shadow),
     Effect("glare", Stage.LIGHT, "A patch washed out by reflection", glare),
     Effect("moire", Stage.LIGHT, "Bands from photographing a screen", moire),
-    Effect("blur", Stage.LENS, "Out of focus", blur, softens=True),
-    Effect("shake", Stage.LENS, "The hand moved", shake, softens=True),
+    Effect("pixel_grid", Stage.LIGHT, "A screen's own pixels show", pixel_grid),
+    Effect("ghosting", Stage.LENS, "A faint second image, from glass or a jolt", ghosting),
+    Effect("blur", Stage.LENS, "Out of focus", blur, wears="sharpness"),
+    Effect("shake", Stage.LENS, "The hand moved", shake, wears="sharpness"),
     Effect(
         "low_resolution",
         Stage.SAMPLING,
         "Fewer pixels, down to two fifths a side",
         scale=lambda severity: 0.9 * math.pow(0.44, severity),
-        softens=True,
+        wears="sharpness",
     ),
     Effect("sensor_noise", Stage.SENSOR, "Grain from the sensor", sensor_noise),
     Effect("sharpen", Stage.SENSOR, "Halos from a phone's sharpening", sharpen),

@@ -53,6 +53,15 @@ def scan_lines(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return layers.shaded(sheet, as_pixels(255 - (255 - lines.T) * (0.25 + 0.4 * severity)))
 
 
+def feed_jitter(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    slips = np.clip(rng.standard_normal(sheet.size[1]), -1.8, 1.8) * (0.3 + 0.9 * severity)
+    slips = np.round(slips * sheet.zoom).astype(int)
+    luma = sheet.luma.copy()
+    for slip in np.unique(slips[slips != 0]):
+        luma[slips == slip] = np.roll(sheet.luma[slips == slip], slip, axis=1)
+    return sheet.with_luma(luma)
+
+
 def exposure(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     black, white = severity * float(rng.uniform(80, 125)), 255 - severity * 55
     return sheet.with_luma(cv2.LUT(sheet.luma, as_pixels(np.linspace(black, white, 256))))
@@ -79,10 +88,13 @@ def fax(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 EFFECTS = (
-    Effect("recopy", Stage.COPY, "A copy of a copy: thick, ragged strokes", recopy, softens=True),
+    Effect(
+        "recopy", Stage.COPY, "A copy of a copy: thick, ragged strokes", recopy, wears="sharpness"
+    ),
     Effect("toner_haze", Stage.COPY, "Toner dust over the whole sheet", toner_haze),
     Effect("drum_streaks", Stage.COPY, "Bands from a dirty drum", drum_streaks),
+    Effect("feed_jitter", Stage.COPY, "Scan lines that slip sideways", feed_jitter),
     Effect("exposure", Stage.LIGHT, "Washed-out blacks on a grey ground", exposure),
     Effect("scan_lines", Stage.LIGHT, "Lines from dust on the scanner's glass", scan_lines),
-    Effect("fax", Stage.FILE, "Coarse, pure black and white", fax, softens=True),
+    Effect("fax", Stage.FILE, "Coarse, pure black and white", fax, wears="sharpness"),
 )

@@ -72,10 +72,12 @@ def carbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 EFFECTS = (
-    Effect("ink_bleed", Stage.INK, "Ink spreads into the paper", ink_bleed, softens=True),
+    Effect("ink_bleed", Stage.INK, "Ink spreads into the paper", ink_bleed, wears="sharpness"),
     Effect("ink_mottling", Stage.INK, "Uneven, blotchy ink", ink_mottling),
     Effect("ink_dropout", Stage.INK, "Ink misses the paper's hollows", ink_dropout),
     Effect("head_streaks", Stage.INK, "Pale lines from a worn print head", head_streaks),
     Effect("fade", Stage.INK, "The print fades, in patches", fade),
-    Effect("carbon", Stage.INK, "Soft blue print on a tinted under-sheet", carbon, softens=True),
+    Effect(
+        "carbon", Stage.INK, "Soft blue print on a tinted under-sheet", carbon, wears="sharpness"
+    ),
 )

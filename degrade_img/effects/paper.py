@@ -128,7 +128,7 @@ def wrinkles(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 EFFECTS = (
     Effect("paper_texture", Stage.PAPER, "Grey, fibrous paper", paper_texture),
     Effect("yellowing", Stage.PAPER, "Paper browned by age, most at its edges", yellowing),
-    Effect("damp", Stage.PAPER, "Ink that ran where the sheet got wet", damp, softens=True),
+    Effect("damp", Stage.PAPER, "Ink that ran where the sheet got wet", damp, wears="sharpness"),
     Effect("bleed_through", Stage.PAPER, "The shadow of print on the back", bleed_through),
     Effect("stains", Stage.PAPER, "Spilt tea and the rings of cups", stains),
     Effect("grime", Stage.PAPER, "Dirt from hands and shelves", grime),

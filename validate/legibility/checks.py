@@ -6,10 +6,9 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from tashif.ocr.cleaning import Darkness
 from tashif.ocr.glyphs import alphabet_of, templates, window_of
-from tashif.ocr.optics import gaussian
 from tashif.validate.legibility import limits
+from tashif.validate.legibility.dot_filter import DotFilter
 from tashif.validate.legibility.fit import Fit
 from tashif.validate.legibility.piece import Piece, within
 
@@ -20,13 +19,14 @@ BLUR_CHECKS = ("too blurred", "too small")
 
 def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[Load]:
     """`scale` is the final image's pixels to one of the page's, at this piece."""
-    size = limits.SIZE_LIMITS[piece.script]
+    size = limits.SCRIPT_LIMITS[piece.script]
     yield "too faint", limits.FEWEST_GREY_LEVELS / max(fit.gain * piece.strength * paper_level, 1)
     yield "too blurred", fit.softness / (size.blur * piece.gauge)
     if scale < 0.98:  # a page that came small is not to blame for it
         yield "too small", size.fewest_pixels / (scale * piece.gauge)
 
-    dots, dot_length = _dot_response(piece, fit)
+    dot = DotFilter.of(piece.dot_area, fit.optics)
+    dots = dot.response(fit.residue)
     noise = float(cv2.meanStdDev(dots)[1][0, 0])
     flat = dots.ravel()
     is_dotted = len(piece.clear) > 0
@@ -35,22 +35,11 @@ def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[
         yield "mark lost", -float((flat[piece.marks] * piece.mark_weights).min()) / limits.MARK_LOST
     if is_dotted:
         yield "mark gained", float(flat[piece.clear].max()) / limits.MARK_GAINED
+    if piece.dot_groups:
+        lean, distance = piece.dot_groups.leans(dots, dot)
+        yield "dot count", _rival_load(lean, distance / max(noise, 0.02), limits.DOT_MARGIN)
     yield from _ink_loads(piece, fit)
-    yield from _rival_loads(piece, fit, max(noise, 0.02) * dot_length)
-
-
-def _dot_response(piece: Piece, fit: Fit) -> tuple[Darkness, float]:
-    """The residue through a filter matched to one dot: 1 at a gained dot, -1 at a lost one.
-
-    Also the length of that dot as a vector, which turns noise in dots into noise in pixels.
-    """
-    radius = math.sqrt(piece.dot_area / math.pi) + 0.6 * fit.optics.spread
-    area = math.pi * radius * radius
-    variance = radius * radius / 4 + fit.optics.blur**2 + 0.15
-    extent = 4 * math.pi * variance
-    response = gaussian(fit.residue, math.sqrt(variance))
-    response *= extent / area
-    return response, area / math.sqrt(extent)
+    yield from _rival_loads(piece, fit, max(noise, 0.02) * dot.length)
 
 
 def _ink_loads(piece: Piece, fit: Fit) -> Iterator[Load]:
@@ -61,7 +50,8 @@ def _ink_loads(piece: Piece, fit: Fit) -> Iterator[Load]:
         lost = -float((missing / np.maximum(expected, 0.15 * piece.stroke_ink)).min())
         yield "stroke lost", lost / limits.STROKE_LOST
     side = round(0.3 * piece.em) | 1
-    yield "covered", float(cv2.blur(fit.residue, (side, side))[piece.inner].max()) / limits.COVERED
+    added = float(cv2.blur(fit.residue, (side, side))[piece.inner].max())
+    yield "covered", added / limits.SCRIPT_LIMITS[piece.script].covered
 
     rows, columns = piece.inner
     margin = piece.box.height // 5

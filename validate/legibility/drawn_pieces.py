@@ -14,6 +14,7 @@ from tashif.ocr.optics import coverage
 from tashif.render.page import Box, Face, Page, PlacedField, Word
 from tashif.render.shaping import draw_word
 from tashif.validate.legibility import piece as pieces
+from tashif.validate.legibility.dot_counts import dot_groups
 from tashif.validate.legibility.piece import Piece
 
 SCRIPTS = {
@@ -94,10 +95,9 @@ def _piece(
     # The dot of a Latin i carries no meaning; points and commas, which sit low, do.
     first_row = round(word.baseline - window.top - 0.25 * em) if script == "latin" else 0
     marks, mark_weights = pieces.find_marks(own, dot_area, first_row)
-    clear = np.empty(0, np.intp)
-    for zone, gap in () if is_struck else _speck_zones(word, script):
-        places = pieces.find_clear(clean, strength, pieces.within(zone, window), gap)
-        clear = np.union1d(clear, places)
+    zones = () if is_struck else _speck_zones(word, script)
+    clear = pieces.find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
+    has_dots = script == "arabic" and not is_struck and any(map(str.isalpha, word.text))
     stroke_window = 2 * round(0.15 * em) + 1
     strokes, stroke_ink = pieces.find_strokes(own, stroke_window)
     return Piece(
@@ -110,6 +110,7 @@ def _piece(
         gauge=_gauge(word, script, dot_area),
         clean=clean,
         own=own,
+        neighbours=pieces.neighbours_of(own, clean, strength),
         strength=strength,
         dot_area=dot_area,
         marks=marks,
@@ -121,6 +122,7 @@ def _piece(
         glance=pieces.glance_at(clean, inner.slices),
         word=None if is_struck else word,
         rival_words=tuple(_rival_words(word, script, window, own, rival_names)),
+        dot_groups=dot_groups(own, word.face, dot_area) if has_dots else None,
     )
 
 
@@ -130,11 +132,13 @@ def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, float]]:
     if script == "arabic" and any(char.isalpha() for char in word.text):
         yield word.box.grown(0, round(0.2 * em)), 1.9
     if word.glyphs:
-        left = min(glyph.box.left for glyph in word.glyphs) - round(0.3 * em)
-        right = max(glyph.box.right for glyph in word.glyphs) + round(0.3 * em)
         reach = 0.5 if script == "indic" else 0.2  # an Arabic zero floats at mid height
         top, bottom = word.baseline - round(reach * em), word.baseline + round(0.06 * em)
-        yield Box(left, top, right, bottom), 0.9
+        boxes, beside = [glyph.box for glyph in word.glyphs], round(0.3 * em)
+        lefts = [boxes[0].left - beside, *(box.right - round(0.06 * em) for box in boxes)]
+        rights = [*(box.left + round(0.06 * em) for box in boxes), boxes[-1].right + beside]
+        for left, right in zip(lefts, rights, strict=True):
+            yield Box(left, top, right, bottom), 0.9
 
 
 def _rival_words(

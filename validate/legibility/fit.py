@@ -44,28 +44,38 @@ def page_optics(samples: Sequence[tuple[Piece, Darkness]]) -> Optics:
 
 def fit_piece(piece: Piece, seen: Darkness, start: Optics) -> Fit:
     """Blur is fitted anew for each piece, so one that alone is smeared does not pass as sharp."""
-    ink = thickened(piece.clean, start.spread)
+    ink = thickened(piece.own, start.spread)
+    models = {BLURS.index(start.blur): gaussian(ink, start.blur)}
+    if piece.neighbours is not None:
+        seen = _without(start.seen(piece.neighbours), seen, *models.values())
     mean = cv2.mean(seen)[0]
     centred = seen.ravel() - np.float32(mean)
-    tried: dict[int, tuple[Darkness, float, float]] = {}
+    gains: dict[int, tuple[float, float]] = {}
 
     def likeness(level: int) -> float:
-        model = gaussian(ink, BLURS[level])
-        flat = model.ravel()
-        model_mean = cv2.mean(model)[0]
+        if level not in models:
+            models[level] = gaussian(ink, BLURS[level])
+        flat = models[level].ravel()
+        model_mean = cv2.mean(models[level])[0]
         energy = max(float(flat @ flat) - model_mean * model_mean * flat.size, 1e-9)
         product = float(flat @ centred)
-        tried[level] = model, model_mean, product / energy
+        gains[level] = max(product / energy, 1e-3), model_mean
         return product / math.sqrt(energy)
 
     level, _ = _climb(likeness, BLURS.index(start.blur))
-    model, model_mean, gain = tried[level]
-    gain = max(gain, 1e-3)
-    unit = 1 / piece.strength
-    offset = (model_mean - mean / gain) * unit
-    residue = cv2.addWeighted(seen, unit / gain, model, -unit, offset)
+    gain, model_mean = gains[level]
+    residue = cv2.addWeighted(seen, 1 / gain, models[level], -1, model_mean - mean / gain)
     optics = Optics(BLURS[level], start.spread)
-    return Fit(optics, gain, model * np.float32(unit), np.asarray(residue, np.float32))
+    return Fit(optics, gain / piece.strength, models[level], np.asarray(residue, np.float32))
+
+
+def _without(neighbours: Darkness, seen: Darkness, own: Darkness) -> Darkness:
+    """Rules and other words get a strength of their own: they need not fade with this piece."""
+    near, word = unit_length(neighbours), unit_length(own)
+    overlap, flat = float(near @ word), seen.ravel()
+    apart = float(near @ flat) - overlap * float(word @ flat)
+    gain = apart / max((1 - overlap * overlap) * float(near @ neighbours.ravel()), 1e-6)
+    return np.asarray(cv2.scaleAdd(neighbours, -min(max(gain, 0), 2.5), seen), np.float32)
 
 
 def _climb(score_of: Callable[[int], float], level: int) -> tuple[int, float]:

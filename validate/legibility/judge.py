@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
+from statistics import fmean
 
 import numpy as np
 
+from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.sheet import USUAL_EM, grey
 from tashif.ocr.cleaning import EvenPage
@@ -19,8 +21,9 @@ from tashif.validate.legibility.scan_pieces import scan_pieces
 OPTICS_SAMPLES = 5
 FEWEST_FINDINGS = 10  # even of a refused page, so that the search learns by how much it missed
 
-# Damage is one minus the words' likeness to their clean selves, plus these shares of the
-# contrast lost and of the geometry's strain. Changing them changes what a rung means.
+# A word's damage is one minus its likeness to its clean self, plus a share of the contrast lost.
+# A page's lies halfway between that of all its words and of their worst quarter, plus a share of
+# the geometry's strain. Changing any of this changes what a rung means.
 CONTRAST_WEIGHT = 0.08
 GEOMETRY_WEIGHT = 0.04
 
@@ -35,8 +38,7 @@ class Finding:
     check: str
     load: float
     damage: float
-    blur_load: float
-    noise_load: float
+    loads: Mapping[Wear, float]
 
     @property
     def is_fault(self) -> bool:
@@ -51,9 +53,7 @@ class Finding:
 class Verdict:
     worst: Finding
     damage: float  # of a refused page, an estimate from the words that were looked at
-    # The two ways toward the limits, for a search to steer by: softness, and all the rest.
-    blur_load: float
-    noise_load: float
+    loads: Mapping[Wear, float]  # the highest of each kind, for a search to steer by
     page: EvenPage  # with geometry and light undone, ready to be read
 
     @property
@@ -102,15 +102,15 @@ class Judge:
             refused |= finding.is_fault
             if refused and len(findings) >= FEWEST_FINDINGS:
                 break
-        damage = sum(finding.damage for finding in findings) / len(findings)
+        damages = sorted(finding.damage for finding in findings)
+        damage = (fmean(damages) + fmean(damages[len(damages) * 3 // 4 :])) / 2
         damage += GEOMETRY_WEIGHT * geometry.pose.strain
-        return Verdict(
-            max(findings, key=lambda finding: (finding.is_fault, finding.load)),
-            round(max(damage, 0.0), 4),
-            max(finding.blur_load for finding in findings),
-            max(finding.noise_load for finding in findings),
-            page,
-        )
+        highest: dict[Wear, float] = {}
+        for finding in findings:
+            for wear, load in finding.loads.items():
+                highest[wear] = max(load, highest.get(wear, 0))
+        worst = max(findings, key=lambda finding: (finding.is_fault, finding.load))
+        return Verdict(worst, round(max(damage, 0.0), 4), highest, page)
 
     def findings(self, page: EvenPage, geometry: Geometry) -> Iterator[Finding]:
         optics = page_optics([(piece, page.darkness(piece.window)) for piece in self._samples])
@@ -126,7 +126,10 @@ class Judge:
             likeness = float(glance_at(seen, piece.inner) @ piece.glance)
             contrast = min(1.0, fit.gain * paper / 240)
             damage = 1 - likeness + CONTRAST_WEIGHT * (1 - contrast)
-            yield Finding(piece.field, piece.text, piece.box, check, load, damage, blur, noise)
+            worn: dict[Wear, float] = {"sharpness": blur, "clarity": noise}
+            if piece.word and piece.word.glyphs:
+                worn = {"figures": load}
+            yield Finding(piece.field, piece.text, piece.box, check, load, damage, worn)
 
 
 def _scales(pieces: Sequence[Piece], geometry: Geometry) -> list[float]:

@@ -1,5 +1,6 @@
 """One word, or one stretch of a scan's ink, with all that the checks need to know of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from tashif.ocr.cleaning import Darkness
 from tashif.ocr.optics import gaussian
 from tashif.render.page import Box, Word
+from tashif.validate.legibility.dot_counts import DotGroups
 
 Places = NDArray[np.intp]  # into a flattened patch
 
@@ -20,13 +22,14 @@ GLANCE = 0.8
 class Piece:
     field: str
     text: str
-    script: str  # a key of SIZE_LIMITS
+    script: str  # a key of SCRIPT_LIMITS
     box: Box
     window: Box  # the box and its surroundings; every array below covers it
     em: float
     gauge: float
     clean: Darkness  # everything on the undamaged page, neighbours and rules too
     own: Darkness  # this piece's ink alone, as coverage
+    neighbours: Darkness | None  # the rest of `clean`, where there is any
     strength: float  # the darkness of its full ink
     dot_area: float
     marks: Places  # the cores of its dots and points
@@ -38,6 +41,7 @@ class Piece:
     glance: Darkness  # for the measure of damage: zero mean, unit length
     word: Word | None = None  # None where the glyphs are unknown, or struck out
     rival_words: tuple[Darkness, ...] = ()  # each is a rival's coverage minus `own`
+    dot_groups: DotGroups | None = None
 
     @property
     def inner(self) -> tuple[slice, slice]:
@@ -48,6 +52,11 @@ def within(box: Box, window: Box) -> Box:
     x, y = window.left, window.top
     moved = Box(box.left - x, box.top - y, box.right - x, box.bottom - y)
     return moved.clipped(window.width, window.height)
+
+
+def neighbours_of(own: Darkness, clean: Darkness, strength: float) -> Darkness | None:
+    rest = clean - own * np.float32(strength)
+    return rest if float(np.abs(rest).max()) > 0.1 * strength else None
 
 
 def unit_length(patch: Darkness) -> Darkness:
@@ -90,9 +99,10 @@ def find_strokes(own: Darkness, window: int) -> tuple[Places, Darkness]:
     return places, around[places]
 
 
-def find_clear(clean: Darkness, strength: float, zone: Box, gap: float) -> Places:
-    """The places in `zone` that are at least `gap` pixels from any ink."""
-    paper = (clean < 0.4 * strength).astype(np.uint8)
+def find_clear(clean: Darkness, strength: float, zones: Iterable[tuple[Box, float]]) -> Places:
+    """The places in each zone that are at least its number of pixels from any ink."""
+    distance = cv2.distanceTransform((clean < 0.4 * strength).astype(np.uint8), cv2.DIST_L2, 3)
     is_clear = np.zeros(clean.shape, bool)
-    is_clear[zone.slices] = cv2.distanceTransform(paper, cv2.DIST_L2, 3)[zone.slices] >= gap
+    for zone, gap in zones:
+        is_clear[zone.slices] |= distance[zone.slices] >= gap
     return np.flatnonzero(is_clear)
