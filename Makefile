@@ -2,7 +2,7 @@
 BIN := .venv/bin
 DEMO := out/demo
 
-.PHONY: demo test lint setup setup-test eval-data constraints
+.PHONY: demo test lint setup setup-test eval-data gallery constraints
 
 demo: setup
 	$(BIN)/tashif build $(DEMO) --documents 6 --effort quick --clean
@@ -10,7 +10,7 @@ demo: setup
 	@echo "Open $(DEMO)/index.html for the ladders, and $(DEMO)-report.html for the scores."
 
 test: setup-test
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: setup-test
 	$(BIN)/ruff check .
@@ -25,6 +25,9 @@ setup-test:
 
 eval-data: setup
 	$(BIN)/tashif release --output-root benchmarks/eval_data --generator-seed 1 --scale 0.01 --clean
+
+gallery: setup
+	$(BIN)/python scripts/gallery.py
 
 # Pins whatever a new environment resolves to. Run it after changing the dependencies.
 constraints:

@@ -1,6 +1,7 @@
 """What a process needs from its machine. Light enough to import before anything heavy."""
 
 import os
+import sys
 
 from tashif.errors import MissingDependencyError
 
@@ -30,6 +31,15 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def release_freed_memory() -> None:
+    """glibc keeps the holes that pages of many sizes leave in its heap: hundreds of megabytes."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)
 
 
 def explain_import_error(error: ImportError) -> MissingDependencyError | None:

@@ -16,7 +16,7 @@ import threading
 from contextlib import suppress
 from typing import IO, NoReturn
 
-from tashif.dataset.system import ONE_THREAD
+from tashif.dataset.system import ONE_THREAD, release_freed_memory
 from tashif.dataset.workers.attempt import Failure, failure_from
 
 _START = (
@@ -131,6 +131,7 @@ def serve() -> NoReturn:
             _send(replies, reply)
         except OSError:
             _kill(os.getpid())
+        release_freed_memory()
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
