@@ -1,0 +1,77 @@
+"""`tashif grade`."""
+
+from pathlib import Path
+
+import click
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("grade")
+@click.argument("images", nargs=-1, required=True, type=_PATH)
+@click.option(
+    "--max-rung",
+    type=click.IntRange(0, 4),
+    metavar="N",
+    help="Pages above this rung go to review.  [default: the result's breaking point]",
+)
+@click.option(
+    "--result",
+    "result_file",
+    type=_PATH,
+    metavar="FILE",
+    help="From `tashif eval --json`: estimate the wrong values that would get through.",
+)
+@click.option(
+    "--set",
+    "set_path",
+    type=_PATH,
+    metavar="SET",
+    help="The result's set. It is graded too, so that the estimate allows for wrong grades.",
+)
+@click.option(
+    "--json", "json_file", type=_PATH, metavar="FILE", help="Write every grade; - for stdout."
+)
+@click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 1024),
+    metavar="J",
+    help="Worker processes.  [default: one for each core]",
+)
+def command(
+    images: tuple[Path, ...],
+    max_rung: int | None,
+    result_file: Path | None,
+    set_path: Path | None,
+    json_file: Path | None,
+    jobs: int | None,
+) -> None:
+    """Estimate the rung of scans and photos from their pixels alone.
+
+    IMAGES are image or PDF files, folders of them, or sets.
+    """
+    from tashif.dataset.progress import ProgressBar
+    from tashif.dataset.workers import WorkerSettings
+    from tashif.documents.problems import Problems
+    from tashif.evaluate import outputs
+    from tashif.evaluate.grade.results import GRADES_MARK
+    from tashif.evaluate.grade.run import grade
+    from tashif.evaluate.grade.summary import grades_summary
+
+    to_stdout = json_file == Path("-")
+    target = None if to_stdout else json_file
+    if target:
+        outputs.check_output(target, GRADES_MARK)
+    grades = grade(
+        images,
+        result_file=result_file,
+        set_path=set_path,
+        max_rung=max_rung,
+        workers=WorkerSettings(jobs),
+        progress=ProgressBar(),
+    )
+    if target:
+        outputs.write_atomically(target, grades.to_json().encode())
+    click.echo(grades.to_json().rstrip() if to_stdout else grades_summary(grades))
+    Problems("The input", [page.error for page in grades.pages if page.error]).raise_any()
