@@ -74,7 +74,8 @@ def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
     from tashif.dataset.progress import ProgressBar
 
     summary = build_set(out, BuildOptions(**options), workers, ProgressBar())
-    _show_rungs(summary)
+    if summary.samples:
+        _show_rungs(summary)
     close_run(out, summary)
 
 

@@ -36,10 +36,13 @@ def set_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def close_run(root: Path, summary: "Summary") -> None:
     """Says where the set is, and fails if documents were left out of it."""
     transcripts = f" and {summary.transcripts:,} transcripts" if summary.transcripts else ""
-    click.echo(f"{summary.samples:,} images{transcripts} are in {root}. Open {root / 'index.html'}")
+    if summary.samples:
+        index = root / "index.html"
+        click.echo(f"{summary.samples:,} images{transcripts} are in {root}. Open {index}")
     if summary.skipped:
         count = len(summary.skipped)
-        lines = [f"{count:,} document{'s' * (count > 1)} gave no samples; the rest were built:"]
+        rest = "; the rest were built" if summary.samples else ""
+        lines = [f"{count:,} document{'s' * (count > 1)} gave no samples{rest}:"]
         lines += (f"  {skip.document}: {skip.reason}" for skip in summary.skipped[:_SKIPPED_SHOWN])
         if count > _SKIPPED_SHOWN:
             lines.append('  ... all are under "skipped" in the manifest')

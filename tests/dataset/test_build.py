@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from PIL import Image
@@ -18,6 +21,7 @@ from tashif.dataset.verify import verify_set
 from tashif.dataset.workers import IN_PROCESS
 from tashif.render.page import Face
 from tashif.render.shaping import draw_word
+from tashif.search.rungs import RUNG_SCALE
 
 TASHIF = Path(sys.executable).with_name("tashif")
 SMALL_SEARCH = ("--effort", "quick", "--target-calls", "3")
@@ -51,7 +55,7 @@ def built(tmp_path_factory):
     return folder / "set", table
 
 
-def test_each_document_has_its_clean_page_damaged_ones_and_their_transcripts(built):
+def test_each_document_has_every_rung_and_transcripts_of_its_own_pages(built):
     root, table = built
     manifest = load_set(root).manifest
     documents = {sample.document for sample in manifest.samples}
@@ -59,14 +63,36 @@ def test_each_document_has_its_clean_page_damaged_ones_and_their_transcripts(bui
     for document in documents:
         pages = {s.id: s.rung for s in manifest.samples if s.document == document}
         parents = {t.page for t in manifest.transcripts if t.document == document}
-        assert sorted(rung > 0 for rung in pages.values())[:2] == [False, True]
+        assert set(pages.values()) == {0, 1, 2, 3, 4}
         assert parents and parents <= set(pages)
     assert manifest.search.cells_filled == len(manifest.samples) - 2
     assert set(manifest.search.kept) <= set(manifest.search.proposed)
     assert table.splitlines()[1].split()[:3] == ["0", "2", "0.00"]
 
 
-def test_a_killed_build_resumes_on_other_workers_to_the_same_bytes(built, tmp_path, set_bytes):
+def test_the_manifest_says_what_rungs_and_errors_were_measured_with(built):
+    manifest = load_set(built[0]).manifest
+    settings, search = manifest.generator.settings, manifest.search
+    assert (settings["target"], settings["target_calls"]) == ({"engine": "guided"}, 3)
+    assert settings["rung_scale"] == RUNG_SCALE
+    loaded = load_set(built[0])
+    steps = [step for s in manifest.samples for step in loaded.annotation(s).recipe.pixels]
+    assert search.kept == Counter(step.effect for step in steps)
+    assert search.tried == search.read + sum(search.refused.values())
+
+
+def test_the_index_needs_nothing_outside_the_set(built):
+    root = built[0]
+    page = (root / "index.html").read_text("utf-8")
+    links = {unquote(link) for link in re.findall(r'(?:src|href)="(?!#|data:)([^"#]+)', page)}
+    assert {sample.image for sample in load_set(root).manifest.samples} <= links
+    assert [link for link in links if not (root / link).is_file()] == []
+
+
+def test_kills_workers_hash_seeds_and_the_working_folder_change_no_byte(built, tmp_path, set_bytes):
+    """The second document is now a new worker's first, so no page depends on another either."""
+    (tmp_path / "augraphy_cache").mkdir()  # where augraphy looks for a page to print through ours
+    Image.effect_noise((300, 300), 90).save(tmp_path / "augraphy_cache/image_0.png")
     killed = start(tmp_path, "--documents", 2, "--jobs", 1, hash_seed="2")
     while not any(tmp_path.glob("set/sources/*")) and killed.poll() is None:
         time.sleep(0.05)
@@ -77,6 +103,7 @@ def test_a_killed_build_resumes_on_other_workers_to_the_same_bytes(built, tmp_pa
     resumed = start(tmp_path, "--documents", 2, "--jobs", 2, hash_seed="3")
     assert "Resuming: 1 of 2" in resumed.communicate()[1]
     assert set_bytes(tmp_path / "set") == set_bytes(built[0])
+    assert [path.name for path in (tmp_path / "augraphy_cache").iterdir()] == ["image_0.png"]
 
 
 @pytest.fixture
@@ -195,6 +222,38 @@ def test_bad_input_is_refused_before_anything_is_written(
     assert main(["build", "set", *arguments]) == 2
     assert message in capsys.readouterr().err
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("spoil", "named"),
+    [
+        (lambda scans: (scans / "b.txt").unlink(), "b.png"),
+        (lambda scans: (scans / "b.png").write_text("no image"), "b.png"),
+        (lambda scans: os.truncate(scans / "b.png", 400), "b.png"),
+        (lambda scans: Image.new("1", (32_768, 8)).save(scans / "b.png"), "30,000"),
+    ],
+)
+def test_one_bad_scan_stops_the_build_before_any_work(tmp_path, capsys, spoil, named):
+    for name in "ab":
+        write_scan(tmp_path / "scans", name, "Rice 12 bags")
+    spoil(tmp_path / "scans")
+    assert main(["build", str(tmp_path / "set"), "--scans", str(tmp_path / "scans")]) == 2
+    assert named in capsys.readouterr().err
+    assert not (tmp_path / "set").exists()
+
+
+@pytest.mark.parametrize("flags", [[], ["--clean"]])
+def test_a_folder_that_holds_other_files_is_left_alone(tmp_path, capsys, set_bytes, flags):
+    (tmp_path / "thesis.txt").write_text("mine")
+    assert main(["build", str(tmp_path), *flags]) == 2
+    assert "thesis.txt" in capsys.readouterr().err
+    assert set_bytes(tmp_path) == {"thesis.txt": b"mine"}
+
+
+@pytest.mark.parametrize("command", ["build", "verify"])
+def test_a_path_that_the_system_refuses_gives_a_message(tmp_path, capsys, command):
+    assert main([command, str(tmp_path / ("x" * 300))]) == 2
+    assert "x" * 300 in capsys.readouterr().err
 
 
 def test_a_missing_language_is_refused_before_anything_is_written(tmp_path, monkeypatch, capsys):

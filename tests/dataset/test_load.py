@@ -1,4 +1,6 @@
 import json
+import tracemalloc
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -125,3 +127,18 @@ def test_any_value_in_a_manifest_loads_or_is_refused(tmp_path_factory, key, valu
         assert len(load_with(folder, manifest).manifest.samples) == 1
     except InputError as error:
         assert "manifest.json" in str(error)
+
+
+@pytest.mark.parametrize("manifest", ['{"samples": [{"ima', '[{"image": "images/a.png"}]'])
+def test_small_files_take_little_memory_whatever_their_limit(tmp_path, manifest):
+    for path in ("images/a.png", "ground_truth/a.txt", "manifest.json"):
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(manifest)
+    tracemalloc.start()
+    try:
+        with suppress(InputError):
+            loaded = load_set(tmp_path)
+            loaded.truth(loaded.manifest.samples[0])
+        assert tracemalloc.get_traced_memory()[1] < 8 << 20
+    finally:
+        tracemalloc.stop()

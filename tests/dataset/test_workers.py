@@ -2,7 +2,6 @@ import itertools
 
 import pytest
 
-from tashif.dataset.system import ONE_THREAD
 from tashif.dataset.workers import IN_PROCESS, WorkerSettings, open_workers
 from tashif.errors import MissingDependencyError
 
@@ -45,12 +44,6 @@ def test_a_hang_in_c_code_is_killed_at_the_deadline(tasks, tmp_path):
 def test_a_missing_dependency_stops_the_run(tasks, tmp_path, settings):
     with pytest.raises(MissingDependencyError):
         results(settings, tasks.act, [("missing", 9, tmp_path / "tally")])
-
-
-def test_workers_use_one_thread_whatever_the_shell_says(tasks, monkeypatch):
-    for name in ONE_THREAD:
-        monkeypatch.setenv(name, "8")
-    assert set(results(POOL, tasks.noisy_environment, list(ONE_THREAD))) == {"1"}
 
 
 def test_only_a_few_tasks_are_taken_ahead():

@@ -29,6 +29,22 @@ def noisy_environment(name):
     return os.environ[name]
 
 
+def threads_started_by_libraries(_):
+    import psutil
+
+    before = psutil.Process().num_threads()
+    import cv2
+    import numpy as np
+
+    from tashif.ocr.warm import LINE, read_crop
+
+    noise = np.random.default_rng(0).integers(0, 256, (600, 600), np.uint8)
+    cv2.GaussianBlur(noise, (9, 9), 2)
+    np.dot(noise.astype(float), noise)
+    read_crop(noise[:40], "eng", LINE)
+    return psutil.Process().num_threads() - before
+
+
 def use_global_generator(seed):
     random.seed(seed)
     time.sleep(0.05)
