@@ -3,6 +3,7 @@
 import codecs
 import unicodedata
 from pathlib import Path
+from typing import BinaryIO
 
 import regex
 
@@ -16,6 +17,7 @@ _MARKED = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _SAMPLE_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 16
 _ARABIC_LETTER = regex.compile(r"[\u0621-\u0652]")
 _PLAUSIBLE_IN_ARABIC = regex.compile(r"[\u0621-\u0652،؛؟«»×°–—‘’“”\xa0\u200e\u200féè]")
 _INSIDE_LATIN_WORD = regex.compile(r"[A-Za-z]\p{Arabic}|\p{Arabic}[A-Za-z]")
@@ -26,12 +28,23 @@ _PRESENTATION_FORMS = regex.compile(r"[\ufb00-\ufd3d\ufd50-\ufdfb\ufe70-\ufefc\u
 def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(max_bytes + 1) if path.stat().st_size <= max_bytes else None
+            size = path.stat().st_size
+            content = _at_most(file, max_bytes + 1, size) if size <= max_bytes else None
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
     if content is None or len(content) > max_bytes:
         raise InputError(f"{path}: larger than the limit of {max_bytes >> 20} MB; split it.")
     return content
+
+
+def _at_most(file: BinaryIO, limit: int, size: int) -> bytes:
+    """`read(n)` sets aside n bytes however few there are, and a pipe's size is given as 0."""
+    parts = [file.read(min(size, limit))]
+    left = limit - len(parts[0])
+    while left and (part := file.read(min(left, _CHUNK_BYTES))):
+        parts.append(part)
+        left -= len(part)
+    return b"".join(parts)
 
 
 def read_text(path: Path, max_bytes: int) -> str:
