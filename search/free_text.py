@@ -14,13 +14,14 @@ from tashif.search.results import TranscriptVariant
 from tashif.search.transcripts import Reading, transcript_ladder
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import Parsed, locate_values, parse
-from tashif.validate.tokens import drop_struck
+from tashif.validate.tokens import standing_text
 
 MAX_CHARACTERS = 200_000
 MAX_LINE_CHARACTERS = 5_000
 
 _WORDS_IN_A_FIELD = 3  # of text that holds no value: about the size of a form's fields
 _WORD = re.compile(r"\S+")
+_SPACES = re.compile(r"[ \t]+")  # not the no-break ones, which may stand inside a number
 
 
 def validate_text(text: str, answer: Answer, catalogue: Catalogue | None = None) -> tuple[str, ...]:
@@ -127,7 +128,7 @@ def _describe(parsed: Parsed) -> str:
 
 def _fields(line_id: str, line: str, catalogue: Catalogue) -> Iterator[Field]:
     """Types a line's words by what the parser read from them."""
-    words = list(_WORD.finditer(drop_struck(line)))
+    words = list(_WORD.finditer(standing_text(line)))
     # In a word that holds two values, `12ctn`, the number's role wins.
     spans = sorted(locate_values(line, catalogue), key=lambda s: s.role in ("quantity", "price"))
     owners = {word: span for span in spans for word in range(span.start, span.end)}
@@ -149,5 +150,5 @@ def _fields(line_id: str, line: str, catalogue: Catalogue) -> Iterator[Field]:
         if role == "item":
             means = next((i.key for i in catalogue.items_called(means) if i.name == means), "")
         done = words[end - 1].end()
-        yield Field(f"{line_id}.{start}", role, " ".join(line[upto:done].split()), means=means)
+        yield Field(f"{line_id}.{start}", role, _SPACES.sub(" ", line[upto:done]), means=means)
         start = end

@@ -12,7 +12,7 @@ from tashif.documents.countries import COUNTRIES
 from tashif.textops.arabizi import transliterate
 from tashif.validate.dates import FoundDate, find_dates
 from tashif.validate.names import Alias, Mention, NameTable
-from tashif.validate.tokens import Token, drop_struck, make_token, name_tokens, word_tokens
+from tashif.validate.tokens import Token, make_token, name_tokens, standing_text, word_tokens
 
 
 class ParsedItem(NamedTuple):
@@ -79,7 +79,7 @@ def locate_values(line: str, catalogue: Catalogue) -> list[Span]:
 
 _DIGIT = re.compile(r"\d")
 _GLUED = re.compile(r"([^\W\d]*)(\d+(?:[.,]\d+)*)/?([^\W\d]*)")
-_BESIDE_NUMBERS = {"x"} | {
+_BESIDE_NUMBERS = {"x", "usd", "eur", "gbp", "bhd", "kwd", "qar"} | {
     token.text for country in COUNTRIES for name in country.currency for token in name_tokens(name)
 }
 _SHORTEST_BARE_SKU = 3  # a shorter number could be the row's index
@@ -129,12 +129,12 @@ class _LineReader:
     def _read(self, line: str) -> ParsedLine:
         if not _DIGIT.search(line):
             return ParsedLine(None, ())
-        words = drop_struck(line).split()
+        words = standing_text(line).split()
         order, dates = self._interpret([token for word in words for token in self._tokens(word)])
         return ParsedLine(order.item if order else None, tuple([date.iso for date in dates]))
 
     def spans(self, line: str) -> list[Span]:
-        words = [self._tokens(word) for word in drop_struck(line).split()]
+        words = [self._tokens(word) for word in standing_text(line).split()]
         word_of = [number for number, tokens in enumerate(words) for _ in tokens]
         order, dates = self._interpret([token for tokens in words for token in tokens])
         spans = [Span("date", *date) for date in dates]

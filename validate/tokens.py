@@ -28,7 +28,11 @@ _IGNORED = (
     + '\u0640\u0670\u061c\u2066\u2067\u2068\u2069\ufeff‘’“”"'
 )
 _STRIP = str.maketrans("", "", SMUDGES + _IGNORED)
-_FOLD = TO_WESTERN | str.maketrans("أإآٱةىیکؤئ،–—−", "ااااهييكوي,---")
+_FOLD = TO_WESTERN | str.maketrans("أإآٱةىیکؤئ،–—−⁄", "ااااهييكوي,---/")
+_QUARTERS = {"¼": ".25", "½": ".5", "¾": ".75"}
+_FRACTION_AFTER_DIGIT = re.compile(r"(?<=\d)[¼-¾⅐-⅞]")
+# No-break and thin spaces, with which spreadsheets group thousands. A plain one parts two numbers.
+_GROUPING_SPACE = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
 _NUMBER_LIKE = re.compile(r"(?<![^\W\d])[\dOl][\dOl.,/:-]*(?![^\W\d])")
 _REPAIR = str.maketrans("Ol", "01")
 _DIGIT = re.compile(r"\d")
@@ -43,8 +47,10 @@ _GROUPED_BY_POINTS = re.compile(r"-?[1-9]\d{0,2}(?:\.\d{3})+,\d+")
 _PLAIN = re.compile(r"-?(?:\d+(?:[.,]\d+)?|\.\d+)")
 
 
-def drop_struck(line: str) -> str:
-    """Blanks the values marked as struck, and keeps the rest in its place."""
+def standing_text(line: str) -> str:
+    """Blanks the values marked as struck and closes up grouped digits. Nothing changes place."""
+    if not line.isascii():
+        line = _GROUPING_SPACE.sub("\u200b", line)
     if STROKE not in line and "-" not in line and "~~" not in line:
         return line
     return _STRUCK.sub(lambda struck: " " * len(struck[0]), line)
@@ -53,13 +59,15 @@ def drop_struck(line: str) -> str:
 @lru_cache(maxsize=65_536)
 def word_tokens(word: str) -> tuple[Token, ...]:
     """Folds digits, strips stray marks, normalises Arabic letters, repairs O and l in numbers."""
-    word = unicodedata.normalize("NFKC", word.translate(_STRIP)).translate(_STRIP).translate(_FOLD)
+    # Before NFKC, which would spell 2½ as 21/2.
+    word = _FRACTION_AFTER_DIGIT.sub(_as_decimals, word.translate(_STRIP))
+    word = unicodedata.normalize("NFKC", word).translate(_STRIP).translate(_FOLD)
     word = _POINT_IN_WORD.sub("", _NUMBER_LIKE.sub(_repair, word)).casefold()
     return tuple(map(make_token, _TOKEN.findall(word)))
 
 
 def name_tokens(name: str) -> list[Token]:
-    return [token for word in name.split() for token in word_tokens(word)]
+    return [token for word in _GROUPING_SPACE.sub("", name).split() for token in word_tokens(word)]
 
 
 def make_token(text: str) -> Token:
@@ -67,6 +75,10 @@ def make_token(text: str) -> Token:
     if not digits:
         return Token(text, None, False)
     return Token(text, _number(text), digits >= sum(map(str.isalpha, text)))
+
+
+def _as_decimals(fraction: re.Match[str]) -> str:
+    return _QUARTERS.get(fraction[0], f"+{fraction[0]}")  # any other leaves the number unread
 
 
 def _repair(run: re.Match[str]) -> str:

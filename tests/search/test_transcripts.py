@@ -136,6 +136,12 @@ def test_free_text_becomes_a_ladder_with_the_users_own_answer():
         assert "~~14~~" in variant.text
 
 
+def test_a_grouped_number_in_free_text_stays_one_number():
+    ladder = degrade_text(TEXT.replace("1,046.50", "1\u202f046,50"), ANSWER, generations=2)
+    assert ladder
+    assert all(validate_text(variant.text, ANSWER) == () for variant in ladder)
+
+
 def test_free_text_is_validated_field_by_field():
     assert validate_text(TEXT.replace("\n", "\r\n"), ANSWER) == ()
     assert validate_text(TEXT.replace("12.5", "125").replace("16/", "18/"), ANSWER) == (

@@ -153,6 +153,8 @@ def test_a_changed_value_is_never_accepted(role, document, seed):
         "10bags basmati rice, 1040.75/bag",
         "BASMATI RICE (25 kg) ~~12~~ 10 BAGS AT 1040.75.",
         "FD-1043 10 bgs 1040.75",
+        "basmati rice 10\u00a0bags USD1\u202f040,75",
+        "basmati rice 10 bags 1\u00a0040.75",
     ],
 )
 def test_one_order_line_however_it_is_written(line):
@@ -172,6 +174,14 @@ def test_one_order_line_however_it_is_written(line):
 )
 def test_what_cannot_be_read_is_not_guessed(line, expected):
     assert row(line) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [("2½", "2.5"), ("٢¾", "2.75"), *((w, None) for w in ("½", "2 ½", "2⅓", "⅛", "1⁄2", "2.5½"))],
+)
+def test_a_fraction_is_read_whole_or_not_at_all(written, value):
+    assert row(f"basmati rice {written} kg 4.50")[1] == value
 
 
 @pytest.mark.parametrize("name", ["pipe 26mm", "pipe 2mm", "زيت", "elbow 1/4", "oil 5W-40"])
