@@ -60,7 +60,7 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
             given = signature.bind(*arguments, **options)
         except TypeError as error:
             raise TypeError(f"{function.__name__}(): {error}") from None
-        given.arguments = {name: valid(name, value) for name, value in given.arguments.items()}  # type: ignore[assignment]
+        given.arguments = {name: valid(name, value) for name, value in given.arguments.items()}
         return function(*given.args, **given.kwargs)
 
     return with_checks

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -74,7 +75,19 @@ def _answer(answer: Mapping[str, Any]) -> Answer:
 
 
 def _catalogue(path: str | Path | None) -> Catalogue | None:
-    return None if path is None else read_catalogue(Path(path))
+    if path is None:
+        return None
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return read_catalogue(Path(path))  # which says what is wrong
+    return _read_once(Path(path).absolute(), status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=4)
+def _read_once(path: Path, *version: int) -> Catalogue:
+    """A loop over many texts should not read and index thousands of items for each."""
+    return read_catalogue(path)
 
 
 def _transcript(variant: TranscriptVariant) -> Transcript:

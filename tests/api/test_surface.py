@@ -1,0 +1,78 @@
+import ast
+import inspect
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+import tashif
+from tashif.cli.main import cli
+
+HERE = Path(__file__).parent
+
+
+def test_public_names_signatures_and_flags_are_as_pinned():
+    """What is pinned must work for ever. After an addition, run tests/api/surface.py."""
+    now = runpy.run_path(str(HERE / "surface.py"))["surface"]()
+    assert now.splitlines() == (HERE / "surface.txt").read_text(encoding="utf-8").splitlines()
+
+
+def test_type_checkers_see_the_same_names_from_the_same_places():
+    imports = [
+        (alias.name, node.module)
+        for node in ast.walk(ast.parse(inspect.getsource(tashif)))
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+        if alias.name in tashif.__all__
+    ]
+    homes = tashif._HOMES.items()
+    assert sorted(imports) == sorted((n, f"tashif.{h}") for h, ns in homes for n in ns.split())
+    assert sorted(name for name, _ in imports) == sorted(tashif.__all__)
+    assert Path(tashif.__file__).with_name("py.typed").exists()
+    with pytest.raises(AttributeError):
+        tashif.build  # noqa: B018
+
+
+def test_every_public_name_is_documented():
+    page = (HERE.parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+    assert [name for name in tashif.__all__ if not re.search(rf"`{name}\b", page)] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "function"),
+    [
+        ("build", "build_set"),
+        ("release", "release_set"),
+        ("verify", "verify_set"),
+        ("eval", "evaluate_set"),
+        ("compare", "compare_results"),
+    ],
+)
+def test_each_flag_is_a_keyword_of_its_function(command, function):
+    options = cli.get_command(click.Context(cli), command).params
+    flags = {
+        option.opts[0].removeprefix("--").replace("-", "_")
+        for option in options
+        if isinstance(option, click.Option) and not option.name.startswith("engine_")
+    }
+    parameters = inspect.signature(getattr(tashif, function)).parameters
+    left = {flag for flag in flags if flag not in parameters and f"{flag}_file" not in parameters}
+    # A positional argument here, and two things that the returned value stands for.
+    assert left == {"release": {"output_root"}, "compare": {"json", "require_pass"}}.get(
+        command, set()
+    )
+
+
+def test_importing_is_cheap():
+    script = (
+        "import sys, tashif\n"
+        "print(sorted(m for m in sys.modules if m.startswith(('tashif', 'numpy', 'pydantic'))))\n"
+        "tashif.validate_text, tashif.load_set\n"
+        "print(sorted({'cv2', 'augraphy', 'matplotlib', 'tesserocr'} & set(sys.modules)))"
+    )
+    output = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
+    assert output.stdout.splitlines() == ["['tashif']", "[]"], output.stderr
