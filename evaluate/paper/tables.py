@@ -58,7 +58,7 @@ def published() -> Figures:
 def value_at(figures: Any, *path: str | int | None) -> Any:
     for step in path:
         if step is not None and figures is not None:
-            figures = figures[step] if isinstance(figures, list) else figures.get(str(step))
+            figures = figures[int(step)] if isinstance(figures, list) else figures.get(str(step))
     return figures
 
 
