@@ -36,6 +36,11 @@ class _Header(Model):
     task: Task
 
 
+# Ends a journal once a run has begun afresh. Its model may have changed under the same name, so
+# the replies above can still be scored but never resumed.
+_SUPERSEDED = b'{"superseded":true}\n'
+
+
 class _Note(Model):
     id: str
     input_sha256: str
@@ -143,9 +148,12 @@ class PredictionSaver:
             self._refuse_strangers(ids, earlier)
             self._journal = (folder / JOURNAL).open("ab", buffering=0)
             self._lock()
-            self._continues = resume and earlier == self._header
+            superseded = (folder / JOURNAL).read_bytes().endswith(_SUPERSEDED)
+            self._continues = resume and earlier == self._header and not superseded
             if self._continues:
                 self._journal.write(b"\n")  # a killed run may have left half a line
+            elif earlier == self._header and not superseded:
+                self._journal.write(b"\n" + _SUPERSEDED)
         self.settings_changed = earlier is not None and earlier != self._header
 
     def earlier(self, name: str, input_sha256: str) -> Prediction | None:

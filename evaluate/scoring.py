@@ -114,7 +114,9 @@ def _edit_counts(pair: Comparable, confusions: Confusions) -> _Counts:
         edits, slips = edits_and_slips(truth, prediction)
         if edits < len(truth) / 2:  # in a worse reading, even the matches are chance
             unpack = packed.unpack
-            confusions.update([(unpack(a), unpack(b)) for a, b in slips] if packed.stands_for else slips)
+            confusions.update(
+                [(unpack(a), unpack(b)) for a, b in slips] if packed.stands_for else slips
+            )
 
     spelt = words(pair.truth), words(pair.prediction)
     packed_words = (words(truth), words(prediction)) if packed.stands_for else spelt

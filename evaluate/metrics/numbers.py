@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-_NUMBER = re.compile(r"[-−\d](?:(?<=\d)|\d)\d*(?:[-.,:/٫٬]\d+)*")
+# The hyphen in INV-20 is no sign.
+_NUMBER = re.compile(r"[-−\d](?<![A-Za-z]-)(?:(?<=\d)|\d)\d*(?:[-.,:/٫٬]\d+)*")
 
 
 def numbers_found(truth: str, prediction: str) -> tuple[int, int]:

@@ -72,6 +72,11 @@ def rung_lines(result: Result) -> dict[Measure, list[Point]]:
     }
 
 
+def heat_rows(result: Result) -> list[tuple[str, dict[str, Group]]]:
+    """The undamaged pages first."""
+    return sorted(result.by_family_and_rung.items(), key=lambda row: row[0] != "clean")
+
+
 def heat(accuracy: float) -> str:
     """White for no error, deepening to red. The root keeps small errors visible."""
     return f"hsl(14 85% {100 - 42 * (1 - accuracy) ** 0.5:.0f}%)"

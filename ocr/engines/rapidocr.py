@@ -23,7 +23,9 @@ class RapidOcrEngine(Engine):
     can_extract = False
     one_per_core = True
 
-    def __init__(self) -> None:
+    def __init__(self, upside_down: bool = False) -> None:
+        """`upside_down` lets it turn lines over, which it also does to some long upright ones."""
+        self._upside_down = bool(upside_down)
         try:
             import cv2
             from rapidocr import RapidOCR
@@ -37,7 +39,7 @@ class RapidOcrEngine(Engine):
         self._reader = RapidOCR(params=_PARAMETERS)
 
     def settings(self) -> dict[str, Any]:
-        return dict(self._versions)
+        return {**self._versions, "upside_down": self._upside_down}
 
     def read(self, image: bytes, languages: Sequence[str]) -> Reply:
         output = self._run(np.asarray(decode(image))[:, :, ::-1], detect=True)
@@ -54,7 +56,10 @@ class RapidOcrEngine(Engine):
         try:
             # RapidOCR remembers these switches from call to call, so all are always given.
             return self._reader(
-                np.ascontiguousarray(pixels), use_det=detect, use_cls=detect, use_rec=True
+                np.ascontiguousarray(pixels),
+                use_det=detect,
+                use_cls=detect and self._upside_down,
+                use_rec=True,
             )
         except Exception as error:  # its errors and onnxruntime's share no base class
             raise EngineError(f"RapidOCR failed: {error!r}") from error

@@ -47,7 +47,7 @@ def open_engine(spec: EngineSpec) -> Engine:
         raise InputError(f"Engine {spec.name}: {error}. Its options are: {known}.") from error
     engine = factory(**spec.options)
     if not isinstance(engine, Engine):
-        raise InputError(f"Engine {spec.name} must be a subclass of tashif.ocr.engines.Engine.")
+        raise InputError(f"Engine {spec.name} must be a subclass of tashif.Engine.")
     return engine
 
 

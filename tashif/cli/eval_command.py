@@ -14,6 +14,8 @@ from tashif.errors import CheckFailedError
 from tashif.ocr.engines import EngineSpec
 
 _PATH = click.Path(path_type=Path)
+# These change no reply, and are what a user changes before resuming a run that timed out.
+_PACING = frozenset({"timeout", "retries", "concurrency"})
 
 
 @click.command("eval")
@@ -87,8 +89,9 @@ def command(
 
     steps = [step for listed in preprocess for step in listed.split(",")]
     if engine is not None and save_predictions is None:
+        asked = {key: value for key, value in engine.options.items() if key not in _PACING}
         save_predictions = _cache_folder(
-            set_path.resolve(), engine, steps, options["task"], options["inputs"]
+            set_path.resolve(), engine.name, asked, steps, options["task"], options["inputs"]
         )
     to_stdout = json_file == Path("-")
     try:

@@ -1,0 +1,214 @@
+"""The `openai` engine against a server on loopback."""
+
+import base64
+import json
+import socket
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tashif.ocr.engines import transport
+
+KEY = "sk-test-0123456789"
+
+
+def completion(content, finish="stop"):
+    return 200, json.dumps(
+        {"choices": [{"message": {"content": content}, "finish_reason": finish}]}
+    )
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        with server.lock:
+            server.requests.append((self.path, self.headers, body))
+            step = server.script.pop(0) if server.script else server.otherwise
+        if callable(step):
+            step = step()
+        if step is not None:  # None drops the connection
+            status, text, *headers = step
+            self.send_response(status)
+            for header in headers:
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(text.encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(transport, "FIRST_PAUSE", 0.001)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.lock, server.ended = threading.Lock(), threading.Event()
+        server.requests, server.script, server.otherwise = [], [], completion("text")
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.ended.set()
+        server.shutdown()
+
+
+@pytest.fixture
+def ask(server, tashif, make_set):
+    sets = {}
+
+    def run(*options, pages=2, root=None):
+        root = root or sets.get(pages) or sets.setdefault(pages, make_set(["text"] * pages))
+        engine = ["--engine", "openai", "--base-url", server.url, "--model", "m"]
+        done = tashif("eval", root, *engine, "--concurrency", 1, "--json", "-", *options)
+        done.root, done.result = root, json.loads(done.out or "null")
+        return done
+
+    return run
+
+
+def test_the_request_follows_the_protocol(server, ask):
+    run = ask("--extra-body", '{"skip_special_tokens": false, "vllm_xargs": {"ngram_size": 35}}')
+    path, headers, body = server.requests[0]
+    image, prompt = body.pop("messages")[0]["content"]
+    assert (path, headers["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
+    assert prompt == {"type": "text", "text": "<image>document parsing."}
+    sent = base64.b64decode(image["image_url"]["url"].removeprefix("data:image/png;base64,"))
+    assert sent == (run.root / "images/p0.png").read_bytes()
+    assert body == {
+        "model": "m",
+        "max_tokens": 8192,
+        "temperature": 0,
+        "stream": False,
+        "skip_special_tokens": False,
+        "vllm_xargs": {"ngram_size": 35},
+    }
+    assert run.result["overall"]["cer"] == 0
+
+
+def test_extraction_asks_for_the_shape_and_gives_no_answer_away(server, ask, make_set, order):
+    server.otherwise = completion(json.dumps(order.answer))
+    run = ask("--task", "extract", root=make_set([order.text], annotations=[order.annotation]))
+    prompt = server.requests[0][2]["messages"][0]["content"][1]["text"]
+    assert '"quantity"' in prompt
+    assert "46.50" not in prompt
+    assert run.result["overall"]["document_accuracy"] == 1
+
+
+PASSING_FAULTS = {
+    "429": (429, "slow down"),
+    "500": (500, "oops"),
+    "bad JSON": (200, "<html>"),
+    "no choices": (200, '{"choices": []}'),
+    "dropped": None,
+    "hang": "hang",
+}
+
+
+@pytest.mark.parametrize("fault", PASSING_FAULTS.values(), ids=PASSING_FAULTS)
+def test_a_fault_is_retried_and_then_costs_one_page(server, ask, fault):
+    patience = ["--timeout", 1] if fault == "hang" else []
+    fault = (lambda: server.ended.wait() and None) if fault == "hang" else fault
+    server.script = [fault, completion("text"), fault, fault]
+    run = ask("--retries", 1, *patience, pages=3)
+    assert (run.code, len(server.requests)) == (0, 5)
+    samples = [(s["cer"], s.get("failure")) for s in run.result["samples"]]
+    assert samples == [(0, None), (1, "transport"), (0, None)]
+
+
+def test_retry_after_is_honoured(server, ask):
+    arrivals = []
+
+    def refuse():
+        arrivals.append(time.monotonic())
+        return 429, "{}", ("Retry-After", "0.3")
+
+    server.script = [refuse, refuse]
+    assert ask().result["overall"]["failures"] == 0
+    assert arrivals[1] - arrivals[0] >= 0.3
+
+
+@pytest.mark.parametrize(
+    ("reply", "failure", "cut", "words"),
+    [
+        (completion(None), "engine", False, "no content"),
+        ((400, '{"error": {"message": "context is 4096"}}'), "engine", False, "context is 4096"),
+        (completion("te", "length"), None, True, ""),
+        (completion(None, "length"), None, True, ""),
+        (completion(""), None, False, ""),
+        (completion("half a pair \ud83d"), None, False, ""),
+    ],
+)
+def test_replies_that_are_not_asked_for_again(server, ask, reply, failure, cut, words):
+    server.script = [reply]
+    sample = ask().result["samples"][0]
+    assert (sample.get("failure"), sample["cut"], len(server.requests)) == (failure, cut, 2)
+    assert words in sample.get("error", "")
+
+
+@pytest.mark.parametrize(
+    ("reply", "requests", "words"),
+    [
+        ((401, f"bad key {KEY}"), 1, "OPENAI_API_KEY"),
+        ((404, "no such model"), 1, "--model"),
+        ((400, "max_tokens is too large"), 5, "max_tokens is too large"),
+        ((503, "down"), 5, "in a row"),
+    ],
+)
+def test_a_hopeless_run_stops_early(server, ask, reply, requests, words):
+    server.otherwise = reply
+    run = ask("--retries", 0, pages=9)
+    assert (run.code, len(server.requests), words in run.err) == (2, requests, True)
+    assert KEY not in run.err
+
+
+def test_a_dead_server_is_named(server, ask):
+    with socket.socket() as reserved:  # bound by us and not listening
+        reserved.bind(("127.0.0.1", 0))
+        server.url = f"http://127.0.0.1:{reserved.getsockname()[1]}/v1"
+        run = ask()
+    assert (run.code, f"No server answers at {server.url}" in run.err) == (2, True)
+
+
+def test_no_secret_reaches_a_file(server, ask, tmp_path):
+    server.url = server.url.replace("//", "//user:hunter2@")
+    server.script = [(400, f"you sent {KEY} and hunter2")]
+    run = ask("--report", "report.html")
+    written = [path.read_text(encoding="utf-8") for path in tmp_path.rglob("*.*")]
+    assert len(written) == 3  # the report, the journal and one reply
+    for text in (run.out, run.err, *written):
+        assert KEY not in text
+        assert "hunter2" not in text
+
+
+def test_requests_run_three_at_once_and_no_more(server, ask):
+    together, at_once, most = threading.Barrier(3), [], []
+
+    def answer():
+        at_once.append(1)
+        together.wait(20)
+        most.append(len(at_once))
+        together.wait(20)
+        at_once.pop()
+        return completion("text")
+
+    server.otherwise = answer
+    assert ask("--concurrency", 3, pages=9).result["overall"]["failures"] == 0
+    assert max(most) == 3
+
+
+def test_resuming_with_more_patience_asks_only_for_what_was_lost(server, ask):
+    server.script = [completion("text"), (500, "oops")]
+    assert ask("--retries", 0).result["overall"]["transport_failures"] == 1
+    run = ask("--retries", 5, "--timeout", 900, "--resume")
+    assert (run.result["overall"]["cer"], len(server.requests)) == (0, 3)
+
+
+@pytest.mark.parametrize("change", [["--prompt", "Read."], ["--max-tokens", 9], ["--model", "n"]])
+def test_other_settings_inherit_nothing(server, ask, change):
+    ask("--save-predictions", "saved")
+    server.otherwise = completion("tent")
+    run = ask("--save-predictions", "saved", "--resume", *change)
+    assert run.result["overall"]["cer"] == 0.25
