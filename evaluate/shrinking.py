@@ -1,0 +1,177 @@
+"""Shrinking a sample of a set, and the folder that shows what was found."""
+
+import difflib
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from tashif.dataset.load import LoadedSet, load_set, sha256
+from tashif.dataset.paths import files_under
+from tashif.dataset.progress import SILENT, Progress
+from tashif.dataset.schema import Sample
+from tashif.dataset.stored_sources import load_source
+from tashif.errors import EngineError, InputError
+from tashif.evaluate.labels import counted
+from tashif.evaluate.outputs import write_atomically
+from tashif.ocr.engines import EngineSpec, open_engine
+from tashif.search.recipe import Recipe
+from tashif.search.shrink import NothingToShrinkError, Shrinker, Trial, described
+
+RECORD = "shrink.json"
+SCHEMA_VERSION = 1
+
+
+def shrink_sample(
+    set_path: Path,
+    sample_name: str,
+    spec: EngineSpec,
+    out: Path | None = None,
+    *,
+    calls: int,
+    field: str | None = None,
+    progress: Progress = SILENT,
+) -> str:
+    """Writes the pages to `out`, also when it is interrupted, and returns a summary."""
+    loaded = load_set(set_path)
+    sample = _find(loaded, sample_name)
+    source, annotation = load_source(loaded, sample.document), loaded.annotation(sample)
+    if source is None or annotation is None or annotation.recipe is None:
+        raise InputError(
+            f"{sample.id} has no recipe, so its damage cannot be undone. Shrink a sample that "
+            "Tashif damaged; `tashif build --scans` does that to your own pages."
+        )
+    if not annotation.recipe.steps:
+        raise NothingToShrinkError(f"{sample.id} is undamaged. Choose a sample on a higher rung.")
+    out = out or Path(f"{sample.id}-shrunk")
+    if out.resolve().is_relative_to(loaded.root.resolve()):
+        raise InputError(f"{out} is inside the set, which must stay as built. Give another --out.")
+    _earlier_files(out)
+
+    # Every page is read in the same languages, so that only the pixels differ.
+    languages = sample.languages or source.languages
+    with open_engine(spec) as engine:
+        engine.check(languages)
+        try:
+            shrinker = Shrinker(
+                source,
+                annotation.recipe,
+                lambda image: engine.read(image, languages).text,
+                calls=calls,
+                field=field,
+                case_blind=bool(sample.case_blind),
+            )
+        except EngineError as error:
+            raise EngineError(f"{spec.name} gave no reply to start from: {error}") from error
+        if sha256(shrinker.sample.image) != sample.sha256:
+            progress.note("The set was built with other versions: this is the recipe drawn anew.")
+        settings = engine.settings()
+        record = {
+            "schema_version": SCHEMA_VERSION,
+            "sample": sample.id,
+            "engine": spec.name,
+            "settings": spec.options if settings is None else settings,
+        }
+        finished = repeats = False
+        try:
+            for trial in shrinker.improvements():
+                progress.note(f"call {shrinker.calls} of at most {calls}: {_steps(trial.recipe)}")
+            repeats, finished = shrinker.repeats(), True
+        finally:
+            minimal = finished and not shrinker.ran_out and not shrinker.failed
+            _write(out, shrinker, record | {"minimal": minimal, "repeats": repeats})
+            if not finished:
+                progress.note(f"The least damage found so far is in {out}.")
+    return _summary(shrinker, out, repeats)
+
+
+def _find(loaded: LoadedSet, name: str) -> Sample:
+    """By id, or by the path of its image."""
+    samples = {sample.id: sample for sample in loaded.manifest.samples}
+    if sample := samples.get(name) or samples.get(Path(name).stem):
+        return sample
+    near = difflib.get_close_matches(name, samples, 1)
+    cure = f"Did you mean {near[0]}?" if near else "Its ids are the names in images/."
+    raise InputError(f"{loaded.root} has no sample {name!r}. {cure}")
+
+
+def _earlier_files(out: Path) -> list[str]:
+    """What an earlier run left in the folder. Anything else there is refused."""
+    try:
+        present = files_under(out) if out.exists() else []
+        ours: dict[str, str] = {}
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            content = (out / RECORD).read_bytes()
+            ours = json.loads(content)["files"] | {RECORD: sha256(content)}
+        for name in present:
+            if name not in ours or ours[name] != sha256((out / name).read_bytes()):
+                raise InputError(f"{out} holds {name}, which is not ours. Give another --out.")
+        nearest = next(path for path in (out, *out.absolute().parents) if path.exists())
+        if not nearest.is_dir():
+            raise InputError(f"{nearest} is a file. Give another --out.")
+    except OSError as error:
+        raise InputError(f"{out} cannot be used ({error.strerror}). Give another --out.") from error
+    return present
+
+
+def _pages(shrinker: Shrinker) -> dict[str, Trial]:
+    return {"clean": shrinker.clean, "original": shrinker.sample, "shrunk": shrinker.best}
+
+
+def _write(out: Path, shrinker: Shrinker, record: dict[str, Any]) -> None:
+    files = {name + trial.suffix: trial.image for name, trial in _pages(shrinker).items()}
+    record |= {"field": shrinker.field, "calls": shrinker.calls, "budget": shrinker.budget}
+    for name, trial in _pages(shrinker).items():
+        reading = trial.fields[shrinker.field]
+        record[name] = {
+            "image": name + trial.suffix,
+            "damage": trial.damage,
+            "recipe": asdict(trial.recipe),
+            "printed": reading.printed,
+            "read": reading.read,
+            "truth": trial.truth,
+            "reply": trial.reply,
+        }
+    record["files"] = {name: sha256(content) for name, content in files.items()}
+    text = json.dumps(record, ensure_ascii=False, indent=1) + "\n"
+    try:
+        for name in sorted(_earlier_files(out), key=lambda name: name == RECORD):
+            (out / name).unlink()
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{out} cannot be written ({error.strerror}).") from error
+    # The record goes first: it is the proof that the images are ours.
+    for name, content in {RECORD: text.encode(errors="replace"), **files}.items():
+        write_atomically(out / name, content)
+
+
+def _steps(recipe: Recipe) -> str:
+    edits = (f"{edit.operator} at {edit.target}" for edit in recipe.writing)
+    effects = (f"{step.effect} {step.severity:.2f}" for step in recipe.pixels)
+    return ", ".join([*edits, *effects]) or "no steps"
+
+
+def _summary(shrinker: Shrinker, out: Path, repeats: bool) -> str:
+    lines = []
+    for name, trial in _pages(shrinker).items():
+        lines += [
+            f"{out / (name + trial.suffix)}",
+            f"  damage {trial.damage:.3f}: {_steps(trial.recipe)}",
+            f"  {shrinker.field} {described(trial.fields[shrinker.field])}",
+        ]
+    lines += ["", f"Used {shrinker.calls} of {shrinker.budget} calls."]
+    if shrinker.ran_out:
+        lines[-1] += " Less damage may do: raise --calls."
+    elif shrinker.failed:
+        lines[-1] += (
+            f" Less damage may do: the engine failed on {counted(shrinker.failed, 'page')}."
+        )
+    else:
+        lines[-1] += " No one step can be dropped or lowered further."
+    if not repeats:
+        lines.append("The engine did not repeat the error on a second try, so it may be chance.")
+    if others := [field for field in shrinker.broken if field != shrinker.field]:
+        more = f" and {len(others) - 8} more" if len(others) > 8 else ""
+        lines.append(f"The original also breaks {', '.join(others[:8])}{more}: see --field.")
+    return "\n".join(lines)

@@ -1,0 +1,236 @@
+"""The least damage that still makes an engine misread one field of a page."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from tashif.documents.model import KEY_ROLES
+from tashif.errors import CheckFailedError, EngineError, InputError
+from tashif.render.page import PlacedField
+from tashif.render.shaping import UndrawableError
+from tashif.search.field_readings import FieldReading, field_readings
+from tashif.search.recipe import Recipe
+from tashif.search.sources import DrawnSource, PageSource
+from tashif.search.workbench import Print, Workbench
+from tashif.search.writing import lost_in_print
+
+FEWEST_CALLS = 4  # the clean page, the sample, one candidate, and the repeat at the end
+NOTCHES = 20  # severities are tried in steps of 0.05
+
+
+class NothingToShrinkError(CheckFailedError):
+    """The damage is not what makes the engine fail."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A page whose label is still true, and what the engine made of it."""
+
+    recipe: Recipe
+    damage: float
+    image: bytes
+    suffix: str
+    truth: str
+    reply: str
+    fields: dict[str, FieldReading]
+
+
+class Shrinker:
+    """Reads the clean page and the sample at once. `improvements` then makes `best` smaller.
+
+    `read` gives an engine's reply to an image, and is called at most `calls` times.
+    """
+
+    def __init__(
+        self,
+        source: PageSource,
+        recipe: Recipe,
+        read: Callable[[bytes], str],
+        *,
+        calls: int,
+        field: str | None = None,
+        case_blind: bool = False,
+    ) -> None:
+        if calls < FEWEST_CALLS:
+            raise InputError(f"Shrinking takes at least {FEWEST_CALLS} calls, not {calls}.")
+        self._workbench = Workbench(source)
+        self._read = read
+        self._case_blind = case_blind
+        self._tried = {Recipe(), recipe}
+        self._own_reading: str | None = None
+        self.budget = calls
+        self.calls = self.refused = self.failed = 0
+        self.ran_out = False
+
+        print = self._workbench.print(recipe)
+        damage = self._damage_if_true(print)
+        if damage is None:
+            raise CheckFailedError(
+                "This version of Tashif does not accept the sample's label. Build the set again."
+            )
+        clean = self._workbench.print(Recipe())
+        self._keys = {f.id for f in clean.drawing.page.fields if f.role in KEY_ROLES}
+        self.clean = self._trial(clean, 0.0)
+        self.sample = self.best = self._trial(print, damage)
+        self.broken = self._broken_fields()
+        self.field = self._choose(field)
+
+    def improvements(self) -> Iterator[Trial]:
+        """Ends when no step can be dropped or lowered by a notch, or the calls run out."""
+        first = True
+        while not self.ran_out:
+            before = self.best
+            yield from self._drop_steps()
+            for index in range(len(self.best.recipe.pixels)):
+                yield from self._lower(index, from_the_middle=first)
+            if self.best is before and not first:
+                return
+            first = False
+
+    def repeats(self) -> bool:
+        """Whether the engine fails again on the best page. One call is kept back for this."""
+        try:
+            return self._breaks(self._trial(self._workbench.print(self.best.recipe), 0.0))
+        except EngineError:
+            self.failed += 1
+            return False
+
+    def _drop_steps(self) -> Iterator[Trial]:
+        """Whole runs of steps go first, since most steps of a sample play no part."""
+        recipe = self.best.recipe
+        steps = [*recipe.writing, *recipe.pixels]
+        kept = set(range(len(steps)))
+        edits = len(recipe.writing)
+        runs = [range(edits), range(edits, len(steps))]
+        while runs:
+            run = runs.pop(0)
+            left = kept.difference(run)
+            writing = tuple(e for n, e in enumerate(recipe.writing) if n in left)
+            pixels = tuple(p for n, p in enumerate(recipe.pixels, edits) if n in left)
+            if run and self._accepts(Recipe(writing, recipe.scene if pixels else "", pixels)):
+                kept = left
+                yield self.best
+            elif len(run) > 1:
+                runs += [run[: len(run) // 2], run[len(run) // 2 :]]
+
+    def _lower(self, index: int, from_the_middle: bool) -> Iterator[Trial]:
+        """Bisects. A step that was lowered before is most likely at its limit, so start there."""
+        recipe = self.best.recipe
+        step = recipe.pixels[index]
+        harmless, breaking = -1, math.ceil(round(step.severity * NOTCHES, 6))
+        notch = (harmless + breaking) // 2 if from_the_middle else breaking - 1
+        while breaking - harmless > 1:
+            milder = replace(step, severity=notch / NOTCHES)
+            pixels = (*recipe.pixels[:index], milder, *recipe.pixels[index + 1 :])
+            if self._accepts(replace(recipe, pixels=pixels)):
+                breaking = notch
+                yield self.best
+            else:
+                harmless = notch
+            notch = (harmless + breaking) // 2
+
+    def _accepts(self, recipe: Recipe) -> bool:
+        if recipe in self._tried:
+            return False
+        if self.calls >= self.budget - 1:
+            self.ran_out = True
+            return False
+        self._tried.add(recipe)
+        try:
+            print = self._workbench.print(recipe)
+            damage = self._damage_if_true(print)
+        except UndrawableError:
+            damage = None
+        if damage is None:
+            self.refused += 1
+            return False
+        try:
+            trial = self._trial(print, damage)
+        except EngineError:  # a crash or a time-out is no misreading
+            self.failed += 1
+            return False
+        if self._breaks(trial):
+            self.best = trial
+        return self.best is trial
+
+    def _damage_if_true(self, print: Print) -> float | None:
+        """Less damage is not always more legible: a step may have undone another's harm."""
+        source, document = self._workbench.source, print.drawing.document
+        if (
+            print.recipe.writing
+            and isinstance(source, DrawnSource)
+            and document
+            and lost_in_print(document, source.catalogue)
+        ):
+            return None
+        verdict = print.verdict()
+        if not verdict.legible:
+            return None
+        return verdict.damage if print.recipe.pixels else 0.0
+
+    def _trial(self, print: Print, damage: float) -> Trial:
+        page = print.drawing.page
+        image, suffix = print.file()
+        self.calls += 1
+        reply = self._read(image)
+        if self._own_reading is None:
+            self._own_reading = reply
+        # A scan with no transcript is held to the engine's own reading of the original.
+        truth = page.truth or self._own_reading
+        fields = {f.id: _as_in_truth(f) for f in page.fields if f.status != "struck"}
+        if not isinstance(self._workbench.source, DrawnSource):
+            lines = enumerate(truth.splitlines(), 1)
+            fields = {f"line{n}": line for n, line in lines if "[[unscored" not in line}
+        standing = "\n".join(fields.values())
+        readings = field_readings(fields, standing, reply, case_blind=self._case_blind)
+        return Trial(print.recipe, damage, image, suffix, page.truth, reply, readings)
+
+    def _is_worse(self, trial: Trial, field: str) -> bool:
+        now, before = trial.fields.get(field), self.clean.fields.get(field)
+        return now is not None and before is not None and now.is_worse_than(before)
+
+    def _breaks(self, trial: Trial) -> bool:
+        return self._is_worse(trial, self.field)
+
+    def _broken_fields(self) -> list[str]:
+        """The most telling first: read exactly when clean, part of the answer, misread not lost."""
+
+        def rank(field: str) -> tuple[bool, bool, bool, float]:
+            now, before = self.sample.fields[field], self.clean.fields[field]
+            return before.edits > 0, field not in self._keys, not now.read, before.error - now.error
+
+        return sorted((f for f in self.sample.fields if self._is_worse(self.sample, f)), key=rank)
+
+    def _choose(self, asked: str | None) -> str:
+        known = [field for field in self.sample.fields if field in self.clean.fields]
+        if asked is not None and asked not in known:
+            raise InputError(f"The page has no field {asked!r}. It has: {', '.join(known)}.")
+        if self.broken and (asked is None or asked in self.broken):
+            return asked or self.broken[0]
+        others = f" The damage breaks: {', '.join(self.broken)}." if self.broken else ""
+        wrong = [
+            field for field in ([asked] if asked else known) if self.sample.fields[field].edits
+        ]
+        if not wrong:
+            what = asked or "every field of the sample"
+            raise NothingToShrinkError(
+                f"The engine reads {what} correctly, so there is nothing to shrink.{others}"
+            )
+        raise NothingToShrinkError(
+            f"The engine already fails on the clean page, and the damage makes it no worse: "
+            f"{wrong[0]} {described(self.clean.fields[wrong[0]])} there.{others}"
+        )
+
+
+def described(reading: FieldReading) -> str:
+    outcome = "is not found" if reading.read is None else f"is read as {_short(reading.read)!r}"
+    return f"{_short(reading.printed)!r} {outcome if reading.edits else 'is read correctly'}"
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 120 else f"{text[:120]}…"
+
+
+def _as_in_truth(field: PlacedField) -> str:
+    is_formula = all(run.language == "math" for run in field.runs)
+    return f"$${field.text.strip('$')}$$" if is_formula else field.text

@@ -1,0 +1,43 @@
+"""`tashif shrink`."""
+
+from pathlib import Path
+
+import click
+
+from tashif.cli.engine_options import engine_options
+from tashif.ocr.engines import EngineSpec
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("shrink")
+@click.argument("set_path", metavar="SET", type=_PATH)
+@click.argument("sample", metavar="SAMPLE")
+@click.option(
+    "--out", type=_PATH, metavar="DIR", help="Where the images go.  [default: SAMPLE-shrunk]"
+)
+@click.option(
+    "--calls",
+    type=int,
+    default=60,
+    show_default=True,
+    metavar="N",
+    help="The most pages that the engine is asked to read.",
+)
+@click.option("--field", metavar="ID", help="The field that must stay misread, such as row1.5.")
+@engine_options(help="The model that gets the sample wrong:", required=True)
+def command(
+    set_path: Path, sample: str, engine: EngineSpec, out: Path | None, calls: int, field: str | None
+) -> None:
+    """Find the least damage that still breaks an engine.
+
+    SAMPLE is the id or the image of a sample that the engine reads worse than its clean page.
+    """
+    from tashif.dataset.progress import ProgressBar
+    from tashif.evaluate.shrinking import shrink_sample
+
+    click.echo(
+        shrink_sample(
+            set_path, sample, engine, out, calls=calls, field=field, progress=ProgressBar()
+        )
+    )
