@@ -1,11 +1,12 @@
 # Each target does its own set-up: system packages, the virtual environment and Python packages.
 BIN := .venv/bin
 DEMO := out/demo
+DOCUMENTS := 6
 
 .PHONY: demo test lint setup setup-test eval-data gallery constraints
 
 demo: setup
-	$(BIN)/tashif build $(DEMO) --documents 6 --effort quick --clean
+	$(BIN)/tashif build $(DEMO) --documents $(DOCUMENTS) --effort quick --clean
 	$(BIN)/tashif eval $(DEMO) --engine tesseract --json $(DEMO)-result.json --report $(DEMO)-report.html
 	@echo "Open $(DEMO)/index.html for the ladders, and $(DEMO)-report.html for the scores."
 

@@ -1,6 +1,7 @@
 """The `tashif` command: finds each sub-command in its file and turns errors into exit codes."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -35,6 +36,8 @@ def cli() -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     use_one_thread()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack Arabic or Chinese
     try:
         return int(cli.main(arguments, prog_name="tashif", standalone_mode=False) or 0)
     except click.ClickException as error:

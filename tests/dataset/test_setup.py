@@ -1,10 +1,12 @@
 """A machine that lacks something is told what to install, or has it installed."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -92,6 +94,34 @@ def test_a_missing_libgl_names_its_packages(tmp_path, command):
     assert done.returncode == 3
     assert "libgl1 libglib2.0-0" in done.stdout + done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_the_dependencies_are_exactly_what_the_source_imports():
+    settings = tomllib.loads((PROJECT / "pyproject.toml").read_text())
+    extras = settings["project"]["optional-dependencies"]
+    required = {Requirement(line).name for line in settings["project"]["dependencies"]}
+    optional = {Requirement(line).name for name in extras.keys() - {"dev"} for line in extras[name]}
+    importing = re.compile(r'^ *(?:import (\w+)|from (\w+)\S* import)|import_module\("(\w+)', re.M)
+    modules = {
+        "".join(found)
+        for folder in settings["tool"]["setuptools"]["package-dir"].values()
+        for file in (PROJECT / folder).rglob("*.py")
+        for found in importing.findall(file.read_text("utf-8"))
+    }
+    owners = metadata.packages_distributions()
+    used = [set(map(canonicalize_name, owners[m])) for m in modules & owners.keys() - {"tashif"}]
+    brought_along = {"dask", "pydantic-core"}  # by distributed and pydantic, at their own versions
+    assert [names for names in used if names.isdisjoint(required | optional | brought_along)] == []
+    assert required <= set().union(*used)
+
+
+def test_a_terminal_without_arabic_is_no_reason_to_crash(tmp_path):
+    for name in ("عربي/images/a.png", "عربي/ground_truth/a.txt"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text("a")
+    environment = os.environ | {"PYTHONIOENCODING": "latin-1"}
+    command = [TASHIF, "verify", "--quick", tmp_path / "عربي"]
+    assert subprocess.run(command, env=environment, capture_output=True).returncode == 0
 
 
 def test_help_imports_nothing_heavy():
