@@ -33,13 +33,13 @@ _MODEL_IDENTITY = frozenset({"model", "base_url"})
 class Limits(Model):
     """How much worse each category may get. They are differences: 0.01 is one point."""
 
-    cer: float = Field(0.01, ge=0)
-    number_accuracy: float = Field(0.01, ge=0)
-    teds: float = Field(0.02, ge=0)
-    loop_rate: float = Field(0.01, ge=0)
-    field_accuracy: float = Field(0.01, ge=0)
+    cer: float = Field(default=0.01, ge=0)
+    number_accuracy: float = Field(default=0.01, ge=0)
+    teds: float = Field(default=0.02, ge=0)
+    loop_rate: float = Field(default=0.01, ge=0)
+    field_accuracy: float = Field(default=0.01, ge=0)
     """Gated in the extract task only, which has no CER."""
-    min_documents: int = Field(10, ge=2)
+    min_documents: int = Field(default=10, ge=2)
     """A category with fewer cannot pass."""
 
 

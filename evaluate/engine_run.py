@@ -48,11 +48,8 @@ def run_engine(
         _check(engine, spec.name, entries, run, portable)
         cases.check_files(loaded, entries, run.task, run.progress)
         settings = engine.settings()
-        reader = Reader(
-            engine=spec.name,
-            settings=EngineSpec(spec.name, spec.options if settings is None else settings).options,
-            preprocess=run.preprocess,
-        )
+        as_json = EngineSpec(spec.name, spec.options if settings is None else settings).options
+        reader = Reader(engine=spec.name, settings=dict(as_json), preprocess=run.preprocess)
 
         saver = None
         if run.save_in is not None:

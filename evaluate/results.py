@@ -48,12 +48,12 @@ class Protocol(Reader):
 class Values(Model):
     """How the values of an answer came back."""
 
-    right: int = Field(0, ge=0)
-    wrong: int = Field(0, ge=0)
+    right: int = Field(default=0, ge=0)
+    wrong: int = Field(default=0, ge=0)
     """Another value was given in its place."""
-    missing: int = Field(0, ge=0)
+    missing: int = Field(default=0, ge=0)
     """No value was given."""
-    extra: int = Field(0, ge=0)
+    extra: int = Field(default=0, ge=0)
     """Items given that the document does not hold."""
 
     @property

@@ -71,6 +71,7 @@ class Scorer:
                     int(values.right == values.total and not values.extra),
                     1,
                 )
+        found |= {name: EditCount(*parts).rate for name, parts in counts.items()}
         return SampleResult(
             id=entry.id,
             document=entry.document or entry.id,
@@ -83,7 +84,7 @@ class Scorer:
             failure=prediction.failure,
             error=prediction.error,
             seconds=prediction.seconds,
-            **(found | {name: EditCount(*parts).rate for name, parts in counts.items()}),
+            **found,
         )
 
 

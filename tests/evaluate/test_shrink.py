@@ -206,8 +206,7 @@ def test_the_command_writes_the_pages_and_nothing_over_others(
     ]
     (tmp_path / "clean_only.py").write_text(
         "from pathlib import Path\n"
-        "from tashif.evaluate.preprocess import preprocess
-from tashif.ocr.engines import Engine, Reply\n"
+        "from tashif.ocr.engines import Engine, Reply\n"
         "class Reader(Engine):\n"
         "    def read(self, image, languages):\n"
         f"        root = Path({str(small_ladder)!r})\n"
