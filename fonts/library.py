@@ -32,15 +32,16 @@ def family_of(font: str) -> Family:
 
 
 @cache
-def font_bytes(font: str) -> bytes:
-    if font in _user_fonts:
-        return _user_fonts[font][1]
-    return next(_FILES.glob(f"{font}.*")).read_bytes()
+def font_source(font: str) -> Path | bytes:
+    """The file of a font that ships with tashif, or the content of a user's."""
+    return _user_fonts[font][1] if font in _user_fonts else next(_FILES.glob(f"{font}.*"))
 
 
 @cache
 def coverage(font: str) -> frozenset[str]:
-    return _read_coverage(font, font_bytes(font)) - set(family_of(font).withheld)
+    source = font_source(font)
+    data = source.read_bytes() if isinstance(source, Path) else source
+    return _read_coverage(font, data) - set(family_of(font).withheld)
 
 
 @cache

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from bidi.mirror import MIRRORED
 from PIL import Image, ImageDraw, ImageFont, features
 
 from tashif.errors import InputError
-from tashif.fonts.library import coverage, fallback_chain, family_of, font_bytes
+from tashif.fonts.library import coverage, fallback_chain, family_of, font_source
 from tashif.render.bidi import first_direction, visual_order
 from tashif.render.page import Box, Face, Glyph, Pixels, Word
 from tashif.render.tokens import Token, clean_text, tokenize
@@ -179,10 +180,27 @@ def _reshaper() -> Any:
     )
 
 
-@lru_cache(maxsize=128)
 def _pillow_font(face: Face, shaper: str) -> ImageFont.FreeTypeFont:
+    source = font_source(face.font)
+    if isinstance(source, Path):
+        return _font_on_disk(source, face.size, shaper)
+    return _font_in_memory(source, face.size, shaper)
+
+
+@lru_cache(maxsize=48)
+def _font_on_disk(path: Path, size: int, shaper: str) -> ImageFont.FreeTypeFont:
+    return _opened(path, size, shaper)
+
+
+# Pillow keeps a copy of the content for each size, and a user's Chinese font may be 20 MB.
+@lru_cache(maxsize=8)
+def _font_in_memory(data: bytes, size: int, shaper: str) -> ImageFont.FreeTypeFont:
+    return _opened(io.BytesIO(data), size, shaper)
+
+
+def _opened(source: Path | io.BytesIO, size: int, shaper: str) -> ImageFont.FreeTypeFont:
     engine = ImageFont.Layout.RAQM if shaper == "raqm" else ImageFont.Layout.BASIC
-    return ImageFont.truetype(io.BytesIO(font_bytes(face.font)), face.size, layout_engine=engine)
+    return ImageFont.FreeTypeFont(source, size, layout_engine=engine)
 
 
 @lru_cache(maxsize=8192)

@@ -32,6 +32,8 @@ def parse_template(name: str, text: str) -> Template:
 
 
 def _syntax_hint(text: str) -> str:
+    if text.lstrip().startswith("```"):
+        return " Remove the ``` lines around it."
     if any(mark in text for mark in "“”‘’"):
         return ' Put text in straight quotes ("), not curly ones.'
     if "\\" in text:
@@ -49,6 +51,8 @@ def _describe(fault: ErrorDetails) -> str:
             return f"{place.rpartition('[')[0]}: has too few numbers."
         cure = " Begin the file with `schema_version = 1`." if place == "schema_version" else ""
         return f"{place}: is missing.{cure}"
+    if place == "schema_version":
+        return f"{place}: should be 1, without quotes (found {fault['input']!r:.60})."
     if fault["type"] == "extra_forbidden":
         known = _keys_at(path[:-1])
         close = difflib.get_close_matches(str(path[-1]).lower(), known, 1)

@@ -124,7 +124,7 @@ def finish(
     layout: str,
     foot: Piece | None = None,
 ) -> Page:
-    """A page that holds `content`, which is `width` wide, inside a margin, and `foot` at its end."""
+    """A page with `content`, which is `width` wide, inside a margin, and `foot` at its end."""
     page_width, foot_height = width + 2 * margin, foot.height + _ABOVE_FOOT if foot else 0
     height = max(content.height + foot_height + 2 * margin, sheet_height(document, page_width))
     canvas = Canvas(page_width, height, seed=document.seed, bottom_margin=0)

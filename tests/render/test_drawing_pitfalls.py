@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tashif.documents.model import Field
 from tashif.fonts.families import FAMILIES, families_for
-from tashif.fonts.library import font_bytes, register_font
+from tashif.fonts.library import font_source, register_font
 from tashif.render.bidi import embedding_levels, first_direction, visual_order
 from tashif.render.markdown import line_markdown
 from tashif.render.page import Face
@@ -37,7 +37,9 @@ def pieces(ink):
 def drawn_unshaped(forms):
     """Presentation forms as they stand, from left to right, with no shaper at all."""
     font = ImageFont.truetype(
-        io.BytesIO(font_bytes(NASKH.font)), NASKH.size, layout_engine=ImageFont.Layout.BASIC
+        io.BytesIO(font_source(NASKH.font).read_bytes()),
+        NASKH.size,
+        layout_engine=ImageFont.Layout.BASIC,
     )
     sheet = Image.new("L", (400, 120))
     ImageDraw.Draw(sheet).text((20, 80), forms, 255, font, anchor="ls")
@@ -181,7 +183,7 @@ def test_a_fallback_font_draws_what_a_family_lacks(shaper, family):
 
 
 def test_a_latin_font_given_for_arabic_falls_back(shaper):
-    latin_only = register_font("mine.ttf", font_bytes("Roboto-Regular"), "arabic")
+    latin_only = register_font("mine.ttf", font_source("Roboto-Regular").read_bytes(), "arabic")
     assert pieces(draw_word("سلمع", Face(latin_only.font(), 48)).ink) == 1
 
 

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from tashif.cli.main import main
 from tashif.dataset.look_files import read_look
 from tashif.errors import InputError
-from tashif.fonts.library import font_bytes
+from tashif.fonts.library import font_source
 from tashif.render.draw import render
 from tashif.render.look import Look
 from tashif.render.shaping import UndrawableError
@@ -57,8 +57,8 @@ def test_a_layout_sets_labels_columns_direction_and_fonts(folder, edited_documen
 
 
 def test_a_look_carries_its_files_and_no_path(folder, edited_document):
-    (folder / "house.ttf").write_bytes(font_bytes("LiberationSerif-Italic"))
-    (folder / "arabic.ttf").write_bytes(font_bytes("Almarai-Bold"))
+    (folder / "house.ttf").write_bytes(font_source("LiberationSerif-Italic").read_bytes())
+    (folder / "arabic.ttf").write_bytes(font_source("Almarai-Bold").read_bytes())
     template = changed(folder / "layout.toml", '"Carlito"', '"house.ttf"')
     look = read_look(template, arabic_font=folder / "arabic.ttf")
     stored = TypeAdapter(Look).dump_json(look)
@@ -124,7 +124,7 @@ def test_a_fault_is_named_with_its_file_and_key(folder, name, old, new, message)
 
 
 def test_a_font_without_the_script_is_refused(tmp_path):
-    (tmp_path / "latin.ttf").write_bytes(font_bytes("Roboto-Regular"))
+    (tmp_path / "latin.ttf").write_bytes(font_source("Roboto-Regular").read_bytes())
     with pytest.raises(InputError, match=r"latin\.ttf: has no Arabic letters, such as 'ا'"):
         read_look(arabic_font=tmp_path / "latin.ttf")
 
