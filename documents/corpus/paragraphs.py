@@ -11,7 +11,8 @@ _BLANK_LINE = regex.compile(r"\n\s*\n")
 _AFTER_SENTENCE_LINE = regex.compile(r"(?<=[.!?؟。！？][\"'”’»」』)）]?[^\S\n]*)\n")
 _BEFORE_INDENT = regex.compile(r"\n(?=\u3000)")
 _BREAK_IN_CHINESE = regex.compile(rf"(?<={_WIDE})[^\S\n]*\n\s*(?={_WIDE})")
-_CONTROL = regex.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u200c\u200d\ufe00-\ufe0f]")
+_COLOUR_CODE = r"\x1b\[[0-9;]*m"  # left in text that was saved from a terminal
+_CONTROL = regex.compile(rf"{_COLOUR_CODE}|[\x00-\x08\x0e-\x1b\x7f-\x9f\u200c\u200d\ufe00-\ufe0f]")
 _HAN = regex.compile(r"\p{Han}")
 # Where to cut, best first: after a sentence, after a clause, between words, anywhere.
 _CUTS = tuple(

@@ -84,7 +84,9 @@ def check_page():
 
 
 def _check_page(page):
-    texts = " ".join(field.text for field in page.fields)
+    texts = " ".join(
+        field.text for field in page.fields if field.text != "•"
+    )  # a list's mark is markup
     assert plain_text(page.truth).split() == texts.split()
     assert unicodedata.is_normalized("NFC", page.truth)
     grey = cv2.cvtColor(page.image, cv2.COLOR_RGB2GRAY)
