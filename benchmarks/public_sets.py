@@ -24,7 +24,7 @@ def score(folder: Path, engine: str, jobs: int) -> str:
     options = ["--jobs", str(jobs), "--json", "-", "--save-predictions", replies]
     run = subprocess.run([*command, *options], capture_output=True, text=True, check=False)
     if run.returncode:
-        return run.stderr.strip().splitlines()[-1]
+        sys.exit(f"{engine} on {folder.name} failed:\n{run.stderr}")
     overall = json.loads(run.stdout)["overall"]
     teds = f", TEDS {overall['teds']:.2f}" if overall.get("teds") is not None else ""
     return f"{overall['cer']:.1%} / {overall['wer']:.1%}{teds}"

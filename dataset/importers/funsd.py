@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, StringConstraints
 
 from tashif.dataset.images import check_image
 from tashif.dataset.importers import hub
@@ -45,7 +46,7 @@ class _Word(BaseModel):
 
 class _Entity(BaseModel):
     words: list[_Word]
-    label: str = "other"
+    label: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] = "other"
     id: int | None = None
     linking: list[tuple[int, int]] = []
 

@@ -58,8 +58,7 @@ class Faults:
         """None, and a fault, where the cell is empty or `parse` refuses it."""
         try:
             if field not in row.texts:
-                written = cell_text(row.cell(field))
-                raise CellError(f"{written!r} is no value" if written else "is empty")
+                raise CellError(_absence(row, field))
             return parse(row)
         except CellError as error:
             self.add(row, field, error)
@@ -80,6 +79,13 @@ class Faults:
     def raise_any(self) -> None:
         ordered = sorted(self._found, key=lambda fault: fault[:2])
         Problems(str(self._path), [text for _, _, text in ordered]).raise_any()
+
+
+def _absence(row: DataRow, field: str) -> str:
+    if written := cell_text(row.cell(field)):
+        return f"{written!r} is no value"
+    # The library that reads workbooks gives an error cell as an empty one.
+    return "is empty, or an error such as #N/A" if row.sheet.table.is_workbook else "is empty"
 
 
 def data_rows(sheets: Sequence[Sheet], path: Path, faults: Faults) -> Iterator[DataRow]:

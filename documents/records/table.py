@@ -32,6 +32,7 @@ class Table:
     delimiter: str = ""
     first_row: int = 1  # the number that a user's editor shows for `rows[0]`
     row_word: str = "row"
+    is_workbook: bool = False
 
     def place(self, index: int) -> str:
         sheet = f"sheet {self.sheet!r}, " if self.sheet else ""
@@ -43,7 +44,10 @@ def read_tables(path: Path, header_score: Callable[[Row], int]) -> list[Table]:
     content = read_bytes(path, MAX_BYTES)
     if is_workbook(content):
         sheets = read_workbook(content, path)
-        tables = [Table(rows, name if len(sheets) > 1 else "") for name, rows in sheets.items()]
+        tables = [
+            Table(rows, name if len(sheets) > 1 else "", is_workbook=True)
+            for name, rows in sheets.items()
+        ]
     else:
         text = decode_text(content, path)
         is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson")

@@ -49,7 +49,8 @@ def _skew(page: Pixels) -> float:
         profile = np.bincount((heights - heights.min() + 0.5).astype(int))
         return float(np.square(np.diff(profile)).sum())
 
-    return abs(max(sorted((half / 2 for half in range(-20, 21)), key=abs), key=crispness))
+    level_first = [sign * half / 2 for half in range(21) for sign in (1, -1)]
+    return abs(max(level_first, key=crispness))
 
 
 def _of_patches(luma: Floats) -> dict[str, Floats]:
@@ -83,7 +84,7 @@ def _of_patches(luma: Floats) -> dict[str, Floats]:
         "stroke_width": np.log((_mean(strokes, near) + _TINY) / (_mean(slope, near) + _TINY)),
         "ink_share": strokes.mean(axis=(1, 2), dtype=np.float32),
         "midtones": _mean(np.abs(dark - 0.5) < 0.3, near),
-        "mottling": _log_rms(np.subtract(soft, ridge_level[:, None, None]), ridges),
+        "mottling": _log_rms(np.asarray(soft - ridge_level[:, None, None]), ridges),
         "halo": _log_rms(np.minimum(soft, 0), near),
         "raggedness": _log_rms(bands[0] - _blurred(bands[0], 0.8), edges),
         "likeness": np.log(1.001 - _correlation(_blurred(dark, 1.0), hardened)),

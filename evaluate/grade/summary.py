@@ -9,6 +9,7 @@ from tashif.evaluate.labels import counted
 
 _BAR = 30
 _WIDTH = 96
+_FEW_DOCUMENTS = 30
 _REASONS = {
     None: "",
     "no_text": " (no text found)",
@@ -68,6 +69,8 @@ def _sources(grades: Grades, rates: Rates) -> list[str]:
         f"The rates are those of {rates.engine} on {counted(rates.documents, 'document')} of the "
         f"set {rates.set_name!r}."
     ]
+    if rates.documents < _FEW_DOCUMENTS:
+        notes.append("That is too few to rely on: a zero here does not show that none get through.")
     if rates.by == "true_rung":
         notes.append("They take every grade as right; add --set to count wrong grades too.")
     if any(threshold.through is None for threshold in grades.thresholds):

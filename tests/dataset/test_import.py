@@ -62,7 +62,7 @@ def entity(id, label, *words, linking=()):
 FORM = {
     "form": [
         entity(0, "answer", ("Main", 90, 11), ("St", 125, 12), ("Sohar", 90, 30), linking=[[1, 0]]),
-        entity(1, "question", ("To:", 5, 10), linking=[[1, 0]]),
+        entity(1, " Question", ("To:", 5, 10), linking=[[1, 0]]),
         entity(2, "other", ("", 5, 60)),
     ]
 }

@@ -139,6 +139,7 @@ REFUSED = {
     "damaged": workbook(ROWS)[:900],
     "save it as UTF-8": CLEAN.replace("أرز بسمتي", "发票和收据单据").encode("gbk"),
     "not valid JSON": json.dumps(OBJECTS)[:-9],
+    "an error such as #N/A": workbook([ROWS[0], [*TYPED[0][:5], "#DIV/0!"]]),
     "no rows": HEADER,
     "is empty": "",
 }
