@@ -1,7 +1,7 @@
 """Finding known names among a line's tokens, with a tolerance that grows with their length."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -45,7 +45,12 @@ class NameTable:
     The numbers in a name get no tolerance: `pipe 26mm` is neither `pipe 20mm` nor `pipe 25mm`.
     """
 
-    def __init__(self, aliases: Iterable[Alias], edit_cost: int = 2) -> None:
+    def __init__(
+        self,
+        aliases: Iterable[Alias],
+        edit_cost: int = 2,
+        split: Callable[[str], Iterable[Token]] = name_tokens,
+    ) -> None:
         """Of two overlapping names the longer wins, counted less `edit_cost` for each edit."""
         self._edit_cost = edit_cost
         self._meanings: dict[str, frozenset[str]] = {}
@@ -55,14 +60,13 @@ class NameTable:
         self._longest = 0
         self._most_tokens = 0
         for alias in aliases:
-            self._add(alias)
+            self._add(alias, [token.text for token in split(alias.spelling)])
         self._known_numbers = {n for numbers in self._numbers.values() for n in numbers}
         self._within_reach = lru_cache(maxsize=4096)(self._shelved_near)
         self._nearest = lru_cache(maxsize=131_072)(self._search)
         self._spans = lru_cache(maxsize=32_768)(self._find_spans)
 
-    def _add(self, alias: Alias) -> None:
-        texts = [token.text for token in name_tokens(alias.spelling)]
+    def _add(self, alias: Alias, texts: list[str]) -> None:
         key = _key(texts)
         if not key:
             return

@@ -1,7 +1,7 @@
 """The reference parser. It reads the text with the catalogue, and never sees the answer."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -104,16 +104,23 @@ class _LineReader:
     """Each line is read by itself, so a variant pays only for the lines that it changed."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        self._items = NameTable(_item_aliases(catalogue))
         # Units are short: an exact one must not lose to a near one that takes in the next word.
         self._units = NameTable(_unit_aliases(catalogue), edit_cost=100)
         self._tokens = lru_cache(maxsize=65_536)(self._split_word)
+        # A name is split as a line is, so that one ending in `x24` is known to end in a number.
+        self._items = NameTable(_item_aliases(catalogue), split=self._split_name)
         self.read = lru_cache(maxsize=16_384)(self._read)
 
     def _split_word(self, word: str) -> tuple[Token, ...]:
+        return self._unglued(word_tokens(word))
+
+    def _split_name(self, name: str) -> tuple[Token, ...]:
+        return self._unglued(name_tokens(name))
+
+    def _unglued(self, whole: Iterable[Token]) -> tuple[Token, ...]:
         """Parts a number from the unit or currency that touches it: `12ctn`, `SAR46.50`."""
         tokens: list[Token] = []
-        for token in word_tokens(word):
+        for token in whole:
             glued = _GLUED.fullmatch(token.text) if token.value is None else None
             if (
                 glued

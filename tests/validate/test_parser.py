@@ -243,6 +243,18 @@ def test_sixty_lines_of_real_records(kind, currency):
         assert lost(document, AWKWARD) == ()
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_names_built_from_pack_sizes_are_read_back(kind):
+    sizes = ["330ml", "x24", "X6", "24x", "12x1L", "5kg", "2pcs", "(x12)", "6 x", "SAR5", "1.5 L"]
+    for seed in range(60):
+        rng = Random(seed)
+        name = " ".join([rng.choice(["7UP", "Cola", "عصير"]), *rng.sample(sizes, seed % 4 + 1)])
+        catalogue = Catalogue((Item("", name),), BUILTIN.units)
+        line = OrderLine(name, Decimal(rng.choice([1, 6, 24])), "carton", Decimal("24.00"))
+        order = Order(kind, datetime.date(2026, 3, 4), (line,), "SAR", "118", "A")
+        assert lost(compose(order, "d", seed, catalogue), catalogue) == (), name
+
+
 def test_a_catalogue_of_thousands_of_near_names():
     sizes = [(kind, size) for kind in ("pipe", "pipes", "tube", "valve") for size in range(1500)]
     items = tuple(Item(f"S{n}", f"steel {kind} {size}mm") for n, (kind, size) in enumerate(sizes))
