@@ -12,8 +12,8 @@ from tashif.degrade_img.sheet import Sheet
 from tashif.render.page import Page
 
 # What an effect uses up, so that a search knows which to ease when a page is refused. Clarity is
-# contrast and freedom from noise.
-Wear = Literal["sharpness", "clarity", "figures"]
+# contrast and freedom from noise. The surface (light, dirt, pose) costs the words little.
+Wear = Literal["sharpness", "clarity", "figures", "surface"]
 
 
 class Stage(IntEnum):

@@ -93,6 +93,12 @@ def tinted(sheet: Sheet, cb: float, cr: float, where: Pixels | None = None) -> S
     return sheet.recoloured(shift)
 
 
+def slip(sheet: Sheet, rng: Generator) -> tuple[int, int]:
+    """How far right and down a second image lies: a fifth to a third of a letter."""
+    right, down = rng.uniform((2.5, 6), (6, 10.5)) * sheet.zoom
+    return round(right * rng.choice((-1, 1))), round(down)
+
+
 def blurred(luma: Pixels, sigma: float) -> Pixels:
     reach = 2 * int(sigma * 2.5 + 1) + 1
     return as_pixels(cv2.GaussianBlur(luma, (reach, reach), sigma)) if sigma > 0.2 else luma

@@ -27,7 +27,7 @@ def _scene(name: str, family: str, medium: Medium, always: str, sometimes: str) 
 # Whatever happened to a sheet, something then turned it into a file.
 _SCANNED = "skew blur low_resolution sensor_noise jpeg"
 _HELD = "shadow glare blur shake ghosting sensor_noise"
-_FILLED_IN = "dot_matrix double_strike thumbed"
+_FILLED_IN = "dot_matrix worn_ribbon off_the_line double_strike"
 _COPIED = f"{_FILLED_IN} copied_highlight"
 
 SCENES: dict[str, Scene] = {
@@ -46,7 +46,7 @@ SCENES: dict[str, Scene] = {
             "print",
             "paper",
             "fade head_streaks",
-            f"ink_mottling ink_dropout yellowing paper_texture thumbed {_SCANNED}",
+            f"ink_mottling ink_dropout yellowing paper_texture worn_ribbon off_the_line {_SCANNED}",
         ),
         _scene(
             "carbon_copy",
@@ -82,7 +82,7 @@ SCENES: dict[str, Scene] = {
             "scan",
             "paper",
             "fax skew",
-            "ink_bleed scan_lines feed_jitter sensor_noise blur stamp signature copied_highlight",
+            "ink_bleed scan_lines feed_jitter sensor_noise blur stamp signature off_the_line",
         ),
         _scene(
             "desk_photo",

@@ -3,12 +3,13 @@
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from tashif.render.page import Box, Page, Pixels
+from tashif.render.page import Box, Page, Pixels, Word
 
 # Effects are tuned for text of this size, and scale with it.
 USUAL_EM = 28
@@ -17,6 +18,17 @@ FIGURE_ROLES = ("quantity", "price", "date", "amount", "total")
 
 # Takes and gives the Cb and Cr planes, at half the resolution.
 Recolour = Callable[[Pixels], Pixels]
+
+
+class Figure(NamedTuple):
+    box: Box
+    baseline: int
+    separators: tuple[Box, ...] = ()
+
+    @classmethod
+    def of(cls, word: Word) -> "Figure":
+        separators = tuple(glyph.box for glyph in word.glyphs if not glyph.char.isdigit())
+        return cls(word.box, word.baseline, separators)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,7 +44,7 @@ class Sheet:
     colour: tuple[Recolour, ...] = ()
     quality: int = 92  # of the JPEG file
     bilevel: bool = False
-    figures: tuple[Box, ...] = ()  # where the printed numbers stand, until the page is posed
+    figures: tuple[Figure, ...] = ()  # where the printed numbers stand, until the page is posed
 
     @classmethod
     def of(cls, image: Pixels, em: float = USUAL_EM) -> "Sheet":
@@ -48,13 +60,14 @@ class Sheet:
     @classmethod
     def of_page(cls, page: Page) -> "Sheet":
         numbers = [
-            (field.role, word.box)
+            (field.role, Figure.of(word))
             for field in page.fields
             for word in field.words
             if field.status == "printed" and 2 * len(word.glyphs) > len(word.text)
         ]
-        entries = [box for role, box in numbers if role in FIGURE_ROLES]
-        return replace(cls.of(page.image), figures=tuple(entries or (box for _, box in numbers)))
+        entries = [figure for role, figure in numbers if role in FIGURE_ROLES]
+        figures = entries or [figure for _, figure in numbers]
+        return replace(cls.of(page.image), figures=tuple(figures))
 
     @property
     def size(self) -> tuple[int, int]:

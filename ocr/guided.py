@@ -41,7 +41,7 @@ def read_run(page: EvenPage, run: Run, careful: bool = False) -> str:
         return ""
     if run.language == "indic":
         return "".join(" " * word.spaced + match_glyphs(page, word) for word in run.words).strip()
-    # Blur joins broken strokes and does Latin print no harm; Arabic dots and Chinese need sharpness.
+    # Blur joins broken strokes and does Latin print no harm. Dots and ideographs need sharpness.
     least_blur = 0.035 * run.words[0].face.size if run.language == "eng" else 0.0
     crop = cleaned(page.darkness(run.box.grown(_MARGIN, _MARGIN)), least_blur)
     best = CropReading(-1, "")

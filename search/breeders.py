@@ -10,16 +10,16 @@ from tashif.degrade_img.pipeline import effect_of
 from tashif.degrade_img.scenes import Scene
 from tashif.render.shaping import UndrawableError
 from tashif.search.archive import Archive, Cell
-from tashif.search.mutation import crossed, mutated, random_recipe, steered
+from tashif.search.mutation import crossed, mutated, random_recipe, steered, traded
 from tashif.search.recipe import Recipe
 from tashif.search.rungs import TOP_RUNG, middle_of, rung_of
 from tashif.search.trials import Attempt, Legible, Trials
 from tashif.search.writing import with_another_edit
 
-STRENGTHS = {1: 0.16, 2: 0.28, 3: 0.36, 4: 0.42}  # a first guess at each rung's severities
+STRENGTHS = {1: 0.08, 2: 0.15, 3: 0.22, 4: 0.3}  # a first guess at each rung's severities
 NEAR_THE_LIMIT = 0.94  # the load that steering aims at
 # How a severity has to change with the wished change of its load, as a power.
-RESPONSES: dict[Wear, float] = {"sharpness": 1.1, "clarity": 0.7, "figures": 0.9}
+RESPONSES: dict[Wear, float] = {"sharpness": 1.1, "clarity": 0.7, "figures": 0.8}
 PATIENCE = 6  # steering steps before a line of descent is given up
 CROSSOVER = 0.2
 EDIT_RATE = 0.1
@@ -118,7 +118,7 @@ class EvolvingBreeder(RandomBreeder):
     def _vary(self, family: str, archive: Archive[Legible]) -> _Lead:
         rng = self._rng
         elites = [elite for elite in archive.elites() if elite.cell.family == family]
-        parent = rng.choice(elites) if rng.random() < 0.3 else elites[-1]
+        parent = rng.choice(elites) if rng.random() < 0.15 else elites[-1]
         rung, recipe = parent.cell.rung, parent.recipe
         roll = rng.random()
         if roll < EDIT_RATE:
@@ -126,7 +126,9 @@ class EvolvingBreeder(RandomBreeder):
             recipe = self._edited(replace(recipe, writing=kept))
         elif roll < EDIT_RATE + CROSSOVER:
             recipe = crossed(recipe, rng.choice(archive.hardest).recipe, rng)
-        elif roll < 0.5 and rung == TOP_RUNG:
+        elif roll < 0.55:
+            recipe = traded(recipe, rng)
+        elif roll < 0.65 and rung == TOP_RUNG:
             recipe = self._aimed(parent.attempt, rung)
         while recipe == parent.recipe or (recipe in self._trials.attempts and rng.random() < 0.9):
             recipe = mutated(recipe, rng)
@@ -134,19 +136,19 @@ class EvolvingBreeder(RandomBreeder):
 
     def _aimed(self, attempt: Attempt, rung: int) -> Recipe:
         """Toward the rung's damage, as far as each load leaves room."""
-        wish = 2.0 if rung == TOP_RUNG else (middle_of(rung) / max(attempt.damage, 0.004)) ** 0.6
+        wish = 1.7 if rung == TOP_RUNG else (middle_of(rung) / max(attempt.damage, 0.004)) ** 0.6
         factors = {
             wear: (NEAR_THE_LIMIT / max(attempt.loads.get(wear, NEAR_THE_LIMIT), 0.3)) ** response
             for wear, response in RESPONSES.items()
         }
         if factors["clarity"] < 1:  # blur makes noise worse, so part of the blame is its
             factors["sharpness"] = min(factors["sharpness"], factors["clarity"] ** 0.4)
-        if attempt.loads.get("figures", 0) > 1:  # what wears the page wears its figures too
-            steps = attempt.recipe.pixels
-            own = sum(s.severity for s in steps if effect_of(s).wears == "figures")
-            blame = factors["figures"] ** max(0.15, 1 - 2 * own)
-            factors = {wear: min(factor, blame) for wear, factor in factors.items()}
+        # What wears the page wears its figures too.
+        room = factors["figures"]
+        share = 0.7 if room > 1 else 1.0
+        factors = {w: f if w == "figures" else min(f, room**share) for w, f in factors.items()}
         if not attempt.refusal and rung_of(attempt.damage) < rung and max(factors.values()) < 1.1:
             return mutated(attempt.recipe, self._rng)  # at every limit, and still short
-        factors = {wear: max(0.5, min(wish, factor)) for wear, factor in factors.items()}
+        factors["surface"] = min(factors.values()) ** 0.3 if attempt.refusal else min(wish, 1.2)
+        factors = {wear: max(0.6, min(wish, factor)) for wear, factor in factors.items()}
         return steered(attempt.recipe, factors, self._rng)

@@ -11,8 +11,10 @@ from tashif.degrade_img.scenes import SCENES, Scene
 from tashif.degrade_img.step import Damage
 from tashif.search.recipe import Recipe
 
-MOST_STEPS = 8
+MOST_STEPS = 9
 MILDEST = 0.03
+# How much severity each kind of wear can take, against the others.
+TOLERANCE: dict[Wear, float] = {"sharpness": 0.85, "clarity": 0.85, "figures": 2.1, "surface": 2.0}
 
 
 def with_steps(recipe: Recipe, steps: Iterable[Damage]) -> Recipe:
@@ -24,11 +26,21 @@ def _step(effect: str, severity: float, rng: Random) -> Damage:
     return Damage(effect, severity, rng.getrandbits(31))
 
 
+def _step_around(effect: str, strength: float, rng: Random) -> Damage:
+    return _step(effect, strength * TOLERANCE[EFFECTS[effect].wears] * rng.uniform(0.6, 1.4), rng)
+
+
 def random_recipe(scene: Scene, strength: float, rng: Random) -> Recipe:
     """A scene's own effects and a few of its others, at severities around `strength`."""
-    room = min(MOST_STEPS - len(scene.always), len(scene.sometimes))
-    effects = [*scene.always, *rng.sample(scene.sometimes, rng.randint(min(2, room), room))]
-    steps = (_step(effect, strength * rng.uniform(0.5, 1.5), rng) for effect in effects)
+    on_figures = [name for name in scene.sometimes if EFFECTS[name].wears == "figures"]
+    others = [name for name in scene.sometimes if name not in on_figures]
+    effects = [
+        *scene.always,
+        *rng.sample(on_figures, min(len(on_figures), rng.choice((0, 1, 2, 2, 2)))),
+    ]
+    room = min(MOST_STEPS - len(effects), len(others))
+    effects += rng.sample(others, rng.randint(min(2, room), room))
+    steps = (_step_around(effect, strength, rng) for effect in effects)
     return with_steps(Recipe(scene=scene.name), steps)
 
 
@@ -42,25 +54,35 @@ def _with_new(recipe: Recipe, step: Damage, rng: Random) -> Recipe:
     steps = list(recipe.pixels)
     if len(steps) >= MOST_STEPS:
         spare = [s for s in steps if s.effect not in SCENES[recipe.scene].always]
-        plentiful = [s for s in spare if EFFECTS[s.effect].wears == "clarity"]
+        plentiful = [s for s in spare if EFFECTS[s.effect].wears in ("clarity", "surface")]
         steps.remove(rng.choice(plentiful or spare))
     return with_steps(recipe, [*steps, step])
 
 
 def mutated(recipe: Recipe, rng: Random) -> Recipe:
     steps = list(recipe.pixels)
-    # Late steps are the likelier choice: all the stages before them are reused.
-    (place,) = rng.choices(range(len(steps)), range(2, len(steps) + 2))
+    # Late steps are a cheap choice, since the stages before them are reused; figures a telling one.
+    weights = [12 if EFFECTS[s.effect].wears == "figures" else n + 1 for n, s in enumerate(steps)]
+    (place,) = rng.choices(range(len(steps)), weights)
     step, roll = steps[place], rng.random()
     if roll < 0.3 and (unused := _unused(recipe)):
-        return _with_new(recipe, _step(rng.choice(unused), rng.uniform(0.15, 0.7), rng), rng)
+        (effect,) = rng.choices(unused, [1 + 2 * (EFFECTS[e].wears == "figures") for e in unused])
+        return _with_new(recipe, _step_around(effect, 0.3, rng), rng)
     if roll < 0.4 and step.effect not in SCENES[recipe.scene].always:
         del steps[place]
-    elif roll < 0.55:
+    elif roll < 0.65:
         steps[place] = _step(step.effect, step.severity, rng)
     else:
-        steps[place] = replace(step, severity=step.severity + rng.gauss(0.07, 0.15))
+        steps[place] = replace(step, severity=step.severity + rng.gauss(0.12, 0.15))
     return with_steps(recipe, steps)
+
+
+def traded(recipe: Recipe, rng: Random) -> Recipe:
+    """More of one kind of wear, paid for with less of the others."""
+    wears = sorted({EFFECTS[name].wears for name in SCENES[recipe.scene].effects})
+    gaining = "figures" if "figures" in wears and rng.random() < 0.7 else rng.choice(wears)
+    factors = {wear: 1.0 if wear == "surface" else 0.85 for wear in wears}
+    return steered(recipe, {**factors, gaining: 1.4}, rng)
 
 
 def crossed(recipe: Recipe, mate: Recipe, rng: Random) -> Recipe:
@@ -80,13 +102,13 @@ def steered(recipe: Recipe, factors: Mapping[Wear, float], rng: Random) -> Recip
     steps = []
     for step in recipe.pixels:
         effect = EFFECTS[step.effect]
-        factor = factors[effect.wears]
-        keeps = effect.write or (effect.pose and not effect.paint and factor < 1 < 3 * factor)
-        steps.append(step if keeps else replace(step, severity=step.severity * factor))
+        severity = step.severity if effect.write else step.severity * factors[effect.wears]
+        if severity >= 2 * MILDEST or step.effect in SCENES[recipe.scene].always:
+            steps.append(replace(step, severity=severity))
     recipe = with_steps(recipe, steps)
     for wear, factor in factors.items():
         own = [s.severity for s in recipe.pixels if EFFECTS[s.effect].wears == wear]
         unused = [name for name in _unused(recipe) if EFFECTS[name].wears == wear]
-        if unused and factor > 1.2 and (not own or max(own) >= 1 or rng.random() < 0.4):
-            recipe = _with_new(recipe, _step(rng.choice(unused), rng.uniform(0.2, 0.5), rng), rng)
+        if unused and factor > 1.2 and (not own or max(own) >= 1 or rng.random() < 0.5):
+            recipe = _with_new(recipe, _step_around(rng.choice(unused), 0.25, rng), rng)
     return recipe

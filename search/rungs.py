@@ -7,7 +7,7 @@ TOP_RUNG = 4
 
 # Where rungs 1 to 4 begin. Below the first a page counts as undamaged; rung 4 ends where
 # legibility does.
-CUT_POINTS = (0.01, 0.05, 0.10, 0.16)
+CUT_POINTS = (0.01, 0.055, 0.10, 0.15)
 
 
 def rung_of(damage: float) -> int:

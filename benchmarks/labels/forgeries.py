@@ -1,6 +1,7 @@
 """Ways to make a page's label false. Each repaints one word, and knows nothing of the judge."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from random import Random
 
 import cv2
@@ -68,7 +69,7 @@ def point_or_zero_added(image: Pixels, word: Word, rng: Random) -> bool:
     if word.text.isascii():
         gaps = [
             (a.box.right + b.box.left) // 2
-            for a, b in zip(glyphs, glyphs[1:], strict=False)
+            for a, b in pairwise(glyphs)
             if (a.char + b.char).isdigit()
         ]
         if not gaps:

@@ -74,9 +74,8 @@ def shake(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 def ghosting(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    right = rng.uniform(-3, 3) * sheet.zoom
-    down = rng.choice((-1, 1)) * rng.uniform(4, 6.5) * sheet.zoom
-    shift = np.array([[1, 0, round(right)], [0, 1, round(down)]], np.float32)
+    right, down = layers.slip(sheet, rng)
+    shift = np.array([[1, 0, right], [0, 1, down]], np.float32)
     second = cv2.warpAffine(
         sheet.luma, shift, sheet.size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE
     )
@@ -85,12 +84,12 @@ def ghosting(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 def pixel_grid(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    pitch = (3.6 + 2.6 * severity) * sheet.zoom * float(rng.uniform(0.95, 1.05))
+    pitch = float(rng.uniform(5, 8.5)) * sheet.zoom
     columns, rows = (
         np.cos(np.pi * np.arange(n, dtype=np.float32) / pitch) ** 2 for n in sheet.size
     )
     grid = np.outer(rows, columns)
-    return layers.shaded(sheet, layers.to_pixels(1 - (0.15 + 0.55 * severity) * grid))
+    return layers.shaded(sheet, layers.to_pixels(1 - (0.1 + 0.45 * severity) * grid))
 
 
 def sensor_noise(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -121,8 +120,8 @@ def _quality(severity: float) -> int:
 
 
 EFFECTS = (
-    Effect("dim_light", Stage.LIGHT, "One weak, tinted lamp", dim_light),
-    Effect("shadow", Stage.LIGHT, "The shadow of a hand and phone", shadow),
+    Effect("dim_light", Stage.LIGHT, "One weak, tinted lamp", dim_light, wears="surface"),
+    Effect("shadow", Stage.LIGHT, "The shadow of a hand and phone", shadow, wears="surface"),
     Effect("glare", Stage.LIGHT, "A patch washed out by reflection", glare),
     Effect("moire", Stage.LIGHT, "Bands from photographing a screen", moire),
     Effect("pixel_grid", Stage.LIGHT, "A screen's own pixels show", pixel_grid),

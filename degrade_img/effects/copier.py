@@ -92,7 +92,7 @@ EFFECTS = (
         "recopy", Stage.COPY, "A copy of a copy: thick, ragged strokes", recopy, wears="sharpness"
     ),
     Effect("toner_haze", Stage.COPY, "Toner dust over the whole sheet", toner_haze),
-    Effect("drum_streaks", Stage.COPY, "Bands from a dirty drum", drum_streaks),
+    Effect("drum_streaks", Stage.COPY, "Bands from a dirty drum", drum_streaks, wears="surface"),
     Effect("feed_jitter", Stage.COPY, "Scan lines that slip sideways", feed_jitter),
     Effect("exposure", Stage.LIGHT, "Washed-out blacks on a grey ground", exposure),
     Effect("scan_lines", Stage.LIGHT, "Lines from dust on the scanner's glass", scan_lines),

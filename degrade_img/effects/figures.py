@@ -1,4 +1,4 @@
-"""What happens to a form's figures alone: they are filled in later, marked and thumbed.
+"""What happens to a form's figures alone: they are filled in later, and marked.
 
 Arabic dots give out long before digits do, so damage spread over a whole page leaves its numbers
 easy. These effects are what makes them hard.
@@ -6,22 +6,23 @@ easy. These effects are what makes them hard.
 
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.sheet import NEUTRAL, Sheet
+from tashif.degrade_img.sheet import Figure, Sheet
 from tashif.render.page import Box, Pixels
 
 
-def _places(sheet: Sheet, rng: Generator, beside: float, above: float) -> Iterator[Box]:
+def _places(sheet: Sheet, rng: Generator, beside: float, above: float) -> Iterator[Figure]:
     """With a margin in ems. Where no figure is known, as on a scan, one band across the sheet."""
     width, height = sheet.size
     top = int(rng.uniform(0, 0.7) * height)
-    for box in sheet.figures or [Box(0, top, width, top + height * 3 // 10 + 1)]:
-        yield box.grown(round(beside * sheet.em), round(above * sheet.em)).clipped(width, height)
+    band = Figure(Box(0, top, width, top + height * 3 // 10 + 1), top)
+    for figure in sheet.figures or [band]:
+        grown = figure.box.grown(round(beside * sheet.em), round(above * sheet.em))
+        yield figure._replace(box=grown.clipped(width, height))
 
 
 def _ink(patch: Pixels) -> tuple[layers.Layer, float]:
@@ -30,62 +31,70 @@ def _ink(patch: Pixels) -> tuple[layers.Layer, float]:
     return np.maximum(paper - patch.astype(np.float32), 0), paper
 
 
+def _heights(figure: Figure) -> layers.Layer:
+    """A column of each row's height above the baseline."""
+    return figure.baseline - 0.5 - np.arange(figure.box.top, figure.box.bottom)[:, None]
+
+
 def dot_matrix(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    pitch = (2.8 + 3.0 * severity) * sheet.zoom
-    depth = min(0.9, 0.4 + 2 * severity)
+    pitch = (3.5 + 4.5 * severity) * sheet.zoom * float(rng.uniform(0.9, 1.1))
+    depth = min(0.9, 2 * severity)
     luma = sheet.luma.copy()
-    phase = float(rng.random())
-    for box in _places(sheet, rng, 0.04, 0.04):
-        y, x = np.ogrid[: box.height, : box.width]
-        between_pins = depth * np.cos(np.pi * (y / pitch + phase)) ** 2
-        struck = (1 - between_pins) * (1 - 0.3 * np.cos(np.pi * x / (0.6 * pitch)) ** 2)
+    for figure in _places(sheet, rng, 0.04, 0.04):
+        box = figure.box
+        rows = np.abs(np.sin(np.pi * (_heights(figure) - 1.3 * sheet.zoom) / pitch))
+        columns = np.cos(np.pi * np.arange(box.width) / (2.6 * sheet.zoom)) ** 2
+        struck = (1 - depth * rows ** (2 + 4 * severity)) * (1 - 0.2 * depth * columns)
         luma[box.slices] = luma[box.slices] + _ink(luma[box.slices])[0] * (1 - struck)
+        for separator in figure.separators:  # a printer's own points and dashes fall on its pins
+            luma[separator.slices] = sheet.luma[separator.slices]
+    return sheet.with_luma(luma)
+
+
+def worn_ribbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    worn_at = float(rng.uniform(0.6, 0.8))
+    luma = sheet.luma.copy()
+    for figure in _places(sheet, rng, 0.04, 0.04):
+        height = _heights(figure) / sheet.em % 1.4  # on a scan, the wear repeats line by line
+        lost = 0.88 * severity**0.6 * np.exp(-(((height - worn_at) / 0.3) ** 2))
+        patch = luma[figure.box.slices]
+        patch[:] = patch + _ink(patch)[0] * lost
+    return sheet.with_luma(luma)
+
+
+def off_the_line(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    below_top = float(rng.uniform(0, 0.07)) * sheet.em
+    luma = sheet.luma.copy()
+    for figure in _places(sheet, rng, 0.6, 0.12):
+        distance = np.arange(figure.box.height)[:, None] + 0.5 - 0.12 * sheet.em - below_top
+        ink = np.clip(0.9 * sheet.zoom + 0.5 - np.abs(distance), 0, 1)
+        patch = luma[figure.box.slices]
+        patch[:] = np.minimum(patch, _ink(patch)[1] * (1 - 0.85 * severity**0.7 * ink))
     return sheet.with_luma(luma)
 
 
 def double_strike(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    right = round(rng.uniform(-3, 3) * sheet.zoom)
-    down = round(rng.choice((-1, 1)) * rng.uniform(4.5, 7) * sheet.zoom)
+    right, down = layers.slip(sheet, rng)
     luma = sheet.luma.copy()
-    for box in _places(sheet, rng, 0.04, 0.04):
+    for box, *_ in _places(sheet, rng, 0.04, 0.04):
         ink, paper = _ink(sheet.luma[box.slices])
         copy = box.moved(right, down).clipped(*sheet.size)
-        shown = ink[copy.moved(-box.left - right, -box.top - down).slices]
         if copy.width > 0 and copy.height > 0:
-            luma[copy.slices] = luma[copy.slices] * (1 - 0.6 * severity * shown / max(paper, 1))
+            shown = ink[copy.moved(-box.left - right, -box.top - down).slices] / max(paper, 1)
+            luma[copy.slices] = luma[copy.slices] * (1 - 0.52 * severity**0.6 * shown)
     return sheet.with_luma(luma)
 
 
 def copied_highlight(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    pitch = (4.2 + 2.6 * severity) * sheet.zoom * 2**0.5
+    pitch = float(rng.uniform(6, 9)) * sheet.zoom * 2**0.5
     luma = sheet.luma.copy()
-    for box in _places(sheet, rng, 0.3, 0.17):
+    for box, *_ in _places(sheet, rng, 0.45, 0.25):
         y, x = np.ogrid[: box.height, : box.width]
-        slant = float(rng.uniform(-0.02, 0.02)) * (x - box.width / 2)
-        edge = np.minimum(np.minimum(y + slant, box.height - y - slant), np.minimum(x, x[:, ::-1]))
+        edge = np.minimum(np.minimum(y, y[::-1]), np.minimum(x, x[:, ::-1]))
         x, y = x + box.left, y + box.top
         screen = (np.cos(np.pi * (x + y) / pitch) * np.cos(np.pi * (x - y) / pitch)) ** 2
-        tone = (0.2 + 0.6 * severity) * screen + 0.04
+        tone = 0.55 * severity**0.7 * screen + 0.03
         luma[box.slices] = luma[box.slices] * (1 - np.clip(edge / 3, 0, 1) * tone)
-    return sheet.with_luma(luma)
-
-
-def thumbed(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    luma = sheet.luma.copy()
-    for box in _places(sheet, rng, 0.12, 0.12):
-        size = box.width, box.height
-        across, down, grip = (
-            (layers.grain(size, rng, 0.8).astype(np.float32) - NEUTRAL) / layers.GRAIN_SPREAD
-            for _ in range(3)
-        )
-        y, x = np.mgrid[: box.height, : box.width].astype(np.float32)
-        drag = 0.8 * severity * sheet.zoom
-        ink, paper = _ink(luma[box.slices])
-        dragged = cv2.remap(
-            ink, x + across * drag, y + down * drag, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-        )
-        kept = np.clip(1 - severity * (0.3 + 0.2 * grip), 0.1, 1)
-        luma[box.slices] = np.maximum(luma[box.slices], paper) - dragged * kept
     return sheet.with_luma(luma)
 
 
@@ -93,8 +102,9 @@ EFFECTS = tuple(
     Effect(paint.__name__, stage, summary, paint, wears="figures")
     for paint, stage, summary in (
         (dot_matrix, Stage.INK, "Figures filled in by a pin printer"),
+        (worn_ribbon, Stage.INK, "The tops of the figures barely print"),
+        (off_the_line, Stage.INK, "A line of the form runs along the figures' tops"),
         (double_strike, Stage.INK, "The form slipped, and its figures printed twice"),
         (copied_highlight, Stage.INK, "Highlighter on the figures, copied as a dot screen"),
-        (thumbed, Stage.PAPER, "Figures frayed by a thumb that checked them"),
     )
 )

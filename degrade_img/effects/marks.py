@@ -47,7 +47,13 @@ def punch_holes(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 EFFECTS = (
-    Effect("stamp", Stage.INK, "An office stamp, whose words join the truth", write=stamp),
-    Effect("signature", Stage.PAPER, "A scrawl in blue pen", signature),
-    Effect("punch_holes", Stage.PAPER, "Holes from a ring binder", punch_holes),
+    Effect(
+        "stamp",
+        Stage.INK,
+        "An office stamp, whose words join the truth",
+        write=stamp,
+        wears="surface",
+    ),
+    Effect("signature", Stage.PAPER, "A scrawl in blue pen", signature, wears="surface"),
+    Effect("punch_holes", Stage.PAPER, "Holes from a ring binder", punch_holes, wears="surface"),
 )

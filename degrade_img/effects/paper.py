@@ -127,11 +127,30 @@ def wrinkles(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 EFFECTS = (
     Effect("paper_texture", Stage.PAPER, "Grey, fibrous paper", paper_texture),
-    Effect("yellowing", Stage.PAPER, "Paper browned by age, most at its edges", yellowing),
+    Effect(
+        "yellowing",
+        Stage.PAPER,
+        "Paper browned by age, most at its edges",
+        yellowing,
+        wears="surface",
+    ),
     Effect("damp", Stage.PAPER, "Ink that ran where the sheet got wet", damp, wears="sharpness"),
-    Effect("bleed_through", Stage.PAPER, "The shadow of print on the back", bleed_through),
-    Effect("stains", Stage.PAPER, "Spilt tea and the rings of cups", stains),
-    Effect("grime", Stage.PAPER, "Dirt from hands and shelves", grime),
-    Effect("wrinkles", Stage.PAPER, "A sheet crumpled and smoothed out", wrinkles),
-    Effect("creases", Stage.PAPER, "Folds that shade and bend", fold_shading, fold_pose),
+    Effect(
+        "bleed_through",
+        Stage.PAPER,
+        "The shadow of print on the back",
+        bleed_through,
+        wears="surface",
+    ),
+    Effect("stains", Stage.PAPER, "Spilt tea and the rings of cups", stains, wears="surface"),
+    Effect("grime", Stage.PAPER, "Dirt from hands and shelves", grime, wears="surface"),
+    Effect("wrinkles", Stage.PAPER, "A sheet crumpled and smoothed out", wrinkles, wears="surface"),
+    Effect(
+        "creases",
+        Stage.PAPER,
+        "Folds that shade and bend",
+        fold_shading,
+        fold_pose,
+        wears="surface",
+    ),
 )

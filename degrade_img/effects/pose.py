@@ -32,7 +32,9 @@ def curl(pose: Pose, severity: float, rng: Generator) -> Pose:
 
 
 EFFECTS = (
-    Effect("skew", Stage.POSE, "Turned by up to 10 degrees", pose=skew),
-    Effect("perspective", Stage.POSE, "Seen at an angle, on a desk", pose=perspective),
-    Effect("curl", Stage.POSE, "A sheet that does not lie flat", pose=curl),
+    Effect("skew", Stage.POSE, "Turned by up to 10 degrees", pose=skew, wears="surface"),
+    Effect(
+        "perspective", Stage.POSE, "Seen at an angle, on a desk", pose=perspective, wears="surface"
+    ),
+    Effect("curl", Stage.POSE, "A sheet that does not lie flat", pose=curl, wears="surface"),
 )

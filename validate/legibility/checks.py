@@ -20,6 +20,7 @@ BLUR_CHECKS = ("too blurred", "too small")
 def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[Load]:
     """`scale` is the final image's pixels to one of the page's, at this piece."""
     size = limits.SCRIPT_LIMITS[piece.script]
+    ink = _ink_limits(piece)
     yield "too faint", limits.FEWEST_GREY_LEVELS / max(fit.gain * piece.strength * paper_level, 1)
     yield "too blurred", fit.softness / (size.blur * piece.gauge)
     if scale < 0.98:  # a page that came small is not to blame for it
@@ -30,7 +31,7 @@ def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[
     noise = float(cv2.meanStdDev(dots)[1][0, 0])
     flat = dots.ravel()
     is_dotted = len(piece.clear) > 0
-    yield "too noisy", noise / (limits.DOTTED_NOISE if is_dotted else limits.PLAIN_NOISE)
+    yield "too noisy", noise / (ink.noise if is_dotted else limits.PLAIN_NOISE)
     if len(piece.marks):
         yield "mark lost", -float((flat[piece.marks] * piece.mark_weights).min()) / limits.MARK_LOST
     if is_dotted:
@@ -38,27 +39,33 @@ def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[
     if piece.dot_groups:
         lean, distance = piece.dot_groups.leans(dots, dot)
         yield "dot count", _rival_load(lean, distance / max(noise, 0.02), limits.DOT_MARGIN)
-    yield from _ink_loads(piece, fit)
+    yield from _ink_loads(piece, fit, ink)
     yield from _rival_loads(piece, fit, max(noise, 0.02) * dot.length)
 
 
-def _ink_loads(piece: Piece, fit: Fit) -> Iterator[Load]:
+def _ink_limits(piece: Piece) -> limits.InkLimits:
+    if piece.word and len(piece.word.glyphs) == len(piece.text):
+        return limits.NUMBERS
+    return limits.IDEOGRAPHS if piece.script == "chinese" else limits.WORDS
+
+
+def _ink_loads(piece: Piece, fit: Fit, ink: limits.InkLimits) -> Iterator[Load]:
     window = (piece.stroke_window, piece.stroke_window)
     if len(piece.strokes):
         missing = cv2.blur(fit.residue * piece.own, window).ravel()[piece.strokes]
         expected = cv2.blur(fit.model * piece.own, window).ravel()[piece.strokes]
         lost = -float((missing / np.maximum(expected, 0.15 * piece.stroke_ink)).min())
-        yield "stroke lost", lost / limits.STROKE_LOST
+        yield "stroke lost", lost / ink.stroke_lost
     side = round(0.3 * piece.em) | 1
     added = float(cv2.blur(fit.residue, (side, side))[piece.inner].max())
-    yield "covered", added / limits.SCRIPT_LIMITS[piece.script].covered
+    yield "covered", added / ink.covered
 
     rows, columns = piece.inner
     margin = piece.box.height // 5
     length = round(min(1.5 * piece.em, max(piece.box.width, 0.7 * piece.em)))
     along = cv2.blur(fit.residue, (length, 2))[rows.start + margin : rows.stop - margin, columns]
     line_peak = min(1.0, 2 / math.sqrt(2 * math.pi * (fit.optics.blur**2 + 0.67)))
-    yield "struck", float(along.max()) / line_peak / limits.STRUCK
+    yield "struck", float(along.max()) / line_peak / ink.struck
 
 
 def _rival_loads(piece: Piece, fit: Fit, noise: float) -> Iterator[Load]:

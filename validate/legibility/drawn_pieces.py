@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -55,8 +56,11 @@ def _window(word: Word) -> Box:
 
 
 @functools.lru_cache(maxsize=256)
-def _dot_area(face: Face, arabic: bool) -> float:
-    if not arabic:
+def _dot_area(face: Face, script: str) -> float:
+    """Of the smallest mark that has a meaning in the script."""
+    if script == "indic":
+        return max(4.0, min(float(coverage(draw_word(mark, face).ink).sum()) for mark in "٠٫"))
+    if script != "arabic":
         return max(4.0, float(coverage(draw_word(".", face).ink).sum()))
     ink = draw_word("ب", face).ink
     count, _, stats, _ = cv2.connectedComponentsWithStats((ink > 127).astype(np.uint8))
@@ -91,7 +95,7 @@ def _piece(
     if is_struck:  # the stroke through it has to last as well
         own[inner.slices] = np.clip(clean[inner.slices] / strength, 0, 1)
 
-    dot_area = _dot_area(word.face, script in ("arabic", "indic"))
+    dot_area = _dot_area(word.face, script)
     # The dot of a Latin i carries no meaning; points and commas, which sit low, do.
     first_row = round(word.baseline - window.top - 0.25 * em) if script == "latin" else 0
     marks, mark_weights = pieces.find_marks(own, dot_area, first_row)
@@ -132,13 +136,16 @@ def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, float]]:
     if script == "arabic" and any(char.isalpha() for char in word.text):
         yield word.box.grown(0, round(0.2 * em)), 1.9
     if word.glyphs:
-        reach = 0.5 if script == "indic" else 0.2  # an Arabic zero floats at mid height
-        top, bottom = word.baseline - round(reach * em), word.baseline + round(0.06 * em)
-        boxes, beside = [glyph.box for glyph in word.glyphs], round(0.3 * em)
-        lefts = [boxes[0].left - beside, *(box.right - round(0.06 * em) for box in boxes)]
-        rights = [*(box.left + round(0.06 * em) for box in boxes), boxes[-1].right + beside]
-        for left, right in zip(lefts, rights, strict=True):
-            yield Box(left, top, right, bottom), 0.9
+        glyphs, beside, into = word.glyphs, round(0.3 * em), round(0.06 * em)
+        low, bottom = word.baseline - round(0.2 * em), word.baseline + into
+        top = word.baseline - round(0.5 * em) if script == "indic" else low  # a zero floats
+        first, last = glyphs[0].box, glyphs[-1].box
+        yield Box(first.left - beside, top, first.left + into, bottom), 0.9
+        yield Box(last.right - into, top, last.right + beside, bottom), 0.9
+        for left, right in pairwise(glyphs):
+            # Beside a separator, a speck could only turn it into another, which a rival covers.
+            if (left.char + right.char).isdigit():
+                yield Box(left.box.right - into, low, right.box.left + into, bottom), 0.9
 
 
 def _rival_words(

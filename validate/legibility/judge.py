@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from operator import itemgetter
 from statistics import fmean
 
@@ -19,12 +20,14 @@ from tashif.validate.legibility.piece import Piece, glance_at
 from tashif.validate.legibility.scan_pieces import scan_pieces
 
 OPTICS_SAMPLES = 5
-FEWEST_FINDINGS = 10  # even of a refused page, so that the search learns by how much it missed
+FEWEST_FINDINGS = 20  # even of a refused page, so that the search learns by how much it missed
 
-# A word's damage is one minus its likeness to its clean self, plus a share of the contrast lost.
-# A page's lies halfway between that of all its words and of their worst quarter, plus a share of
-# the geometry's strain. Changing any of this changes what a rung means.
+# A word's damage is one minus its likeness to its clean self, plus shares of the contrast lost and
+# of its nearness to a check's limit. A page's lies halfway between that of all its words and of
+# their worst eighth, plus a share of the geometry's strain. Any change here moves the rungs.
 CONTRAST_WEIGHT = 0.08
+LOAD_WEIGHT = 0.12
+IDLE_LOAD = 0.25  # about what an undamaged word has
 GEOMETRY_WEIGHT = 0.04
 
 
@@ -66,8 +69,14 @@ class Judge:
         self.pieces = tuple(pieces)
         self._em = em
         self._rows = rows
-        # Small dotted words fail first, and a refusal should be cheap.
-        self._frail_first = sorted(pieces, key=lambda piece: (len(piece.clear) == 0, piece.em))
+        # Figures and dotted words fail first, and a refusal should be cheap: they go in turns.
+        figures = [piece for piece in pieces if piece.is_figure]
+        words = sorted(
+            (piece for piece in pieces if not piece.is_figure),
+            key=lambda piece: (len(piece.clear) == 0, piece.em),
+        )
+        turns = chain.from_iterable(zip_longest(reversed(figures), words))
+        self._frail_first = [piece for piece in turns if piece]
         inkiest = sorted(pieces, key=lambda piece: -min(len(piece.strokes), 400))
         middling = inkiest[: max(OPTICS_SAMPLES, len(pieces) // 2)]
         self._samples = middling[:: max(1, len(middling) // OPTICS_SAMPLES)][:OPTICS_SAMPLES]
@@ -103,7 +112,7 @@ class Judge:
             if refused and len(findings) >= FEWEST_FINDINGS:
                 break
         damages = sorted(finding.damage for finding in findings)
-        damage = (fmean(damages) + fmean(damages[len(damages) * 3 // 4 :])) / 2
+        damage = (fmean(damages) + fmean(damages[len(damages) * 7 // 8 :])) / 2
         damage += GEOMETRY_WEIGHT * geometry.pose.strain
         highest: dict[Wear, float] = {}
         for finding in findings:
@@ -126,8 +135,9 @@ class Judge:
             likeness = float(glance_at(seen, piece.inner) @ piece.glance)
             contrast = min(1.0, fit.gain * paper / 240)
             damage = 1 - likeness + CONTRAST_WEIGHT * (1 - contrast)
+            damage += LOAD_WEIGHT * max(0.0, min(noise, 1.2) - IDLE_LOAD)
             worn: dict[Wear, float] = {"sharpness": blur, "clarity": noise}
-            if piece.word and piece.word.glyphs:
+            if piece.is_figure:
                 worn = {"figures": load}
             yield Finding(piece.field, piece.text, piece.box, check, load, damage, worn)
 

@@ -1,6 +1,6 @@
 """Every threshold of the judge. docs/labels.md says how they were set and what they let through."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,34 +9,41 @@ class ScriptLimits:
 
     blur: float  # as a share of the gauge
     fewest_pixels: float  # that the gauge may span in the final image
-    covered: float = 0.3  # of full ink, added over a window a third of a letter wide
 
 
 SCRIPT_LIMITS = {
     "latin": ScriptLimits(blur=0.125, fewest_pixels=7.0),
     "arabic": ScriptLimits(blur=0.58, fewest_pixels=1.5),
     "indic": ScriptLimits(blur=0.125, fewest_pixels=7.0),
-    "chinese": ScriptLimits(blur=0.072, fewest_pixels=10.0, covered=0.22),  # little paper shows
+    "chinese": ScriptLimits(blur=0.072, fewest_pixels=10.0),
     "math": ScriptLimits(blur=0.085, fewest_pixels=10.0),
     # On top of the blur that a scan came with, and with no glyph known.
     "scan": ScriptLimits(blur=0.085, fewest_pixels=9.0),
 }
 
-FEWEST_GREY_LEVELS = 28  # between ink and paper
 
-# Noise, as a share of one dot's strength. Where a dot has meaning, noise must stay far below it.
-DOTTED_NOISE = 0.19
-PLAIN_NOISE = 0.36
+@dataclass(frozen=True, slots=True)
+class InkLimits:
+    noise: float  # as a share of one dot's strength, where a dot has a meaning
+    stroke_lost: float  # of the ink in a window about a third of a letter wide
+    covered: float  # of full ink, added over such a window
+    struck: float  # of a line two pixels thick through the word
+
+
+WORDS = InkLimits(noise=0.19, stroke_lost=0.6, covered=0.3, struck=0.33)
+IDEOGRAPHS = replace(WORDS, covered=0.22)  # little paper shows between their strokes
+# Every digit and separator of a number also has to beat its rivals.
+NUMBERS = InkLimits(noise=0.25, stroke_lost=0.72, covered=0.38, struck=0.42)
+
+FEWEST_GREY_LEVELS = 28  # between ink and paper
+PLAIN_NOISE = 0.36  # where no dot has a meaning
 
 # Shares of a dot that may go from a mark, or appear where it would be read as one.
 MARK_LOST = 0.55
-MARK_GAINED = 0.52
-
-STROKE_LOST = 0.6  # of the ink in a window about a third of a letter wide
-STRUCK = 0.33  # of a line two pixels thick through the word
+MARK_GAINED = 0.54
 
 # The pixels may lean this far from the claimed value (0) toward a rival (1) ...
-RIVAL_LEAN = 0.4
+RIVAL_LEAN = 0.45
 # ... and must lie this many deviations of the noise away from it.
 RIVAL_MARGIN = 3.5
 DOT_MARGIN = 2.5  # between one Arabic dot and two

@@ -44,6 +44,10 @@ class Piece:
     dot_groups: DotGroups | None = None
 
     @property
+    def is_figure(self) -> bool:
+        return bool(self.word and self.word.glyphs)
+
+    @property
     def inner(self) -> tuple[slice, slice]:
         return within(self.box, self.window).slices
 
