@@ -51,7 +51,7 @@ _PROSE_LANGUAGES: Mapping[str, Language] = {
 _PROSE_KINDS = ("letter", "notice", "report", "article")
 _PAGE_KINDS = {"multicolumn": "columns", "long_text": "dense"}
 # The languages of the categories that name none, in their shares.
-_ANY_LANGUAGE: tuple[Language, ...] = (*["english"] * 4, "simplified", "traditional")
+_ANY_LANGUAGE: tuple[Language, ...] = ("english",) * 4 + ("simplified", "traditional")
 
 
 def generate(

@@ -41,8 +41,10 @@ class Author:
         def written(patterns: Iterable[str]) -> tuple[str, ...]:
             return tuple(capitalised(filler.fill(pattern)) for pattern in patterns)
 
+        title, lead = written((topic.title, topic.lead))
         return Story(
-            *written((topic.title, topic.lead)),
+            title,
+            lead,
             written(some_in_order(topic.body, body, self._rng)),
             written(self._points(topic.middle, middle)),
             written(self._points(topic.end, end)),

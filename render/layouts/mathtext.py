@@ -39,12 +39,13 @@ def typeset(latex: str, font_set: str, size: int) -> Word:
         points = np.asarray(outline.vertices)
         left, low = (floor(value) - _BORDER for value in points.min(axis=0))
         right, high = (ceil(value) + _BORDER for value in points.max(axis=0))
-        renderer = RendererAgg(right - left, high - low, 72)
+        renderer = RendererAgg(right - left, high - low, 72)  # type: ignore[no-untyped-call]
         context = renderer.new_gc()
         context.set_snap(False)
         context.set_linewidth(0.3)  # the thinnest strokes of Computer Modern would otherwise fade
-        renderer.draw_path(context, outline, Affine2D().translate(-left, -low), (0, 0, 0))
-    coverage = np.asarray(renderer.buffer_rgba())[..., 3]
+        shift = Affine2D().translate(-left, -low)
+        renderer.draw_path(context, outline, shift, (0, 0, 0))  # type: ignore[no-untyped-call]
+    coverage = np.asarray(renderer.buffer_rgba())[..., 3]  # type: ignore[no-untyped-call]
     rows, columns = np.nonzero(coverage)
     inked = Box(int(columns.min()), int(rows.min()), int(columns.max()) + 1, int(rows.max()) + 1)
     box = inked.moved(-inked.left, -high)
