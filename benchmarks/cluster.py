@@ -1,11 +1,12 @@
-"""Builds one set locally and on a real Dask cluster, and compares the bytes.
+"""Runs build, release and eval locally and on a real Dask cluster, and compares the results.
 
 The scheduler and two worker processes listen on loopback, each in an empty folder of its own.
-In the second run on the cluster, one worker is killed after the first document.
+In the last run on the cluster, one worker is killed after the first document.
 """
 
 import argparse
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,7 +15,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from distributed import Client
-from processes import BIN, contents, finish, quick_build, start, timed, wait_for_a_write
+from processes import BIN, contents, finish, judged, short_build, start, timed, wait_for_a_write
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -37,33 +38,54 @@ def address_in(file: Path) -> str:
     sys.exit("The scheduler did not start.")
 
 
+def same_set(command: list[object], out: Path, address: str) -> bool:
+    """Leaves the local run's set in `out`."""
+    timed(*command, "--scheduler", address)
+    on_dask = contents(out)
+    timed(*command, "--jobs", 2, "--clean")
+    return on_dask == contents(out)
+
+
+def scores(root: Path, *where: object) -> list[tuple[str, float]]:
+    result, replies = root.with_name("result.json"), root.with_name("replies")
+    options = ["--json", result, "--save-predictions", replies, *where]
+    timed("eval", root, "--engine", "tesseract", *options)
+    shutil.rmtree(replies)
+    return [(sample["id"], sample["cer"]) for sample in json.loads(result.read_bytes())["samples"]]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--documents", type=int, default=6)
+    parser.add_argument("--documents", type=int, default=4)
     documents = parser.parse_args().documents
 
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        local, whole, wounded = (scratch / name for name in ("local", "whole", "wounded"))
-        print(f"Local, 2 workers: {timed(*quick_build(local, documents), '--jobs', 2):.1f} s")
-
+        ladders, pages, wounded = (scratch / name for name in ("ladders", "pages", "wounded"))
         dask(stack, "scheduler", "--port", 0, "--scheduler-file", scratch / "scheduler.json")
         address = address_in(scratch / "scheduler.json")
         workers = [dask(stack, "worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
         with Client(address) as client:
             client.wait_for_workers(2, timeout=60)
-        seconds = timed(*quick_build(whole, documents), "--scheduler", address)
-        same = [contents(whole) == contents(local)]
-        print(f"Dask, 2 workers: {seconds:.1f} s; same bytes: {same[-1]}")
 
-        build = start(*quick_build(wounded, documents), "--scheduler", address)
-        wait_for_a_write(build, wounded)
+        build = short_build(ladders, documents)
+        release = ["release", "--output-root", pages, "--generator-seed", 0, "--scale", 0.01]
+        results = [
+            judged("build gives the same bytes", same_set(build, ladders, address)),
+            judged("release gives the same bytes", same_set(release, pages, address)),
+            judged(
+                "eval gives the same scores",
+                scores(ladders, "--scheduler", address) == scores(ladders, "--jobs", 2),
+            ),
+        ]
+        process = start(*short_build(wounded, documents), "--scheduler", address)
+        wait_for_a_write(process, wounded)
         midway = not (wounded / "manifest.json").exists()
         workers[0].kill()
-        finish(build)
-        same.append(contents(wounded) == contents(local))
-        print(f"Dask, one worker killed (midway: {midway}); same bytes: {same[-1]}")
-    sys.exit(not (all(same) and midway))
+        finish(process)
+        same = midway and contents(wounded) == contents(ladders)
+        results.append(judged("build gives the same bytes with a worker killed midway", same))
+    sys.exit(not all(results))
 
 
 if __name__ == "__main__":

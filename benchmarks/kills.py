@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from processes import contents, finish, quick_build, start, timed, wait_for_a_write
+from processes import contents, finish, short_build, start, timed, wait_for_a_write
 
 KINDS = ("kill -9", "Ctrl-C", "kill -9 during a write", "kill -9 of a worker")
 
@@ -41,7 +41,7 @@ def interrupt(process: subprocess.Popen, out: Path, kind: str, delay: float) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=20)
-    parser.add_argument("--documents", type=int, default=4)
+    parser.add_argument("--documents", type=int, default=3)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     rng = random.Random(options.seed)
@@ -49,11 +49,11 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         unbroken = Path(scratch, "unbroken")
-        seconds = timed(*quick_build(unbroken, options.documents))
+        seconds = timed(*short_build(unbroken, options.documents))
         while landed.total() < options.kills:
             builds += 1
             out = Path(scratch, str(builds))
-            command = quick_build(out, options.documents)
+            command = short_build(out, options.documents)
             while landed.total() < options.kills and not (out / "manifest.json").exists():
                 kind = KINDS[landed.total() % len(KINDS)]
                 left = 1 - len(list(out.glob("sources/*"))) / (options.documents + 1)

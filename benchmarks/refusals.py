@@ -49,7 +49,7 @@ def main() -> None:
         for name, command in cases.items():
             began = time.perf_counter()
             process = start(*command, preexec_fn=_cap_memory)
-            message = process.communicate()[1].replace(folder, "").strip().splitlines()[-1]
+            message = process.communicate()[0].replace(folder, "").strip().splitlines()[-1]
             seconds = time.perf_counter() - began
             print(f"{name}: exit {process.returncode} in {seconds:.2f} s\n  {message.strip()}")
             failed |= process.returncode != 2 or seconds > SECONDS or out.exists()

@@ -2,58 +2,80 @@
 
 import argparse
 import io
+import os
 import statistics
-import subprocess
+import sys
 import tempfile
-import time
-from contextlib import suppress
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-import psutil
 from PIL import Image
-from processes import finish, quick_build, start, timed
+from processes import (
+    WORKER_MEMORY,
+    contents,
+    cost_of_a_million,
+    judged,
+    quick_build,
+    short_build,
+    timed,
+    watched,
+)
 
 from tashif.dataset.bundle import Bundle
+from tashif.dataset.load import load_set
 from tashif.dataset.schema import GENERATED, Generator, Source
 from tashif.dataset.writer import write_set
 from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
+from tashif.search.rungs import TOP_RUNG
 from tashif.textops.flatten import flatten
 
-PARTS = ("help", "build", "verify")
+HELP_SECONDS = 0.3
+SPEED_UP = 1.7
+TOLERANCE = 0.15
+SHORT_SEARCH = 6  # pages read for each document
 
 
-def watched_build(out: Path, documents: int, jobs: int) -> float:
-    """Prints the build's time and peak memory, and gives its seconds for each document."""
-    began = time.perf_counter()
-    process = start(*quick_build(out, documents), "--jobs", jobs)
-    main, main_peak, worker_peak = psutil.Process(process.pid), 0, 0
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            main_peak = max(main_peak, main.memory_info().rss)
-            worker_peak = max([worker_peak, *(c.memory_info().rss for c in main.children())])
-        with suppress(subprocess.TimeoutExpired):
-            process.communicate(timeout=0.1)
-    seconds = time.perf_counter() - began
-    finish(process)
-    images = len(list(out.glob("images/*")))
-    size = sum(path.stat().st_size for path in out.rglob("*") if path.is_file())
-    print(
-        f"build, {documents} documents, --jobs {jobs}: {seconds / documents:.2f} s a document, "
-        f"{images / documents:.1f} images a document, {size / images / 1e6:.2f} MB an image; "
-        f"peak memory {main_peak / 1e6:.0f} MB, {worker_peak / 1e6:.0f} MB a worker",
-        flush=True,
-    )
-    return seconds / documents
+def check_help(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
+    seconds = statistics.median(timed("--help") for _ in range(11))
+    yield judged(f"--help takes {seconds:.3f} s (median of 11)", seconds < HELP_SECONDS)
 
 
-def time_builds(scratch: Path, few: int, many: int) -> None:
-    timed(*quick_build(scratch / "warm-up", 2))  # fills numba's cache
-    one = watched_build(scratch / "one", few, 1)
-    two = watched_build(scratch / "two", few, 2)
-    print(f"Two workers against one: {one / two:.2f} times the throughput")
-    large = watched_build(scratch / "large", many, 2)
-    print(f"Time for each of {many} documents against {few}: {large / two - 1:+.1%}")
+def check_workers(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
+    """The same quick build on one worker and on two, under different hash seeds."""
+    count, usages = options.ladders, []
+    for jobs in (1, 2):
+        command = quick_build(scratch / str(jobs), count)
+        environment = os.environ | {"PYTHONHASHSEED": str(jobs)}
+        usages.append(watched(*command, "--jobs", jobs, env=environment))
+        print(f"{count} quick ladders, --jobs {jobs}: {usages[-1]}", flush=True)
+    one, two = usages
+    ratio = one.seconds / two.seconds
+    yield judged(f"two workers give {ratio:.2f} times one's throughput", ratio >= SPEED_UP)
+    yield judged("the bytes are the same", contents(scratch / "1") == contents(scratch / "2"))
+
+    manifest = load_set(scratch / "2").manifest
+    cells = {(sample.document, sample.rung) for sample in manifest.samples}
+    with_transcripts = {transcript.document for transcript in manifest.transcripts}
+    whole = sum(all((d, rung) in cells for rung in range(TOP_RUNG + 1)) for d in with_transcripts)
+    yield judged(f"{whole} of {count} documents have every rung, and transcripts", whole == count)
+    print(cost_of_a_million(scratch / "2", 2 * two.seconds), flush=True)
+
+
+def check_documents(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
+    build = quick_build if options.full_search else partial(short_build, pages=SHORT_SEARCH)
+    usages, each = [], []
+    for count in options.documents:
+        usages.append(watched(*build(scratch / str(count), count), "--jobs", 2))
+        each.append(usages[-1].seconds / count)
+        print(f"{count} documents, {each[-1]:.2f} s each: {usages[-1]}", flush=True)
+    few, many = usages
+    change = each[1] / each[0] - 1
+    yield judged(f"the time for each changes by {change:+.1%}", abs(change) <= TOLERANCE)
+    growth = max(many.main_peak / few.main_peak, many.worker_peak / few.worker_peak) - 1
+    yield judged(f"peak memory changes by at most {growth:+.1%}", growth <= TOLERANCE)
+    yield judged(f"a worker takes {many.worker_peak:.0f} MB", many.worker_peak < WORKER_MEMORY)
 
 
 def text_set(root: Path, seed: int, samples: int) -> Path:
@@ -72,29 +94,41 @@ def text_set(root: Path, seed: int, samples: int) -> Path:
     return root
 
 
-def time_verify(scratch: Path, most: int) -> None:
-    for samples in (most // 10, most):
-        first, second = (text_set(scratch / f"{samples}-{seed}", seed, samples) for seed in (1, 2))
-        for name, sets in (("verify A", [first]), ("verify A B", [first, second])):
-            seconds = timed("verify", *sets)
-            each = 1000 * seconds / samples
-            print(f"{name}, {samples:,} samples: {seconds:.1f} s, {each:.2f} ms each", flush=True)
+def check_verify(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
+    """Files, hashes, images and overlaps. Replays go a document at a time, as builds do."""
+    each = []
+    for count in (options.samples // 10, options.samples):
+        sets = [text_set(scratch / f"{count}-{seed}", seed, count) for seed in (1, 2)]
+        usage = watched("verify", *sets)
+        each.append(1000 * usage.seconds / count)
+        print(
+            f"verify A B, {count:,} samples in each, {each[-1]:.2f} ms a pair: {usage}", flush=True
+        )
+    change = each[1] / each[0] - 1
+    yield judged(f"the time for each changes by {change:+.1%}", change <= TOLERANCE)
+
+
+CHECKS = {
+    "help": check_help,
+    "workers": check_workers,
+    "documents": check_documents,
+    "verify": check_verify,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--only", choices=CHECKS, action="append")
+    parser.add_argument("--ladders", type=int, default=12, help="for one worker against two")
     parser.add_argument("--documents", type=int, nargs=2, default=(24, 240))
+    parser.add_argument("--full-search", action="store_true", help="for --documents too")
     parser.add_argument("--samples", type=int, default=50_000)
     options = parser.parse_args()
-    parts = options.only or PARTS
-    with tempfile.TemporaryDirectory() as scratch:
-        if "help" in parts:
-            print(f"--help: {statistics.median(timed('--help') for _ in range(11)):.3f} s (median)")
-        if "build" in parts:
-            time_builds(Path(scratch), *options.documents)
-        if "verify" in parts:
-            time_verify(Path(scratch), options.samples)
+    results = []
+    for name in options.only or CHECKS:
+        with tempfile.TemporaryDirectory() as scratch:
+            results += CHECKS[name](Path(scratch), options)
+    sys.exit(not all(results))
 
 
 if __name__ == "__main__":
