@@ -97,11 +97,16 @@ def compare(
         for name, rows in slices(samples, lambda sample: [sample.category]).items()
     }
     rungs = slices(samples, lambda sample: [sample.rung])
+    # The whole cannot be past a limit unless some category is, even if none is large enough to
+    # show it. So it can fail the gate, but never stands in the way of a pass.
+    overall = compared(range(len(samples)), gated)
+    if overall.verdict != "fail":
+        overall = compared(range(len(samples)), {})
     return Comparison(
-        verdict=_worst([group.verdict for group in categories.values()]),
+        verdict=_worst([group.verdict for group in (overall, *categories.values())]),
         limits=limits,
         warnings=tuple(_warnings(base, new)),
-        overall=compared(range(len(samples)), {}),
+        overall=overall,
         by_category=categories,
         by_rung={str(rung): compared(rows, {}) for rung, rows in rungs.items()},
     )

@@ -9,7 +9,7 @@ from tashif.evaluate.results import Values
 from tashif.textops.flatten import STROKE
 from tashif.textops.markup.markdown import STRUCK, plain_text
 from tashif.textops.normal_forms import fold_characters, normalize, unwrap
-from tashif.validate.parser import parse
+from tashif.validate.parser import parse, parse_line
 
 # No page holds this much, and a looping reply would keep the parser busy for minutes.
 _MOST_CHARACTERS = 100_000
@@ -20,15 +20,32 @@ def transcription_values(reply: str, expected: Expected, catalogue: Catalogue) -
     reply = reply[:_MOST_CHARACTERS]
     if expected.answer is None:
         return _values_in_text(reply, expected.key_values or {})
-    parsed = parse(_parser_text(reply), catalogue)
+    parsed = parse("\n".join(_whole_rows(_parser_lines(reply), catalogue)), catalogue)
     return score_answer(expected.answer, parsed.date, [Row(*item) for item in parsed.items])
 
 
-def _parser_text(reply: str) -> str:
+def _parser_lines(reply: str) -> list[str]:
     """A table row is a line, and a struck value has a stroke through each character."""
     text = fold_characters(plain_text(unwrap(reply), mark_struck=True), "standard")
     text = STRUCK.sub(lambda span: "".join(letter + STROKE for letter in span[1]), text)
-    return "\n".join(line[:_LONGEST_LINE] for line in text.split("\n"))
+    return [line[:_LONGEST_LINE] for line in text.split("\n") if line.strip()]
+
+
+def _whole_rows(lines: list[str], catalogue: Catalogue) -> list[str]:
+    """A till prints an item's name on one line and its amounts on the next."""
+    rows: list[str] = []
+    for line in lines:
+        amounts = parse_line(line, catalogue).item
+        if rows and amounts and amounts.item is None:
+            above, dates = parse_line(rows[-1], catalogue)
+            joined = f"{rows[-1]} {line}"
+            whole = parse_line(joined, catalogue).item
+            is_bare_name = not dates and not (above and above.quantity and above.price)
+            if is_bare_name and whole and whole.item and whole[1:] == amounts[1:]:
+                rows[-1] = joined
+                continue
+        rows.append(line)
+    return rows
 
 
 def _values_in_text(reply: str, key_values: dict[str, str]) -> dict[str, Values]:

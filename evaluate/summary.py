@@ -70,7 +70,8 @@ def comparison_summary(comparison: Comparison) -> str:
         add(name, group)
     for name, group in comparison.by_rung.items():
         add(f"rung {name}", group)
-    return f"{_table(rows)}\n\nChanges and limits are in points.\n{_conclusion(comparison)}"
+    conclusion = textwrap.fill(_conclusion(comparison), 100)
+    return f"{_table(rows)}\n\nChanges and limits are in points.\n{conclusion}"
 
 
 def _difference(change: Difference, limit: float) -> list[str]:
@@ -86,19 +87,26 @@ def _difference(change: Difference, limit: float) -> list[str]:
 
 
 def _conclusion(comparison: Comparison) -> str:
-    names = ", ".join(
-        name
-        for name, group in comparison.by_category.items()
-        if group.verdict == comparison.verdict
-    )
     if comparison.verdict == "pass":
         return "PASS: every category is within its limits."
+    groups = {n: g for n, g in comparison.by_category.items() if g.verdict == comparison.verdict}
     if comparison.verdict == "fail":
-        return f"FAIL: worse than the limits allow in {names}."
-    return (
-        f"TOO FEW SAMPLES to tell in {names}: a category passes with at least "
-        f"{comparison.limits.min_documents} documents and every interval within its limit."
+        return f"FAIL: worse than the limits allow in {', '.join(groups) or 'the set as a whole'}."
+    fewest = comparison.limits.min_documents
+    small = [name for name, group in groups.items() if group.documents < fewest]
+    unsure = [name for name in groups if name not in small]
+    reasons = {f"Fewer than {fewest} documents": small, "An interval crosses its limit": unsure}
+    found = (
+        f"{reason} in "
+        + (
+            "every category."
+            if len(names) == len(comparison.by_category)
+            else ", ".join(names) + "."
+        )
+        for reason, names in reasons.items()
+        if names
     )
+    return f"TOO FEW SAMPLES to tell. {' '.join(found)} Use a larger set."
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:

@@ -45,8 +45,7 @@ def field_readings(
     for name, text in fields.items():
         field = _Tokens(text, case_blind)
         if field.words:
-            times = max(1, page.count(field.words))
-            readings[name] = given.closest(field, times)
+            readings[name] = given.closest(field, page)
     return readings
 
 
@@ -60,7 +59,8 @@ class _Tokens:
         pattern = re.escape(" ".join(words))
         return len(re.findall(f"(?<![^ ]){pattern}(?![^ ])", " ".join(self.words)))
 
-    def closest(self, field: "_Tokens", times: int) -> FieldReading:
+    def closest(self, field: "_Tokens", page: "_Tokens") -> FieldReading:
+        copies = needed = max(1, page.count(field.words))
         wanted, size = " ".join(field.words), len(field.words)
         cutoff = len(wanted) // 2
         stretches = sorted(
@@ -72,10 +72,14 @@ class _Tokens:
         )
         taken: set[int] = set()
         for edits, _, start, end in stretches:
+            words = self.words[start:end]
+            # A right reading of FD-1265 is no misreading of FD-1043.
+            if edits and page.count(words) - copies * field.count(words) >= self.count(words):
+                continue
             if taken.isdisjoint(range(start, end)):
                 taken.update(range(start, end))
-                times -= 1
-                if not times:
+                needed -= 1
+                if not needed:
                     read = self.text[self._found[start].start() : self._found[end - 1].end()]
                     return FieldReading(field.text, read, edits, len(wanted))
         return FieldReading(field.text, None, len(wanted), len(wanted))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from rapidfuzz.distance import Levenshtein
 
@@ -75,12 +75,18 @@ def align_sequences(
     ]
 
 
+def edit_steps(truth: Sequence[str], prediction: Sequence[str]) -> list[tuple[str, int, int]]:
+    """Each edit's kind, and its place in either text."""
+    steps = Levenshtein.editops(truth, prediction, score_hint=_LIKELY_EDITS)
+    return cast("list[tuple[str, int, int]]", steps.as_list())
+
+
 def edits_and_slips(truth: str, prediction: str) -> tuple[int, list[tuple[str, str]]]:
     """The edits between packed texts, and those that stand alone, as (printed, read).
 
     Inside a run of edits, which character stands for which is chance.
     """
-    steps = Levenshtein.editops(truth, prediction, score_hint=_LIKELY_EDITS).as_list()
+    steps = edit_steps(truth, prediction)
     places = [-2, *[step[1] for step in steps], len(truth) + 2]
     slips = [
         ("" if kind == "insert" else truth[at], "" if kind == "delete" else prediction[to])

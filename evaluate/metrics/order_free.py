@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 from scipy.optimize import linear_sum_assignment
 
+from tashif.textops.distance import edit_steps
 from tashif.textops.ideographs import IDEOGRAPH
 
 _UNSPACED = re.compile(f"[{IDEOGRAPH}]")
@@ -22,7 +23,7 @@ def order_free_edits(truth: Sequence[str], prediction: Sequence[str]) -> int:
     The words are packed: one code point is one grapheme.
     """
     # Aligning is much quicker than counting every word, and cancels most of them.
-    steps = Levenshtein.editops(truth, prediction, score_hint=31).as_list()
+    steps = edit_steps(truth, prediction)
     surplus = Counter([truth[at] for kind, at, _ in steps if kind != "insert"])
     surplus.subtract([prediction[to] for kind, _, to in steps if kind != "delete"])
     lost, invented = list(surplus.elements()), list((-surplus).elements())

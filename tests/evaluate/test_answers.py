@@ -30,6 +30,13 @@ def test_a_transcription_keeps_wrong_values_apart_from_missing_ones(scored, orde
     assert result.overall.fields["price"].wrong == 1
 
 
+def test_a_name_on_the_line_above_its_amounts_belongs_to_them(scored, order):
+    as_a_till_prints = order.text.replace("rice ", "rice\n\n").replace("flour ", "flour\n")
+    name_lost = order.text.replace("wheat flour ", "")
+    result = scored([order.text] * 2, [as_a_till_prints, name_lost], None, [order.annotation] * 2)
+    assert tallies(result) == [(9, 0, 0, 0), (8, 0, 1, 0)]
+
+
 def test_extraction_is_scored_field_by_field(scored, order):
     rice, flour = order.answer["items"]
 
@@ -61,6 +68,11 @@ def test_an_imported_set_is_scored_on_its_own_keys(scored):
         ["x"], ['{"Total": 9, "company": "ABD"}'], annotations=labels, task="extract"
     )
     assert tallies(read) + tallies(extracted) == [(1, 0, 1, 0), (1, 1, 0, 0)]
+
+
+def test_a_built_set_scores_perfectly_against_its_own_truth(small_ladder):
+    overall = evaluate(small_ladder, predictions=small_ladder / "ground_truth").overall
+    assert (overall.cer, overall.document_accuracy) == (0, 1)
 
 
 def test_an_extractor_is_given_each_transcript(small_ladder):

@@ -65,6 +65,14 @@ def test_differences_are_paired(results):
     assert comparison.verdict == "pass"
 
 
+def test_a_plainly_worse_model_fails_though_every_category_is_small(scored):
+    details = [{"category": str(n)} for n in range(6)]
+    base, new = (scored([PAGE] * 6, [reply] * 6, details) for reply in (PAGE, PAGE[100:]))
+    comparison = compare(base, new)
+    assert {group.verdict for group in comparison.by_category.values()} == {"too_few"}
+    assert (comparison.verdict, compare(new, base).verdict) == ("fail", "too_few")
+
+
 def test_too_few_samples_is_neither_pass_nor_fail(results, tashif):
     base, unsure = results("base.json"), results("new.json", ["", *[PAGE] * 11])
     for arguments in ([base, unsure], [base, base, "--min-documents", 13]):

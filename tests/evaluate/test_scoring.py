@@ -92,6 +92,14 @@ def test_what_only_lenient_forgives(truth, reply):
     assert [edits(truth, reply, profile) > 0 for profile in PROFILES] == [True, True, False]
 
 
+@pytest.mark.parametrize(
+    "text", ["<script>a</script>", "<td>a", "a</think>b", "<!-- a -->", "<eos>"]
+)
+def test_an_escaped_tag_is_text(text):
+    escaped = text.replace("<", "\\<")
+    assert normalize(escaped) == normalize(f"| {escaped} |\n|---|") == text
+
+
 def test_strict_forgives_composition_and_line_ends_alone():
     assert edits("café\nb", "cafe\u0301\r\nb\n", "strict") == 0
     assert all(edits("a b", reply, "strict") for reply in ("a  b", "a b\u200e", "**a** b"))

@@ -185,6 +185,14 @@ def test_a_field_is_found_only_as_itself(field, truth, reply, right):
     assert (field_readings({"f": field}, truth, reply)["f"].edits == 0) == right
 
 
+@pytest.mark.parametrize(
+    ("reply", "read"),
+    [("FD-1265", None), ("FD-1265 ED-1043", "ED-1043"), ("FD-1265 " * 2, "FD-1265")],
+)
+def test_another_field_is_not_taken_for_a_misreading(reply, read):
+    assert field_readings({"f": "FD-1043"}, "FD-1265 FD-1043", reply)["f"].read == read
+
+
 def test_tesseract_is_broken_by_arabic_digits_and_not_by_mild_damage(source):
     engine = open_engine(EngineSpec("tesseract", {"psm": 11}))
     recipe = recipe_of({"jpeg": 0.1, "exposure": 0.1}, (INDIC,))

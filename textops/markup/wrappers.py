@@ -21,10 +21,13 @@ _DOCTAG = re.compile(
     r"|list_item|(?:un)?ordered_list|picture|chart|caption|footnote|code|form|smiles|logo|other"
     r"|key_value_region|(?:key|value|link)_\d+|checkbox_(?:un)?selected|document_index|inline)>"
 )
+_ESCAPED_BRACKET = re.compile(r"\\\\|\\(<)")
 _FORMULA = re.compile(r"<formula>(.{0,2000}?)(?:</formula>|(?=<formula>)|\Z)", re.DOTALL)
 
 
 def drop_wrappers(text: str) -> str:
+    if "\\<" in text:  # as an entity, an escaped bracket can open no tag or token
+        text = _ESCAPED_BRACKET.sub(lambda escape: "&lt;" if escape[1] else escape[0], text)
     if "<" in text:
         text = _drop_tokens(_drop_reasoning(text))
     if "```" in text or "~~~" in text:
