@@ -66,7 +66,7 @@ class BuildOptions:
     corpus: Path | None = None
     records: Path | None = None
     column: tuple[str, ...] = ()
-    date_order: Literal["dmy", "mdy"] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
     decimal_mark: Literal["point", "comma"] | None = None
     catalogue: Path | None = None
     scans: Path | None = None

@@ -52,7 +52,9 @@ if TYPE_CHECKING:
     metavar="FIELD=HEADING",
     help="Name a column of the records. May be repeated.",
 )
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 01/02/2026.")
+@click.option(
+    "--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/2026."
+)
 @click.option("--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1,250.")
 @click.option("--catalogue", type=PATH, metavar="FILE", help="Your items and their other names.")
 @click.option("--template", type=PATH, metavar="FILE", help="Draw the documents in your layout.")
