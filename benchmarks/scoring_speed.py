@@ -117,12 +117,13 @@ def main():
 
     category, truth, prediction = pages[0]
     plain, _, _ = measure([(category, truth, prediction)], 1)
-    loop = (truth.splitlines()[1] + "\n") * 20_000
-    looping, _, overall = measure([(category, truth, loop[: 2**20])], 1)
-    print(
-        f"one page: {plain:.1f} s; with a 1 MB looping reply: {looping:.1f} s "
-        f"(loops found: {overall['loops']})"
-    )
+    print(f"one page: {plain:.1f} s")
+    table = "\n| a | b |\n|---|---|\n| 1 | 2 |"
+    loops = {"line": (truth, truth.splitlines()[1]), "table row": (truth + table, "| 1 | 2 |")}
+    for name, (page, unit) in loops.items():
+        reply = (f"{unit}\n" * 2**20)[: 2**20]
+        seconds, _, overall = measure([(category, page, reply)], 1)
+        print(f"one page, a {name} repeated to 1 MB: {seconds:.1f} s (loops: {overall['loops']})")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tashif.documents.scripts import has_arabic, has_latin
 from tashif.textops.distance import align_sequences, words
 from tashif.textops.normal_forms import fold_case
 
@@ -30,6 +31,12 @@ class Word:
 class Marked:
     lines: list[list[Word]]
     left_out: int  # characters
+    page_direction: str
+
+    def direction_of(self, line: list[Word]) -> str:
+        """A line in both scripts runs as its page does, even if it begins with a Latin code."""
+        text = "".join(word.text for word in line)
+        return self.page_direction if has_arabic(text) and has_latin(text) else "auto"
 
 
 def marked_pair(truth: str, prediction: str, *, case_blind: bool) -> tuple[Marked, Marked]:
@@ -41,14 +48,23 @@ def marked_pair(truth: str, prediction: str, *, case_blind: bool) -> tuple[Marke
     for piece in align_sequences(compared[0], compared[1], joiner=" "):
         in_truth += [piece.kind != "equal"] * len(piece.truth.split())
         in_prediction += [piece.kind != "equal"] * len(piece.prediction.split())
-    return _marked(truth, iter(in_truth)), _marked(prediction, iter(in_prediction))
+    direction = _direction(truth)
+    return (
+        _marked(truth, iter(in_truth), direction),
+        _marked(prediction, iter(in_prediction), direction),
+    )
 
 
 def unmarked(text: str) -> Marked:
-    return _marked(text, iter(()))
+    return _marked(text, iter(()), _direction(text))
 
 
-def _marked(text: str, differs: Iterator[bool]) -> Marked:
+def _direction(text: str) -> str:
+    shown = text[:_MOST_CHARACTERS].split()
+    return "rtl" if sum(map(has_arabic, shown)) > sum(map(has_latin, shown)) else "ltr"
+
+
+def _marked(text: str, differs: Iterator[bool], direction: str) -> Marked:
     lines = []
     for line in text[:_MOST_CHARACTERS].split("\n"):
         marked, at = [], 0
@@ -57,4 +73,4 @@ def _marked(text: str, differs: Iterator[bool]) -> Marked:
             marked.append(Word(line[at:start], word, next(differs, False)))
             at = start + len(word)
         lines.append(marked)
-    return Marked(lines if text.strip() else [], max(0, len(text) - _MOST_CHARACTERS))
+    return Marked(lines if text.strip() else [], max(0, len(text) - _MOST_CHARACTERS), direction)

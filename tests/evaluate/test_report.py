@@ -8,6 +8,8 @@ import subprocess
 
 import pytest
 
+from tashif.evaluate.report.diff import marked_pair
+
 HOSTILE = "<script>document.title='run'</script><img src=x onerror=alert(1)>"
 ARABIC = "أرز بسمتي التاريخ 2026-10-16"
 
@@ -93,6 +95,13 @@ def test_the_report_in_chromium(scored, order, tmp_path):
     first, second, year, day = seen["lefts"]
     assert first > second > day > year  # words run right to left, the date as typed
     assert seen["overflow"] == [0, 0]
+
+
+def test_a_line_in_both_scripts_runs_as_its_page_does():
+    for heading, direction in (("أمر شراء رقم", "rtl"), ("Purchase order no.", "ltr")):
+        page = f"{heading}\nFD-2371 عصير\nعصير juice"
+        for side in marked_pair(page, page, case_blind=False):
+            assert list(map(side.direction_of, side.lines)) == ["auto", direction, direction]
 
 
 def test_a_report_of_transcripts_or_of_failures(

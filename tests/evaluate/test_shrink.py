@@ -239,6 +239,13 @@ def test_the_command_writes_the_pages_and_nothing_over_others(
     assert sorted(record["files"]) == sorted(p.name for p in out.iterdir() if p.suffix != ".json")
     assert (record["calls"], record["minimal"], record["repeats"]) == (4, False, True)
 
+    def interrupted(shrinker):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Shrinker, "repeats", interrupted)
+    assert shrink(damaged["id"], "--out", "so-far").code == 130
+    assert sorted(record["files"]) == sorted(p.name for p in tmp_path.glob("so-far/*.??g"))
+
     (out / record["shrunk"]["image"]).write_text("retouched")
     refusals = [
         (shrink(damaged["id"]), 2, "not ours"),
