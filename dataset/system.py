@@ -1,5 +1,6 @@
 """What a process needs from its machine. Light enough to import before anything heavy."""
 
+import gc
 import os
 import sys
 
@@ -34,7 +35,8 @@ def usable_cores() -> int:
 
 
 def release_freed_memory() -> None:
-    """glibc keeps the holes that pages of many sizes leave in its heap: hundreds of megabytes."""
+    """A document leaves hundreds of megabytes in reference cycles, and as holes in glibc's heap."""
+    gc.collect()
     if sys.platform == "linux":
         import ctypes
 

@@ -13,6 +13,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from typing import IO, NoReturn
 
@@ -24,6 +25,7 @@ _START = (
     "from tashif.dataset.workers.process import serve; serve()"
 )
 _GRACE_SECONDS = 30
+_CPU_SECONDS_BETWEEN_TIDYING = 1  # after every small task, it would cost more than the task
 
 
 class WorkerProcess:
@@ -115,6 +117,7 @@ def serve() -> NoReturn:
             _kill(os.getpid())  # the parent is gone
 
     threading.Thread(target=listen, daemon=True).start()
+    tidied = 0.0
     while True:
         request, deadline = inbox.get()
         # An orphan that hangs while holding the interpreter's lock is ended by this alone.
@@ -131,7 +134,9 @@ def serve() -> NoReturn:
             _send(replies, reply)
         except OSError:
             _kill(os.getpid())
-        release_freed_memory()
+        if time.process_time() - tidied > _CPU_SECONDS_BETWEEN_TIDYING:
+            release_freed_memory()
+            tidied = time.process_time()
 
 
 def _send(pipe: IO[bytes], message: object) -> None:

@@ -46,6 +46,10 @@ def test_a_missing_dependency_stops_the_run(tasks, tmp_path, settings):
         results(settings, tasks.act, [("missing", 9, tmp_path / "tally")])
 
 
+def test_what_a_long_task_leaves_behind_is_freed_before_the_next(tasks):
+    assert results(WorkerSettings(jobs=1), tasks.litter, [1.01, 0]) == [0, 0]
+
+
 def test_only_a_few_tasks_are_taken_ahead():
     endless = itertools.count()
     with open_workers(POOL) as workers:

@@ -1,12 +1,16 @@
 """Tasks for the tests of workers, in a module that a worker can import."""
 
 import ctypes
+import gc
 import os
 import random
 import signal
 import time
+import weakref
 
 from tashif.errors import EngineError, InputError, MissingDependencyError
+
+_litter = weakref.WeakSet()
 
 
 def act(task):
@@ -43,6 +47,18 @@ def threads_started_by_libraries(_):
     np.dot(noise.astype(float), noise)
     read_crop(noise[:40], "eng", LINE)
     return psutil.Process().num_threads() - before
+
+
+def litter(seconds):
+    """Leaves a cycle that only a full collection frees. Gives the number of earlier ones alive."""
+    gc.disable()
+    earlier = len(_litter)
+    cycle = lambda: cycle  # noqa: E731
+    _litter.add(cycle)
+    until = time.process_time() + seconds
+    while time.process_time() < until:
+        pass
+    return earlier
 
 
 def use_global_generator(seed):
