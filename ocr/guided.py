@@ -55,6 +55,14 @@ def read_run(page: EvenPage, run: Run, careful: bool = False) -> str:
     return text.replace(" ", "") if run.language.startswith("chi") else text
 
 
+def read_uncleaned(page: EvenPage, run: Run) -> str:
+    """A Latin run as it stands, for where cleaning does more harm than good."""
+    dark = page.darkness(run.box.grown(2 * _MARGIN, 2 * _MARGIN))
+    crop = np.clip(240 * (1 - dark), 0, 255).astype(np.uint8)
+    text = read_crop(crop, run.language, LINE).text.strip()
+    return text or read_crop(crop, run.language, RAW_LINE).text.strip()
+
+
 def cleaned(dark: Darkness, least_blur: float) -> Pixels:
     """What a competent user would do first: smooth away speckle and stretch the contrast.
 

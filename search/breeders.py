@@ -52,7 +52,10 @@ class RandomBreeder:
         return replace(recipe, writing=with_another_edit(source, recipe.writing, self._rng))
 
     def _without_idle_steps(self, recipe: Recipe) -> Recipe:
-        """A stamp that found no room is no step."""
+        """A stamp that found no room is no step, nor is wear on figures that are not there."""
+        if not self._trials.clean.print.sheet.figures:
+            kept = (step for step in recipe.pixels if effect_of(step).wears != "figures")
+            recipe = replace(recipe, pixels=tuple(kept))
         plain = replace(recipe, pixels=tuple(s for s in recipe.pixels if not effect_of(s).write))
         if plain == recipe:
             return recipe

@@ -38,7 +38,7 @@ def random_recipe(scene: Scene, strength: float, rng: Random) -> Recipe:
         *scene.always,
         *rng.sample(on_figures, min(len(on_figures), rng.choice((0, 1, 2, 2, 2)))),
     ]
-    room = min(MOST_STEPS - len(effects), len(others))
+    room = max(0, min(MOST_STEPS - len(effects), len(others)))
     effects += rng.sample(others, rng.randint(min(2, room), room))
     steps = (_step_around(effect, strength, rng) for effect in effects)
     return with_steps(Recipe(scene=scene.name), steps)

@@ -6,8 +6,9 @@ from statistics import fmean
 from rapidfuzz import fuzz
 
 from tashif.documents.model import KEY_ROLES
+from tashif.ocr.cleaning import EvenPage
 from tashif.ocr.engines import Engine
-from tashif.ocr.guided import read_field
+from tashif.ocr.guided import read_field, read_uncleaned
 from tashif.render.page import Page, PlacedField
 from tashif.search.workbench import Print
 from tashif.textops.distance import grapheme_edits
@@ -23,16 +24,19 @@ MOST_KEY_FIELDS = 40
 
 def guided_error(print: Print, verdict: Verdict) -> float:
     """The guided reading's error on the key fields. Kept pages are later read in full."""
-    errors = [
-        _error(field, read_field(verdict.page, field)) for field in probes(print.drawing.page)
-    ]
+    errors = [_error(verdict.page, field) for field in probes(print.drawing.page)]
     return fmean(errors) if errors else 0.0
 
 
-def _error(field: PlacedField, reading: str) -> float:
-    if field.role in ("quantity", "price"):  # a number is right or wrong
-        return float(reading != field.text)
-    return min(1.0, grapheme_edits(field.text, reading).rate)
+def _error(page: EvenPage, field: PlacedField) -> float:
+    reading = read_field(page, field)
+    if field.role not in ("quantity", "price"):
+        return min(1.0, grapheme_edits(field.text, reading).rate)
+    # A number is right or wrong. Damage that only defeats the cleaning does not count.
+    run, *others = field.runs
+    if reading != field.text and run.language == "eng" and not others:
+        reading = read_uncleaned(page, run)
+    return float(reading != field.text)
 
 
 def probes(page: Page) -> list[PlacedField]:

@@ -1,7 +1,7 @@
 """What happens to a form's figures alone: they are filled in later, and marked.
 
 Arabic dots give out long before digits do, so damage spread over a whole page leaves its numbers
-easy. These effects are what makes them hard.
+easy. These effects are what makes them hard. A scan has no known figures, and they leave it alone.
 """
 
 from collections.abc import Iterator
@@ -12,17 +12,14 @@ from numpy.random import Generator
 from tashif.degrade_img import layers
 from tashif.degrade_img.effect import Effect, Stage
 from tashif.degrade_img.sheet import Figure, Sheet
-from tashif.render.page import Box, Pixels
+from tashif.render.page import Pixels
 
 
-def _places(sheet: Sheet, rng: Generator, beside: float, above: float) -> Iterator[Figure]:
-    """With a margin in ems. Where no figure is known, as on a scan, one band across the sheet."""
-    width, height = sheet.size
-    top = int(rng.uniform(0, 0.7) * height)
-    band = Figure(Box(0, top, width, top + height * 3 // 10 + 1), top)
-    for figure in sheet.figures or [band]:
+def _places(sheet: Sheet, beside: float, above: float) -> Iterator[Figure]:
+    """With a margin in ems."""
+    for figure in sheet.figures:
         grown = figure.box.grown(round(beside * sheet.em), round(above * sheet.em))
-        yield figure._replace(box=grown.clipped(width, height))
+        yield figure._replace(box=grown.clipped(*sheet.size))
 
 
 def _ink(patch: Pixels) -> tuple[layers.Layer, float]:
@@ -40,7 +37,7 @@ def dot_matrix(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     pitch = (3.5 + 4.5 * severity) * sheet.zoom * float(rng.uniform(0.9, 1.1))
     depth = min(0.9, 2 * severity)
     luma = sheet.luma.copy()
-    for figure in _places(sheet, rng, 0.04, 0.04):
+    for figure in _places(sheet, 0.04, 0.04):
         box = figure.box
         rows = np.abs(np.sin(np.pi * (_heights(figure) - 1.3 * sheet.zoom) / pitch))
         columns = np.cos(np.pi * np.arange(box.width) / (2.6 * sheet.zoom)) ** 2
@@ -54,8 +51,8 @@ def dot_matrix(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def worn_ribbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     worn_at = float(rng.uniform(0.6, 0.8))
     luma = sheet.luma.copy()
-    for figure in _places(sheet, rng, 0.04, 0.04):
-        height = _heights(figure) / sheet.em % 1.4  # on a scan, the wear repeats line by line
+    for figure in _places(sheet, 0.04, 0.04):
+        height = _heights(figure) / sheet.em
         lost = 0.88 * severity**0.6 * np.exp(-(((height - worn_at) / 0.3) ** 2))
         patch = luma[figure.box.slices]
         patch[:] = patch + _ink(patch)[0] * lost
@@ -65,7 +62,7 @@ def worn_ribbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def off_the_line(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     below_top = float(rng.uniform(0, 0.07)) * sheet.em
     luma = sheet.luma.copy()
-    for figure in _places(sheet, rng, 0.6, 0.12):
+    for figure in _places(sheet, 0.6, 0.12):
         distance = np.arange(figure.box.height)[:, None] + 0.5 - 0.12 * sheet.em - below_top
         ink = np.clip(0.9 * sheet.zoom + 0.5 - np.abs(distance), 0, 1)
         patch = luma[figure.box.slices]
@@ -76,7 +73,7 @@ def off_the_line(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def double_strike(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     right, down = layers.slip(sheet, rng)
     luma = sheet.luma.copy()
-    for box, *_ in _places(sheet, rng, 0.04, 0.04):
+    for box, *_ in _places(sheet, 0.04, 0.04):
         ink, paper = _ink(sheet.luma[box.slices])
         copy = box.moved(right, down).clipped(*sheet.size)
         if copy.width > 0 and copy.height > 0:
@@ -88,12 +85,12 @@ def double_strike(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def copied_highlight(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     pitch = float(rng.uniform(6, 9)) * sheet.zoom * 2**0.5
     luma = sheet.luma.copy()
-    for box, *_ in _places(sheet, rng, 0.45, 0.25):
+    for box, *_ in _places(sheet, 0.45, 0.25):
         y, x = np.ogrid[: box.height, : box.width]
         edge = np.minimum(np.minimum(y, y[::-1]), np.minimum(x, x[:, ::-1]))
         x, y = x + box.left, y + box.top
         screen = (np.cos(np.pi * (x + y) / pitch) * np.cos(np.pi * (x - y) / pitch)) ** 2
-        tone = 0.55 * severity**0.7 * screen + 0.03
+        tone = 0.5 * severity**0.7 * screen + 0.03
         luma[box.slices] = luma[box.slices] * (1 - np.clip(edge / 3, 0, 1) * tone)
     return sheet.with_luma(luma)
 

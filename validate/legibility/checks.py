@@ -71,7 +71,7 @@ def _ink_loads(piece: Piece, fit: Fit, ink: limits.InkLimits) -> Iterator[Load]:
 def _rival_loads(piece: Piece, fit: Fit, noise: float) -> Iterator[Load]:
     """Each rival is drawn in the claimed value's place, and seen through the same optics."""
     for difference in piece.rival_words:
-        step = fit.optics.seen(np.maximum(difference + piece.own, 0)) - fit.optics.seen(piece.own)
+        step = fit.optics.seen(np.maximum(difference + piece.own, 0)) - fit.model
         energy = max(float(np.vdot(step, step)), 1e-6)
         lean = float(np.vdot(step, fit.residue)) / energy
         yield "rival name", _rival_load(lean, math.sqrt(energy) / noise, limits.RIVAL_MARGIN)
@@ -84,14 +84,19 @@ def _rival_loads(piece: Piece, fit: Fit, noise: float) -> Iterator[Load]:
         products = drawn.rows @ fit.residue[within(window_of(glyph), piece.window).slices].ravel()
         overlaps = drawn.overlaps
         energies = overlaps.diagonal() - 2 * overlaps[claimed] + overlaps[claimed, claimed]
-        pulls = products - products[claimed]
-        for rival, (pull, energy) in enumerate(zip(pulls.tolist(), energies.tolist(), strict=True)):
-            if rival != claimed:
-                both_separators = claimed >= 10 and 10 <= rival < len(alphabet)
-                margin = limits.SEPARATOR_MARGIN if both_separators else limits.RIVAL_MARGIN
-                energy = max(energy, 1e-6)
-                check = "rival separator" if both_separators else "rival digit"
-                yield check, _rival_load(pull / energy, math.sqrt(energy) / noise, margin)
+        energies = np.maximum(energies, 1e-6)
+        leans = ((products - products[claimed]) / energies).tolist()
+        distances = (np.sqrt(energies) / noise).tolist()
+        # After the ten digits come the separators, and last of all nothing.
+        twins = range(10, len(alphabet)) if claimed >= 10 else range(0)
+        digit = separator = 0.0
+        for rival, (lean, distance) in enumerate(zip(leans, distances, strict=True)):
+            if rival in twins and rival != claimed:
+                separator = max(separator, _rival_load(lean, distance, limits.SEPARATOR_MARGIN))
+            elif rival != claimed:
+                digit = max(digit, _rival_load(lean, distance, limits.RIVAL_MARGIN))
+        yield "rival digit", digit
+        yield "rival separator", separator
 
 
 def _rival_load(lean: float, distance: float, margin: float) -> float:

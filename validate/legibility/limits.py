@@ -14,7 +14,7 @@ class ScriptLimits:
 SCRIPT_LIMITS = {
     "latin": ScriptLimits(blur=0.125, fewest_pixels=7.0),
     "arabic": ScriptLimits(blur=0.58, fewest_pixels=1.5),
-    "indic": ScriptLimits(blur=0.125, fewest_pixels=7.0),
+    "indic": ScriptLimits(blur=0.11, fewest_pixels=8.0),
     "chinese": ScriptLimits(blur=0.072, fewest_pixels=10.0),
     "math": ScriptLimits(blur=0.085, fewest_pixels=10.0),
     # On top of the blur that a scan came with, and with no glyph known.
@@ -35,7 +35,7 @@ IDEOGRAPHS = replace(WORDS, covered=0.22)  # little paper shows between their st
 # Every digit and separator of a number also has to beat its rivals.
 NUMBERS = InkLimits(noise=0.25, stroke_lost=0.72, covered=0.38, struck=0.42)
 
-FEWEST_GREY_LEVELS = 28  # between ink and paper
+FEWEST_GREY_LEVELS = 36  # between ink and paper
 PLAIN_NOISE = 0.36  # where no dot has a meaning
 
 # Shares of a dot that may go from a mark, or appear where it would be read as one.

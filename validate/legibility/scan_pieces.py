@@ -37,7 +37,9 @@ def scan_pieces(even: EvenPage, size: tuple[int, int], em: float) -> Iterator[Pi
     dark = even.darkness(Box(0, 0, *size))
     ink = _text_ink(dark, em)
     for box in _stretches(ink, em):
-        yield _piece(even, ink, box, em)
+        is_at_the_side = box.left == 0 or box.right == size[0]
+        if not (is_at_the_side and box.width < 0.3 * em and box.height > em):  # the paper's edge
+            yield _piece(even, ink, box, em)
 
 
 def _odd(length: float) -> int:
