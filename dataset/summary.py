@@ -57,4 +57,4 @@ def _added(first: SearchTotals, second: SearchTotals) -> SearchTotals:
             if isinstance(one, dict)
             else one + other
         )
-    return SearchTotals(**totals)
+    return SearchTotals.model_validate(totals)

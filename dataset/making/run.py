@@ -33,7 +33,7 @@ def run_plan(
 ) -> Summary:
     languages = sorted({code for part in plan.parts for code in part.languages})
     inputs = {path: sha256(content)[:16] for path, content in plan.shared.items()}
-    parts = (*plan.parts, *plan.copies)
+    parts: list[Part[Job] | Part[Bundle]] = [*plan.parts, *plan.copies]
     for part in parts:
         inputs |= part.inputs
     settings = plan.generator.settings | {"rung_scale": RUNG_SCALE} | inputs | recorded_extensions()
