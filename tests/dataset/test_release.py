@@ -14,7 +14,8 @@ from tashif.dataset.verify import verify_set
 from tashif.dataset.workers import IN_PROCESS
 from tashif.documents.categories import CATEGORIES
 
-SCRIPT = Path(__file__).parents[2] / "eval_dataset" / "build_release_set.py"
+PROJECT = Path(__file__).parents[2]
+SCRIPT = PROJECT / "eval_dataset" / "build_release_set.py"
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +40,13 @@ def test_a_release_holds_every_category_and_replays(tmp_path, own_pages):
     assert (included.image[-4:], loaded.truth(included)) == (".png", "mine")
     result = verify_set(loaded, workers=IN_PROCESS)
     assert (result.faults, result.replayed, result.without_source) == ([], len(generated), 1)
+
+
+def test_the_set_in_the_repository_is_whole_small_and_has_every_category(set_bytes):
+    loaded = load_set(PROJECT / "benchmarks" / "eval_data")  # `make eval-data` makes it
+    assert verify_set(loaded, quick=True).faults == []
+    assert {sample.category for sample in loaded.manifest.samples} == set(CATEGORIES)
+    assert sum(map(len, set_bytes(loaded.root).values())) < 5_000_000
 
 
 def test_scale_multiplies_the_counts_exactly():
