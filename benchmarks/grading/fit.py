@@ -31,6 +31,7 @@ from tashif.degrade_img.sheet import decode_luma  # noqa: E402
 from tashif.evaluate.grade.estimator import (  # noqa: E402
     BEYOND,
     MODEL_FILE,
+    REACH,
     Estimator,
     fitted_estimator,
     placed,
@@ -40,10 +41,13 @@ from tashif.evaluate.grade.run import grade  # noqa: E402
 from tashif.evaluate.grade.text_patches import scaled  # noqa: E402
 from tashif.search.rungs import CUT_POINTS, RUNG_SCALE, TOP_RUNG, rung_of  # noqa: E402
 
-FIRST_COUNTING_SEED = 2027
+FIRST_COUNTING_SEED = 3001
 MILD = 1  # and below
-MOST_DAMAGE = 2.5 * CUT_POINTS[-1]  # how far past the ladder a page lies is not worth fitting
-ENLARGED_EVERY = 5
+MOST_DAMAGE = 2.2 * CUT_POINTS[-1]  # how far past the ladder a page lies is not worth fitting
+ENLARGED_EVERY = 7
+REFUSED_WEIGHT = 0.5  # half the pages are refused, and would pull every estimate upward
+NETWORKS = 4
+NETWORK = {"hidden_layer_sizes": (8,), "activation": "tanh", "solver": "lbfgs", "alpha": 12}
 GRADES = [*map(str, range(BEYOND)), "beyond"]
 
 
@@ -66,26 +70,31 @@ def examples(designs: tuple[str, ...], seeds: range, enlarge: bool) -> list[Exam
 
 
 def fit(pages: list[Example]) -> Estimator:
+    """Averages a few networks, which err differently on a kind of page that none has seen."""
     pages = [page for page in pages if page.features]
-    ranges = {
-        name: tuple(np.percentile([p.features[name] for p in pages], (0.3, 99.7)).round(4))
-        for name in pages[0].features
-    }
+    ranges = {}
+    for name in pages[0].features:
+        values = np.array([page.features[name] for page in pages])
+        ranges[name] = (values.mean() + values.std() * np.array([-REACH, REACH])).round(4).tolist()
     inputs = np.array([placed(page.features, ranges) for page in pages])
     roots = np.sqrt(np.minimum([page.damage for page in pages], MOST_DAMAGE))
-    network = MLPRegressor(
-        hidden_layer_sizes=(16,), activation="tanh", solver="lbfgs", alpha=1.5, random_state=0
-    )
+    weights = [1 if page.legible else REFUSED_WEIGHT for page in pages]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.set_params(max_iter=600).fit(inputs, (roots - roots.mean()) / roots.std())
+        networks = [
+            MLPRegressor(**NETWORK, random_state=seed).fit(
+                inputs, (roots - roots.mean()) / roots.std(), weights
+            )
+            for seed in range(NETWORKS)
+        ]
+    share = roots.std() / NETWORKS
     return Estimator(
         rung_scale=RUNG_SCALE,
         legible_up_to=round(np.percentile([p.damage for p in pages if p.legible], 99.5), 3),
         ranges=ranges,
-        weights=network.coefs_[0].round(4).tolist(),
-        biases=network.intercepts_[0].round(4).tolist(),
-        output_weights=(network.coefs_[1].ravel() * roots.std()).round(5).tolist(),
-        output_bias=round(network.intercepts_[1][0] * roots.std() + roots.mean(), 5),
+        weights=np.hstack([n.coefs_[0] for n in networks]).round(3).tolist(),
+        biases=np.hstack([n.intercepts_[0] for n in networks]).round(3).tolist(),
+        output_weights=np.hstack([n.coefs_[1].ravel() * share for n in networks]).round(5).tolist(),
+        output_bias=round(sum(n.intercepts_[1][0] for n in networks) * share + roots.mean(), 5),
     )
 
 
@@ -139,8 +148,8 @@ def as_json(estimator: Estimator) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--write", action="store_true", help="fit, and replace the model")
-    parser.add_argument("--fit-seeds", type=int, default=5, help="documents for each template")
-    parser.add_argument("--count-seeds", type=int, default=4)
+    parser.add_argument("--fit-seeds", type=int, default=4, help="documents for each template")
+    parser.add_argument("--count-seeds", type=int, default=3)
     parser.add_argument("--real", type=Path, nargs="+", default=[], help="folders of real scans")
     given = parser.parse_args()
     cv2.setNumThreads(1)

@@ -1,8 +1,10 @@
 """Pages whose damage the judge has measured: legible ones, refused ones, and ruined ones."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
+from unittest.mock import patch
 
 from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
@@ -15,6 +17,7 @@ from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
 from tashif.search.trials import Trials
 from tashif.search.workbench import UnusableDocumentError, Workbench
+from tashif.validate.legibility import judge
 
 # Templates and categories. No page of the second list is ever fitted on.
 FITTED = (
@@ -27,7 +30,7 @@ HELD_OUT = ("lined", "plain", "chat_rounded", "forms", "traditional_chinese")
 SEARCHED = 12
 # Strengths of the random pages beside the search's: it seldom makes the mildest, or goes far past
 # the limit.
-STRENGTHS = (0.06, 0.7, 0.95)
+STRENGTHS = (0.06, 0.15, 0.85)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +52,9 @@ class _Keeping(Trials):
 
     def __call__(self, recipe):
         is_new = recipe not in self.attempts
-        outcome = super().__call__(recipe)
+        # The judge would stop early on a refused page, and give the damage of its frailest words.
+        with patch.object(judge, "FEWEST_FINDINGS", sys.maxsize):
+            outcome = super().__call__(recipe)
         attempt = self.attempts[recipe]
         if is_new and attempt.refusal != "undrawable":
             file = self.workbench.print(recipe).sheet.in_grey().encode()

@@ -15,6 +15,7 @@ from tashif.search.rungs import RUNG_SCALE, TOP_RUNG, rung_of
 
 BEYOND = TOP_RUNG + 1  # the grade of a page that is worse than the ladder's top
 MODEL_FILE = Path(__file__).with_name("estimator.json")
+REACH = 3  # standard deviations
 
 # Well under what the judge accepts, and under all that was fitted on.
 _SMALLEST_LETTER = 5.5  # pixels
@@ -32,8 +33,8 @@ class Estimator(BaseModel):
 
     rung_scale: int
     legible_up_to: float  # hardly any page with more damage passed the judge
-    ranges: dict[str, tuple[float, float]]  # of each feature, as seen in fitting
-    weights: list[list[float]]  # feature x unit, for features mapped from their range to -1..1
+    ranges: dict[str, tuple[float, float]]  # of each feature: its mean in fitting, within REACH
+    weights: list[list[float]]  # feature x unit, for features in standard deviations
     biases: list[float]
     output_weights: list[float]
     output_bias: float
@@ -52,7 +53,9 @@ class Estimator(BaseModel):
 
 def placed(features: Features, ranges: dict[str, tuple[float, float]]) -> np.ndarray:
     """A value outside its range counts as the nearer end: nothing is known of what lies past."""
-    return np.array([np.interp(features[name], ends, (-1, 1)) for name, ends in ranges.items()])
+    return np.array(
+        [np.interp(features[name], ends, (-REACH, REACH)) for name, ends in ranges.items()]
+    )
 
 
 @cache

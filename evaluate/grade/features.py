@@ -21,8 +21,16 @@ def measure(luma: Pixels) -> Features | None:
     found = text_patches(luma)
     if found is None:
         return None
-    by_patch = _of_patches(found.luma)
-    return _of_page(found) | {name: float(np.median(each)) for name, each in by_patch.items()}
+    return _of_page(found) | _summarised(_of_patches(found.luma))
+
+
+def _summarised(by_patch: dict[str, Floats]) -> Features:
+    """Both tails count, since damage may fall on a few words alone."""
+    quantiles = np.percentile(np.array(list(by_patch.values())), (5, 50, 95), axis=1)
+    features = {}
+    for name, (low, usual, high) in zip(by_patch, quantiles.T.tolist(), strict=True):
+        features |= {name: usual, f"{name}_below": usual - low, f"{name}_above": high - usual}
+    return features
 
 
 def _of_page(found: TextPatches) -> Features:

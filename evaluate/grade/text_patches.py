@@ -13,8 +13,8 @@ from tashif.render.page import Pixels
 Floats = NDArray[np.float32]
 
 LETTER = 18  # the height of a letter in a patch, in pixels
-PATCH = 96, 48
-MOST_PATCHES = 48
+PATCH = 56, 32
+MOST_PATCHES = 120
 FEWEST_LETTERS = 4
 
 _SEARCHED_PIXELS = 1_500_000
@@ -50,9 +50,12 @@ def text_patches(luma: Pixels) -> TextPatches | None:
     letters = centres[1:][is_letter] / zoom
     if len(letters) < FEWEST_LETTERS or page.shape[1] < 2 * height:
         return None
+    # One for each place, or a word that has run together would count for less than the others.
+    places = (letters * zoom / (2.5 * height, 1.5 * height)).astype(int)
+    letters = letters[np.sort(np.unique(places @ (1, 1 << 16), return_index=True)[1])]
     chosen = np.linspace(0, len(letters) - 1, min(len(letters), MOST_PATCHES)).astype(int)
     patches = [_patch(luma, x, y, height / zoom / LETTER) for x, y in letters[chosen].tolist()]
-    specks = np.count_nonzero(np.maximum(widths, heights) < 0.4 * height) / len(letters)
+    specks = np.count_nonzero(np.maximum(widths, heights) < 0.4 * height) / is_letter.sum()
     return TextPatches(np.array(patches, np.float32), height / zoom, page, paper, float(specks))
 
 
@@ -88,7 +91,7 @@ def _ink(page: Pixels, paper: Pixels) -> Pixels:
     dark = cv2.divide(below, light, scale=255)
     sample = dark[::3, ::3]
     usual, strong = np.percentile(sample, (50, 99.7))
-    level = usual + max(0.45 * (strong - usual), _FAINTEST_INK * 255)
+    level = usual + max(0.33 * (strong - usual), _FAINTEST_INK * 255)
     return as_pixels(cv2.threshold(dark, float(level), 1, cv2.THRESH_BINARY)[1])
 
 
