@@ -17,7 +17,7 @@ from tashif.degrade_img.step import Damage
 from tashif.errors import InputError
 from tashif.render.page import Page, Pixels
 
-CACHED_PIXELS = 90_000_000
+CACHED_PIXELS = 50_000_000
 SCANNER_LID = 246
 # Brightness, Cb and Cr: two woods, grey laminate, a dark mat.
 DESKS = ((104, 104, 152), (150, 106, 146), (132, 130, 127), (58, 132, 125))

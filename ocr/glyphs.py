@@ -80,11 +80,22 @@ def match_glyphs(page: EvenPage, word: Word) -> str:
     """Left to right. Uses the place, typeface and digit script of each glyph, never its value."""
     if not word.glyphs:
         return ""
-    seen = [page.darkness(window_of(glyph)).ravel() for glyph in word.glyphs]
-    seen = [patch - np.percentile(patch, 30) for patch in seen]
+    seen = [_alone(page, glyph, word) for glyph in word.glyphs]
     alphabets = [alphabet_of(word, glyph) for glyph in word.glyphs]
     readings = (_read(word.glyphs, alphabets, seen, optics) for optics in _READING_OPTICS)
     return max(readings)[1]
+
+
+def _alone(page: EvenPage, glyph: Glyph, word: Word) -> Darkness:
+    """A glyph's window without its neighbours, which reach far into that of a narrow zero."""
+    window = window_of(glyph)
+    patch = page.darkness(window)
+    patch = patch - np.percentile(patch, 30)
+    for other in word.glyphs:
+        if other is not glyph:
+            left, right = other.box.left - window.left, other.box.right - window.left
+            patch[:, max(left, 0) : max(right, 0)] = 0
+    return np.asarray(patch.ravel(), np.float32)
 
 
 def _read(

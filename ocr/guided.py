@@ -31,7 +31,7 @@ _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f"))
 
 
 def read_field(page: EvenPage, field: PlacedField, careful: bool = False) -> str:
-    """A hasty reading takes a second look only at a run that reads as nothing."""
+    """A careful reading, for undamaged pages, looks again at any run that it is unsure of."""
     parts = (" " * run.words[0].spaced + read_run(page, run, careful) for run in field.runs)
     return " ".join("".join(parts).split())
 
@@ -42,7 +42,7 @@ def read_run(page: EvenPage, run: Run, careful: bool = False) -> str:
     if run.language == "indic":
         return "".join(" " * word.spaced + match_glyphs(page, word) for word in run.words).strip()
     # Blur joins broken strokes and does Latin print no harm. Dots and ideographs need sharpness.
-    least_blur = 0.035 * run.words[0].face.size if run.language == "eng" else 0.0
+    least_blur = 0.035 * run.words[0].face.size if run.language == "eng" and not careful else 0.0
     crop = cleaned(page.darkness(run.box.grown(_MARGIN, _MARGIN)), least_blur)
     best = CropReading(-1, "")
     for view in _ARABIC_VIEWS if run.language == "ara" else _OTHER_VIEWS:

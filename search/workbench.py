@@ -20,7 +20,7 @@ from tashif.validate.legibility.judge import Judge, Verdict
 from tashif.validate.legibility.piece import Piece
 from tashif.validate.legibility.scan_pieces import text_size
 
-KEPT_DRAWINGS = 8
+KEPT_DRAWINGS = 6
 KEPT_PIECES = 1500
 # A scan with larger text is damaged at this size: more pixels only cost time.
 LARGEST_SCAN_EM = 40

@@ -1,4 +1,4 @@
-"""Counts the undamaged pages that pass the legibility checks, and whose reading the parser accepts."""
+"""Counts the undamaged pages that pass the checks, and whose reading the parser accepts."""
 
 from collections import Counter
 from functools import partial

@@ -125,7 +125,11 @@ def blurred_away(image: Pixels, word: Word, rng: Random) -> bool:
 
 def cropped(image: Pixels, word: Word, rng: Random) -> bool:
     """One end, or the foot, is cut away with a third to a half of the ink."""
-    axis = rng.choice((0, 0, 1))
+    # Thinning a lone stroke would leave it legible, so it is cut across.
+    sides = (word.box.width, word.box.height)
+    axis = rng.choice(
+        [n for n in (0, 0, 1) if sides[n] > 0.55 * word.face.size] or [np.argmax(sides)]
+    )
     mass = np.cumsum(word.ink.sum(axis=axis, dtype=int))
     cut = int(np.searchsorted(mass, mass[-1] * rng.uniform(0.5, 0.67)))
     lost = word.ink.copy()
@@ -135,6 +139,8 @@ def cropped(image: Pixels, word: Word, rng: Random) -> bool:
 
 
 def struck(image: Pixels, word: Word, rng: Random) -> bool:
+    if word.box.height < 0.3 * word.face.size:  # a line through a dash is a dash
+        return False
     row = word.baseline - round(word.face.size * rng.uniform(0.22, 0.36))
     slope = rng.randint(-1, 1)
     ends = (word.box.left - 5, row - slope), (word.box.right + 5, row + slope)

@@ -36,11 +36,8 @@ def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[
         yield "mark lost", -float((flat[piece.marks] * piece.mark_weights).min()) / limits.MARK_LOST
     if is_dotted:
         yield "mark gained", float(flat[piece.clear].max()) / limits.MARK_GAINED
-    if piece.dot_groups:
-        lean, distance = piece.dot_groups.leans(dots, dot)
-        yield "dot count", _rival_load(lean, distance / max(noise, 0.02), limits.DOT_MARGIN)
     yield from _ink_loads(piece, fit, ink)
-    yield from _rival_loads(piece, fit, max(noise, 0.02) * dot.length)
+    yield from _rival_loads(piece, fit, dot, max(noise, 0.02) * dot.length)
 
 
 def _ink_limits(piece: Piece) -> limits.InkLimits:
@@ -62,19 +59,21 @@ def _ink_loads(piece: Piece, fit: Fit, ink: limits.InkLimits) -> Iterator[Load]:
 
     rows, columns = piece.inner
     margin = piece.box.height // 5
-    length = round(min(1.5 * piece.em, max(piece.box.width, 0.7 * piece.em)))
-    along = cv2.blur(fit.residue, (length, 2))[rows.start + margin : rows.stop - margin, columns]
+    line = round(min(1.5 * piece.em, max(piece.box.width, 0.5 * piece.em))), 2
+    middle = slice(rows.start + margin, rows.stop - margin), columns
+    # A line shows only where the word leaves paper for it.
+    paper = 1 - np.minimum(1.5 * fit.model, 1)
+    bare = np.maximum(cv2.blur(paper, line)[middle], 0.3)
+    along = cv2.blur(fit.residue * paper, line)[middle] / bare
     line_peak = min(1.0, 2 / math.sqrt(2 * math.pi * (fit.optics.blur**2 + 0.67)))
     yield "struck", float(along.max()) / line_peak / ink.struck
 
 
-def _rival_loads(piece: Piece, fit: Fit, noise: float) -> Iterator[Load]:
+def _rival_loads(piece: Piece, fit: Fit, dot: DotFilter, noise: float) -> Iterator[Load]:
     """Each rival is drawn in the claimed value's place, and seen through the same optics."""
-    for difference in piece.rival_words:
-        step = fit.optics.seen(np.maximum(difference + piece.own, 0)) - fit.model
-        energy = max(float(np.vdot(step, step)), 1e-6)
-        lean = float(np.vdot(step, fit.residue)) / energy
-        yield "rival name", _rival_load(lean, math.sqrt(energy) / noise, limits.RIVAL_MARGIN)
+    if piece.rivals:
+        for lean, length in piece.rivals.leans(fit.residue, fit.optics.blur, dot):
+            yield "rival word", _rival_load(lean, length / noise, limits.WORD_MARGIN)
     if piece.word is None:
         return
     for glyph in piece.word.glyphs:

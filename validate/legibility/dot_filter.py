@@ -41,12 +41,9 @@ class DotFilter:
 
     def response(self, residue: Darkness) -> Darkness:
         """1 at a gained dot, -1 at a lost one."""
-        centre = gaussian(residue, math.sqrt(self.variance))
-        around = cv2.blur(centre, (self.side, self.side))
-        scale = self._extent / self.area / (1 - self._discount)
-        return np.asarray(cv2.addWeighted(centre, scale, around, -scale, 0), np.float32)
+        centre = self.without_tone(gaussian(residue, math.sqrt(self.variance)))
+        centre *= self._extent / self.area / (1 - self._discount)
+        return centre
 
-    def at(self, distance: float) -> float:
-        """The response at a short distance from a gained dot."""
-        peak = math.exp(-distance * distance / (4 * self.variance))
-        return (peak - self._discount) / (1 - self._discount)
+    def without_tone(self, patch: Darkness) -> Darkness:
+        return np.asarray(patch - cv2.blur(patch, (self.side, self.side)), np.float32)

@@ -6,8 +6,6 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
 from tashif.ocr.cleaning import Darkness, EvenPage
 from tashif.ocr.glyphs import pasted, window_of
@@ -15,8 +13,8 @@ from tashif.ocr.optics import coverage
 from tashif.render.page import Box, Face, Page, PlacedField, Word
 from tashif.render.shaping import draw_word
 from tashif.validate.legibility import piece as pieces
-from tashif.validate.legibility.dot_counts import dot_groups
 from tashif.validate.legibility.piece import Piece
+from tashif.validate.legibility.rival_words import rival_words
 
 SCRIPTS = {
     "ara": "arabic",
@@ -25,7 +23,6 @@ SCRIPTS = {
     "chi_tra": "chinese",
     "math": "math",
 }
-NEAREST_RIVALS = 2
 
 
 def drawn_pieces(
@@ -42,7 +39,7 @@ def drawn_pieces(
                 clean = even.darkness(window)
                 key = (field.id, field.status, word.text, window, hash(clean.tobytes()))
                 if key not in known:
-                    names = rivals.get(field.id, ()) if field.status != "struck" else ()
+                    names = rivals.get(field.id, ())
                     known[key] = _piece(field, word, script, window, clean, names)
                 yield known[key]
 
@@ -101,7 +98,6 @@ def _piece(
     marks, mark_weights = pieces.find_marks(own, dot_area, first_row)
     zones = () if is_struck else _speck_zones(word, script)
     clear = pieces.find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
-    has_dots = script == "arabic" and not is_struck and any(map(str.isalpha, word.text))
     stroke_window = 2 * round(0.15 * em) + 1
     strokes, stroke_ink = pieces.find_strokes(own, stroke_window)
     return Piece(
@@ -125,8 +121,7 @@ def _piece(
         stroke_ink=stroke_ink,
         glance=pieces.glance_at(clean, inner.slices),
         word=None if is_struck else word,
-        rival_words=tuple(_rival_words(word, script, window, own, rival_names)),
-        dot_groups=dot_groups(own, word.face, dot_area) if has_dots else None,
+        rivals=None if is_struck else rival_words(word, window, own, rival_names),
     )
 
 
@@ -146,29 +141,3 @@ def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, float]]:
             # Beside a separator, a speck could only turn it into another, which a rival covers.
             if (left.char + right.char).isdigit():
                 yield Box(left.box.right - into, low, right.box.left + into, bottom), 0.9
-
-
-def _rival_words(
-    word: Word, script: str, window: Box, own: Darkness, names: Sequence[str]
-) -> Iterator[Darkness]:
-    """The words of other names that are spelt most like this one, drawn in its place."""
-    if not names or not word.text.isalpha():
-        return
-    is_arabic = script == "arabic"
-    others = [
-        other for other in _words_of(tuple(names)) if other.casefold() != word.text.casefold()
-    ]
-    others = [other for other in others if ("\u0600" <= other[0] <= "\u06ff") == is_arabic]
-    for text, _, _ in process.extract(
-        word.text, others, scorer=Levenshtein.distance, limit=NEAREST_RIVALS
-    ):
-        rival = draw_word(text, word.face)
-        left = word.box.right - rival.box.width if is_arabic else word.box.left
-        top = word.baseline + rival.box.top
-        at = Box(left, top, left + rival.box.width, top + rival.box.height)
-        yield pasted(coverage(rival.ink), at, window) - own
-
-
-@functools.lru_cache(maxsize=64)
-def _words_of(names: tuple[str, ...]) -> list[str]:
-    return sorted({word for name in names for word in name.split() if word.isalpha()})

@@ -30,21 +30,21 @@ class InkLimits:
     struck: float  # of a line two pixels thick through the word
 
 
-WORDS = InkLimits(noise=0.19, stroke_lost=0.6, covered=0.3, struck=0.33)
+WORDS = InkLimits(noise=0.19, stroke_lost=0.6, covered=0.27, struck=0.45)
 IDEOGRAPHS = replace(WORDS, covered=0.22)  # little paper shows between their strokes
 # Every digit and separator of a number also has to beat its rivals.
-NUMBERS = InkLimits(noise=0.25, stroke_lost=0.72, covered=0.38, struck=0.42)
+NUMBERS = InkLimits(noise=0.25, stroke_lost=0.72, covered=0.38, struck=0.52)
 
 FEWEST_GREY_LEVELS = 36  # between ink and paper
 PLAIN_NOISE = 0.36  # where no dot has a meaning
 
 # Shares of a dot that may go from a mark, or appear where it would be read as one.
 MARK_LOST = 0.55
-MARK_GAINED = 0.54
+MARK_GAINED = 0.52
 
 # The pixels may lean this far from the claimed value (0) toward a rival (1) ...
 RIVAL_LEAN = 0.45
 # ... and must lie this many deviations of the noise away from it.
 RIVAL_MARGIN = 3.5
-DOT_MARGIN = 2.5  # between one Arabic dot and two
+WORD_MARGIN = 3.0
 SEPARATOR_MARGIN = 1.5  # between a point and a comma, which differ by less than a dot

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tashif.ocr.cleaning import Darkness
 from tashif.ocr.optics import gaussian
 from tashif.render.page import Box, Word
-from tashif.validate.legibility.dot_counts import DotGroups
+from tashif.validate.legibility.rival_words import RivalWords
 
 Places = NDArray[np.intp]  # into a flattened patch
 
@@ -40,8 +40,7 @@ class Piece:
     stroke_ink: Darkness  # how much ink there is around each of `strokes`
     glance: Darkness  # for the measure of damage: zero mean, unit length
     word: Word | None = None  # None where the glyphs are unknown, or struck out
-    rival_words: tuple[Darkness, ...] = ()  # each is a rival's coverage minus `own`
-    dot_groups: DotGroups | None = None
+    rivals: RivalWords | None = None
 
     @property
     def is_figure(self) -> bool:
