@@ -75,7 +75,7 @@ def cleaned(dark: Darkness, least_blur: float) -> Pixels:
     levels = np.sort(smooth, axis=None)
     paper, ink = levels[len(levels) * 3 // 10], levels[len(levels) * 99 // 100]
     stretched = (ink - smooth) * (255 / max(float(ink - paper), 0.04))
-    return np.clip(stretched, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(stretched, 0, 255), np.uint8)
 
 
 def _framed(crop: Pixels, view: _View) -> Pixels:

@@ -21,7 +21,9 @@ def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[
     """`scale` is the final image's pixels to one of the page's, at this piece."""
     size = limits.SCRIPT_LIMITS[piece.script]
     ink = _ink_limits(piece)
-    yield "too faint", limits.FEWEST_GREY_LEVELS / max(fit.gain * piece.strength * paper_level, 1)
+    # Print that a scan brought faint is not to blame for it, and may lose half.
+    fewest_levels = min(limits.FEWEST_GREY_LEVELS, 0.5 * piece.levels)
+    yield "too faint", fewest_levels / max(fit.gain * piece.strength * paper_level, 1)
     yield "too blurred", fit.softness / (size.blur * piece.gauge)
     if scale < 0.98:  # a page that came small is not to blame for it
         yield "too small", size.fewest_pixels / (scale * piece.gauge)

@@ -40,7 +40,8 @@ def drawn_pieces(
                 key = (field.id, field.status, word.text, window, hash(clean.tobytes()))
                 if key not in known:
                     names = rivals.get(field.id, ())
-                    known[key] = _piece(field, word, script, window, clean, names)
+                    paper = even.paper_level(word.box)
+                    known[key] = _piece(field, word, script, window, clean, paper, names)
                 yield known[key]
 
 
@@ -82,6 +83,7 @@ def _piece(
     script: str,
     window: Box,
     clean: Darkness,
+    paper_level: float,
     rival_names: Sequence[str],
 ) -> Piece:
     em = word.face.size
@@ -112,6 +114,7 @@ def _piece(
         own=own,
         neighbours=pieces.neighbours_of(own, clean, strength),
         strength=strength,
+        levels=strength * paper_level,
         dot_area=dot_area,
         marks=marks,
         mark_weights=mark_weights,

@@ -31,6 +31,7 @@ class Piece:
     own: Darkness  # this piece's ink alone, as coverage
     neighbours: Darkness | None  # the rest of `clean`, where there is any
     strength: float  # the darkness of its full ink
+    levels: float  # of grey between that ink and its paper
     dot_area: float
     marks: Places  # the cores of its dots and points
     mark_weights: Darkness  # above 1 for marks that are smaller than a dot

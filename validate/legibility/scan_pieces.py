@@ -65,7 +65,7 @@ def _stretches(ink: NDArray[np.uint8], em: float) -> Iterator[Box]:
     is_letter[0] = False
     reach = np.ones((_odd(0.7 * em), _odd(1.4 * em)), np.uint8)
     near_letters = cv2.dilate(is_letter[labels].astype(np.uint8), reach)
-    ink &= near_letters  # dust far from any letter is no part of the truth
+    ink[near_letters == 0] = 0  # dust far from any letter is no part of the truth
 
     joined = cv2.dilate(ink, np.ones((_odd(0.1 * em), _odd(0.6 * em)), np.uint8))
     for left, top, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:].tolist():
@@ -110,6 +110,7 @@ def _piece(even: EvenPage, ink: NDArray[np.uint8], box: Box, em: float) -> Piece
         own=own,
         neighbours=pieces.neighbours_of(own, clean, strength),
         strength=strength,
+        levels=strength * even.paper_level(box),
         dot_area=dot_area,
         marks=marks,
         mark_weights=mark_weights,
