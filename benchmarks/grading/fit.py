@@ -11,51 +11,30 @@ import json
 import os
 import sys
 import time
-import warnings
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
 
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ[variable] = "1"
 
 import cv2  # noqa: E402
 import numpy as np  # noqa: E402
+from fitting import Example, fit  # noqa: E402
 from pages import FITTED, HELD_OUT, judged_pages  # noqa: E402
-from sklearn.exceptions import ConvergenceWarning  # noqa: E402
-from sklearn.neural_network import MLPRegressor  # noqa: E402
 from tqdm import tqdm  # noqa: E402
 
 from tashif.dataset.workers import IN_PROCESS  # noqa: E402
 from tashif.degrade_img.sheet import decode_luma  # noqa: E402
-from tashif.evaluate.grade.estimator import (  # noqa: E402
-    BEYOND,
-    MODEL_FILE,
-    REACH,
-    Estimator,
-    fitted_estimator,
-    placed,
-)
+from tashif.evaluate.grade.estimator import BEYOND, MODEL_FILE, Estimator, fitted_estimator  # noqa: E402
 from tashif.evaluate.grade.features import Features, measure  # noqa: E402
 from tashif.evaluate.grade.run import grade  # noqa: E402
 from tashif.evaluate.grade.text_patches import scaled  # noqa: E402
-from tashif.search.rungs import CUT_POINTS, RUNG_SCALE, TOP_RUNG, rung_of  # noqa: E402
+from tashif.search.rungs import TOP_RUNG, rung_of  # noqa: E402
 
-FIRST_COUNTING_SEED = 3001
+FIRST_COUNTING_SEED = 4001
 MILD = 1  # and below
-MOST_DAMAGE = 2.2 * CUT_POINTS[-1]  # how far past the ladder a page lies is not worth fitting
 ENLARGED_EVERY = 7
-REFUSED_WEIGHT = 0.5  # half the pages are refused, and would pull every estimate upward
-NETWORKS = 4
-NETWORK = {"hidden_layer_sizes": (8,), "activation": "tanh", "solver": "lbfgs", "alpha": 12}
 GRADES = [*map(str, range(BEYOND)), "beyond"]
-
-
-class Example(NamedTuple):
-    features: Features | None
-    damage: float
-    legible: bool
-    enlarged: Features | None  # of some pages: the same with twice as many pixels a side
 
 
 def examples(designs: tuple[str, ...], seeds: range, enlarge: bool) -> list[Example]:
@@ -65,37 +44,8 @@ def examples(designs: tuple[str, ...], seeds: range, enlarge: bool) -> list[Exam
             luma = decode_luma(page.file)
             twice = enlarge and len(found) % ENLARGED_EVERY == 0
             enlarged = measure(scaled(luma, 2)) if twice else None
-            found.append(Example(measure(luma), page.damage, page.legible, enlarged))
+            found.append(Example(measure(luma), page.damage, page.legible, page.words, enlarged))
     return found
-
-
-def fit(pages: list[Example]) -> Estimator:
-    """Averages a few networks, which err differently on a kind of page that none has seen."""
-    pages = [page for page in pages if page.features]
-    ranges = {}
-    for name in pages[0].features:
-        values = np.array([page.features[name] for page in pages])
-        ranges[name] = (values.mean() + values.std() * np.array([-REACH, REACH])).round(4).tolist()
-    inputs = np.array([placed(page.features, ranges) for page in pages])
-    roots = np.sqrt(np.minimum([page.damage for page in pages], MOST_DAMAGE))
-    weights = [1 if page.legible else REFUSED_WEIGHT for page in pages]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        networks = [
-            MLPRegressor(**NETWORK, random_state=seed).fit(
-                inputs, (roots - roots.mean()) / roots.std(), weights
-            )
-            for seed in range(NETWORKS)
-        ]
-    share = roots.std() / NETWORKS
-    return Estimator(
-        rung_scale=RUNG_SCALE,
-        legible_up_to=round(np.percentile([p.damage for p in pages if p.legible], 99.5), 3),
-        ranges=ranges,
-        weights=np.hstack([n.coefs_[0] for n in networks]).round(3).tolist(),
-        biases=np.hstack([n.intercepts_[0] for n in networks]).round(3).tolist(),
-        output_weights=np.hstack([n.coefs_[1].ravel() * share for n in networks]).round(5).tolist(),
-        output_bias=round(sum(n.intercepts_[1][0] for n in networks) * share + roots.mean(), 5),
-    )
 
 
 def count(pages: list[Example], estimator: Estimator) -> bool:

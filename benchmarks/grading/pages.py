@@ -2,9 +2,12 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from random import Random
 from unittest.mock import patch
+
+import numpy as np
 
 from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
@@ -35,39 +38,56 @@ STRENGTHS = (0.06, 0.15, 0.85)
 
 @dataclass(frozen=True, slots=True)
 class JudgedPage:
-    design: str
-    scene: str
     file: bytes
     damage: float
     legible: bool
+    words: np.ndarray  # a row for each: its middle's x and y in the image, its width, its damage
+
+
+@contextmanager
+def _every_word_judged() -> Iterator[list[list[float]]]:
+    """The judge keeps no word's damage, and stops early on a refused page. This notes them all."""
+    words, findings = [], judge.Judge.findings
+
+    def noted(self, page, geometry):
+        found = list(findings(self, page, geometry))
+        boxes = np.array([finding.box for finding in found], float)
+        middles = geometry.to_image((boxes[:, :2] + boxes[:, 2:]) / 2)
+        widths = (boxes[:, 2] - boxes[:, 0]) * geometry.size[0] / geometry.frame[0]
+        words[:] = np.column_stack([middles, widths, [f.damage for f in found]]).tolist()
+        return iter(found)
+
+    with (
+        patch.object(judge.Judge, "findings", noted),
+        patch.object(judge, "FEWEST_FINDINGS", sys.maxsize),
+    ):
+        yield words
 
 
 class _Keeping(Trials):
     """Keeps each page's file while its stages are still in the workbench's cache."""
 
-    def __init__(self, workbench: Workbench, design: str) -> None:
-        # With damage as the fitness the search presses against the judge, and needs no OCR.
-        super().__init__(workbench, lambda print, verdict: verdict.damage)
-        self.pages = [JudgedPage(design, "clean", self.clean.print.file()[0], 0.0, True)]
+    def __init__(self, workbench: Workbench) -> None:
+        with _every_word_judged() as words:
+            # With damage as the fitness the search presses against the judge, and needs no OCR.
+            super().__init__(workbench, lambda print, verdict: verdict.damage)
+        self.pages = [JudgedPage(self.clean.print.file()[0], 0.0, True, np.array(words))]
 
     def __call__(self, recipe):
-        is_new = recipe not in self.attempts
-        # The judge would stop early on a refused page, and give the damage of its frailest words.
-        with patch.object(judge, "FEWEST_FINDINGS", sys.maxsize):
+        with _every_word_judged() as words:
             outcome = super().__call__(recipe)
-        attempt = self.attempts[recipe]
-        if is_new and attempt.refusal != "undrawable":
+        if words:
+            attempt = self.attempts[recipe]
             file = self.workbench.print(recipe).sheet.in_grey().encode()
             legible = attempt.refusal in (None, "too mild")
-            page = JudgedPage(self.pages[0].design, recipe.scene, file, attempt.damage, legible)
-            self.pages.append(page)
+            self.pages.append(JudgedPage(file, attempt.damage, legible, np.array(words)))
         return outcome
 
 
 def judged_pages(design: str, seed: int) -> Iterator[JudgedPage]:
     """Of one document."""
     try:
-        trials = _Keeping(Workbench(_source(design, seed)), design)
+        trials = _Keeping(Workbench(_source(design, seed)))
     except UnusableDocumentError:
         return
     search_pages(trials, SearchSettings(seed), tries=SEARCHED)

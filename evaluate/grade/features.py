@@ -1,6 +1,7 @@
 """What an image shows of its own damage. Lengths are taken against the height of its letters."""
 
 import math
+from dataclasses import dataclass
 from itertools import pairwise
 
 import cv2
@@ -9,11 +10,30 @@ import numpy as np
 from tashif.evaluate.grade.text_patches import Floats, TextPatches, scaled, text_patches
 from tashif.render.page import Pixels
 
-Features = dict[str, float]
-
 _AMPLE_LETTER = 16  # pixels; more resolution than this adds nothing
 _BANDS = (0.7, 1.4, 2.8, 5.6)
 _TINY = 1e-3
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Features:
+    page: dict[str, float]
+    patches: dict[str, Floats]  # a value for each patch
+    places: Floats
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.page, *self.patches]
+
+    def of_each_patch(self) -> np.ndarray:
+        """A row for each: its measures, how they differ from the page's usual, and the page's."""
+        own = np.column_stack(list(self.patches.values()))
+        shared = np.tile(list(self.page.values()), (len(own), 1))
+        return np.hstack([own, own - np.median(own, axis=0), shared])
+
+    def of_whole(self) -> np.ndarray:
+        quantiles = np.percentile(np.array(list(self.patches.values())), (5, 50, 95), axis=1)
+        return np.concatenate([list(self.page.values()), quantiles.ravel()])
 
 
 def measure(luma: Pixels) -> Features | None:
@@ -21,19 +41,10 @@ def measure(luma: Pixels) -> Features | None:
     found = text_patches(luma)
     if found is None:
         return None
-    return _of_page(found) | _summarised(_of_patches(found.luma))
+    return Features(_of_page(found), _of_patches(found.luma), found.places)
 
 
-def _summarised(by_patch: dict[str, Floats]) -> Features:
-    """Both tails count, since damage may fall on a few words alone."""
-    quantiles = np.percentile(np.array(list(by_patch.values())), (5, 50, 95), axis=1)
-    features = {}
-    for name, (low, usual, high) in zip(by_patch, quantiles.T.tolist(), strict=True):
-        features |= {name: usual, f"{name}_below": usual - low, f"{name}_above": high - usual}
-    return features
-
-
-def _of_page(found: TextPatches) -> Features:
+def _of_page(found: TextPatches) -> dict[str, float]:
     darkest, usual, lightest = np.percentile(found.paper, (3, 50, 97)).tolist()
     return {
         "letter_height": math.log(min(found.letter_height, _AMPLE_LETTER)),
@@ -67,19 +78,19 @@ def _of_patches(luma: Floats) -> dict[str, Floats]:
     contrast = np.maximum(paper - ink, 2)
     dark = (paper[:, None, None] - luma) / contrast[:, None, None]
     levels = [dark, *(_blurred(dark, sigma) for sigma in _BANDS)]
-    soft = levels[1]
+    soft: Floats = levels[1]
     strokes = soft > 0.5
     near = _blurred(strokes.astype(np.float32), 1.5) > 0.04
     measures = {"contrast": np.log(contrast), "paper": paper / 255}
 
-    bands = [finer - coarser for finer, coarser in pairwise(levels)]
+    bands: list[Floats] = [finer - coarser for finer, coarser in pairwise(levels)]
     coarsest = _log_rms(bands[-1], near)
     for number, band in enumerate(bands):
         measures[f"noise_{number}"] = _log_rms(band, ~near)
         if band is not bands[-1]:
             measures[f"detail_{number}"] = _log_rms(band, near) - coarsest
 
-    down, across = np.gradient(soft, axis=(1, 2))
+    down, across = (np.asarray(np.gradient(soft, axis=axis), np.float32) for axis in (1, 2))
     slope = np.hypot(down, across)
     edges = np.abs(soft - 0.5) < 0.15
     sides = _log_rms(down, edges), _log_rms(across, edges)
@@ -92,7 +103,7 @@ def _of_patches(luma: Floats) -> dict[str, Floats]:
         "stroke_width": np.log((_mean(strokes, near) + _TINY) / (_mean(slope, near) + _TINY)),
         "ink_share": strokes.mean(axis=(1, 2), dtype=np.float32),
         "midtones": _mean(np.abs(dark - 0.5) < 0.3, near),
-        "mottling": _log_rms(np.asarray(soft - ridge_level[:, None, None]), ridges),
+        "mottling": _log_rms(soft - ridge_level[:, None, None], ridges),
         "halo": _log_rms(np.minimum(soft, 0), near),
         "raggedness": _log_rms(bands[0] - _blurred(bands[0], 0.8), edges),
         "likeness": np.log(1.001 - _correlation(_blurred(dark, 1.0), hardened)),

@@ -24,6 +24,7 @@ _FAINTEST_INK = 0.06
 @dataclass(frozen=True, slots=True, eq=False)
 class TextPatches:
     luma: Floats  # patch x row x column; dark on light
+    places: Floats  # each patch's x and y in the image
     letter_height: float  # in the image's own pixels
     page: Pixels  # the whole image, reduced; dark on light
     paper: Pixels  # its background, reduced further
@@ -34,7 +35,7 @@ def text_patches(luma: Pixels) -> TextPatches | None:
     """None where nothing looks like text."""
     zoom = min(1.0, math.sqrt(_SEARCHED_PIXELS / luma.size))
     page = scaled(luma, zoom)
-    if min(page.shape) < 8:
+    if min(page.shape) < 8 or max(page.shape) < 100:
         return None
     if _is_light_on_dark(page):
         luma, page = ~luma, ~page
@@ -51,12 +52,15 @@ def text_patches(luma: Pixels) -> TextPatches | None:
     if len(letters) < FEWEST_LETTERS or page.shape[1] < 2 * height:
         return None
     # One for each place, or a word that has run together would count for less than the others.
-    places = (letters * zoom / (2.5 * height, 1.5 * height)).astype(int)
-    letters = letters[np.sort(np.unique(places @ (1, 1 << 16), return_index=True)[1])]
+    cells = (letters * zoom / (2.5 * height, 1.5 * height)).astype(int)
+    letters = letters[np.sort(np.unique(cells @ (1, 1 << 16), return_index=True)[1])]
     chosen = np.linspace(0, len(letters) - 1, min(len(letters), MOST_PATCHES)).astype(int)
-    patches = [_patch(luma, x, y, height / zoom / LETTER) for x, y in letters[chosen].tolist()]
+    places = letters[chosen].astype(np.float32)
+    patches = np.array([_patch(luma, x, y, height / zoom / LETTER) for x, y in places.tolist()])
     specks = np.count_nonzero(np.maximum(widths, heights) < 0.4 * height) / is_letter.sum()
-    return TextPatches(np.array(patches, np.float32), height / zoom, page, paper, float(specks))
+    return TextPatches(
+        patches.astype(np.float32), places, height / zoom, page, paper, float(specks)
+    )
 
 
 def scaled(image: Pixels, zoom: float) -> Pixels:

@@ -43,7 +43,7 @@ def grade(capsys, *arguments, code=0):
 
 
 def test_the_model_fits_the_present_rungs_and_features(page):
-    assert fitted_estimator().ranges.keys() == measure(page).keys()
+    assert fitted_estimator().features == measure(page).names
 
 
 def test_more_blur_is_more_damage(page):
@@ -63,6 +63,8 @@ RUINS = {
     "out of focus": lambda page: blurred(page, 5),
     "a smudge": lambda page: blurred(page, 25),
     "a thumbnail": lambda page: scaled(page, 0.1),
+    "an icon": lambda page: scaled(page, 0.05),
+    "too few pixels": lambda page: scaled(page, 0.28),
     "an enlarged thumbnail": lambda page: scaled(scaled(page, 0.15), 6),
     "in the dark": lambda page: noisy(page * 0.04, 2),
     "faded away": lambda page: noisy(255 - (255 - page) * 0.05, 1),
