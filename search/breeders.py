@@ -7,10 +7,19 @@ from random import Random
 
 from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.pipeline import effect_of
-from tashif.degrade_img.scenes import Scene
+from tashif.degrade_img.scenes import SCENES, Scene
 from tashif.render.shaping import UndrawableError
 from tashif.search.archive import Archive, Cell
-from tashif.search.mutation import crossed, mutated, random_recipe, steered, traded
+from tashif.search.mutation import (
+    crossed,
+    figure_pairs,
+    mutated,
+    random_recipe,
+    steered,
+    traded,
+    with_figures_of,
+    with_new_figures,
+)
 from tashif.search.recipe import Recipe
 from tashif.search.rungs import TOP_RUNG, middle_of, rung_of
 from tashif.search.trials import Attempt, Legible, Trials
@@ -20,9 +29,8 @@ STRENGTHS = {1: 0.08, 2: 0.15, 3: 0.22, 4: 0.3}  # a first guess at each rung's 
 NEAR_THE_LIMIT = 0.94  # the load that steering aims at
 # How a severity has to change with the wished change of its load, as a power.
 RESPONSES: dict[Wear, float] = {"sharpness": 1.1, "clarity": 0.7, "figures": 0.8}
-PATIENCE = 6  # steering steps before a line of descent is given up
-CROSSOVER = 0.2
-EDIT_RATE = 0.1
+PARENT_ODDS = (0.55, 0.37, 0.08)  # a family's top elite, the hardest page of all, any of its elites
+LAGGING = 0.75  # of the best fitness: below it, a family borrows from the hardest page
 
 
 class RandomBreeder:
@@ -86,6 +94,7 @@ class EvolvingBreeder(RandomBreeder):
         self._leads: dict[str, _Lead] = {}
         self._starts: Counter[Cell] = Counter()
         self._scene_uses: Counter[str] = Counter()
+        self._pair_uses: Counter[tuple[str, str]] = Counter()
 
     def child(self, family: str, archive: Archive[Legible]) -> Recipe:
         lead = self._follow(family, archive) or self._fill(family, archive)
@@ -110,32 +119,53 @@ class EvolvingBreeder(RandomBreeder):
             return None
         cell = min(empty, key=lambda cell: (self._starts[cell], -cell.rung))
         # A cell that may be out of reach must not use up the budget.
-        if len(empty) < len(self._rungs) and self._rng.random() * self._starts[cell] > 1:
+        if len(empty) < len(self._rungs) and self._rng.random() * self._starts[cell] > 0.4:
             return None
         self._starts[cell] += 1
         scenes = self._scenes_of(family)
         scene = min(self._rng.sample(scenes, len(scenes)), key=lambda s: self._scene_uses[s.name])
         self._scene_uses[scene.name] += 1
-        return _Lead(self._fresh(scene, cell.rung), cell.rung, PATIENCE)
+        return _Lead(self._fresh(scene, cell.rung), cell.rung, cell.rung + 1)
 
     def _vary(self, family: str, archive: Archive[Legible]) -> _Lead:
-        rng = self._rng
+        rng, best = self._rng, archive.hardest[0]
         elites = [elite for elite in archive.elites() if elite.cell.family == family]
-        parent = rng.choice(elites) if rng.random() < 0.15 else elites[-1]
-        rung, recipe = parent.cell.rung, parent.recipe
-        roll = rng.random()
-        if roll < EDIT_RATE:
-            kept = recipe.writing[: rng.randint(0, rung - 1)]
-            recipe = self._edited(replace(recipe, writing=kept))
-        elif roll < EDIT_RATE + CROSSOVER:
-            recipe = crossed(recipe, rng.choice(archive.hardest).recipe, rng)
-        elif roll < 0.55:
-            recipe = traded(recipe, rng)
-        elif roll < 0.65 and rung == TOP_RUNG:
-            recipe = self._aimed(parent.attempt, rung)
+        parent = rng.choices([elites[-1], best, rng.choice(elites)], PARENT_ODDS)[0]
+        recipe, rung = parent.recipe, parent.cell.rung
+        if parent is best or parent is elites[-1]:
+            rung = TOP_RUNG
+        if rung == TOP_RUNG and parent.fitness < LAGGING * best.fitness and rng.random() < 0.6:
+            recipe = with_figures_of(best.recipe, self._in_any_scene(recipe, family), rng)
+        if recipe == parent.recipe:
+            recipe = self._changed(parent, archive)
         while recipe == parent.recipe or (recipe in self._trials.attempts and rng.random() < 0.9):
             recipe = mutated(recipe, rng)
-        return _Lead(recipe, rung, 1)
+        return _Lead(recipe, rung, 2)
+
+    def _in_any_scene(self, recipe: Recipe, family: str) -> Recipe:
+        """The recipe, or a new one of its family: a line of descent can be stuck in its scene."""
+        if self._rng.random() < 0.5:
+            return recipe
+        return self._fresh(self._rng.choice(self._scenes_of(family)), TOP_RUNG - 1)
+
+    def _changed(self, parent: Legible, archive: Archive[Legible]) -> Recipe:
+        rng, recipe = self._rng, parent.recipe
+        roll = rng.random()
+        # While few values are misread there is no slope to climb, so the figures are tried anew.
+        pairs = figure_pairs(SCENES[recipe.scene]) if parent.print.drawing.sheet.figures else []
+        if pairs and parent.cell.rung >= TOP_RUNG - 1 and rng.random() < 0.9 - 2 * parent.fitness:
+            pair = min(rng.sample(pairs, len(pairs)), key=self._pair_uses.__getitem__)
+            self._pair_uses[pair] += 1
+            return with_new_figures(recipe, pair, STRENGTHS[TOP_RUNG], rng)
+        if roll < 0.25:
+            return self._edited(replace(recipe, writing=recipe.writing[: parent.cell.rung - 1]))
+        if roll < 0.35:
+            return crossed(recipe, rng.choice(archive.hardest).recipe, rng)
+        if roll < 0.5:
+            return traded(recipe, rng)
+        if roll < 0.62:
+            return self._aimed(parent.attempt, parent.cell.rung)
+        return mutated(recipe, rng)
 
     def _aimed(self, attempt: Attempt, rung: int) -> Recipe:
         """Toward the rung's damage, as far as each load leaves room."""

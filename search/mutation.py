@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import combinations
 from random import Random
 
 from tashif.degrade_img.effect import Wear
@@ -91,6 +92,35 @@ def crossed(recipe: Recipe, mate: Recipe, rng: Random) -> Recipe:
         if rng.random() < 0.5 and step.effect in SCENES[recipe.scene].effects:
             others = [own for own in recipe.pixels if own.effect != step.effect]
             recipe = _with_new(replace(recipe, pixels=tuple(others)), step, rng)
+    return recipe
+
+
+def with_figures_of(mate: Recipe, recipe: Recipe, rng: Random) -> Recipe:
+    """The recipe with the mate's writing and wear on figures in place of its own."""
+    effects = SCENES[recipe.scene].effects
+    taken = [s for s in mate.pixels if EFFECTS[s.effect].wears == "figures" and s.effect in effects]
+    if not taken:
+        return crossed(recipe, mate, rng)
+    return _with_figures(replace(recipe, writing=mate.writing), taken, rng)
+
+
+def figure_pairs(scene: Scene) -> list[tuple[str, str]]:
+    return list(combinations((e for e in scene.sometimes if EFFECTS[e].wears == "figures"), 2))
+
+
+def with_new_figures(
+    recipe: Recipe, effects: Iterable[str], strength: float, rng: Random
+) -> Recipe:
+    """The rest of the page is eased, to leave the figures room."""
+    eased = steered(recipe, {"sharpness": 0.7, "clarity": 0.7, "figures": 1, "surface": 1}, rng)
+    return _with_figures(eased, [_step_around(effect, strength, rng) for effect in effects], rng)
+
+
+def _with_figures(recipe: Recipe, steps: Iterable[Damage], rng: Random) -> Recipe:
+    own = [step for step in recipe.pixels if EFFECTS[step.effect].wears != "figures"]
+    recipe = replace(recipe, pixels=tuple(own))
+    for step in steps:
+        recipe = _with_new(recipe, step, rng)
     return recipe
 
 

@@ -53,7 +53,7 @@ def worn_ribbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     luma = sheet.luma.copy()
     for figure in _places(sheet, 0.04, 0.04):
         height = _heights(figure) / sheet.em
-        lost = 0.88 * severity**0.6 * np.exp(-(((height - worn_at) / 0.3) ** 2))
+        lost = 0.8 * severity**0.55 * np.exp(-(((height - worn_at) / 0.3) ** 2))
         patch = luma[figure.box.slices]
         patch[:] = patch + _ink(patch)[0] * lost
     return sheet.with_luma(luma)
