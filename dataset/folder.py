@@ -10,10 +10,9 @@ from tashif.dataset.load import listed_files, our_manifest
 from tashif.dataset.paths import files_under
 from tashif.dataset.schema import JOURNAL, MANIFEST, Generator, Manifest
 from tashif.errors import InputError
+from tashif.messages import some_of
 
 PARTIAL = "manifest.partial"
-
-_SHOWN = 5
 
 
 def refuse_strangers(root: Path) -> None:
@@ -46,7 +45,7 @@ def claim_folder(
             )
         if missing := sorted(set(ours).difference(present)):
             raise InputError(
-                f"{root} holds this set, but {_some(missing)} has gone. Remove it and run again."
+                f"{root} holds this set, but {some_of(missing)} has gone. Remove it and run again."
             )
         return manifest
 
@@ -85,21 +84,16 @@ def _remove(root: Path, paths: Iterable[str]) -> None:
 def _refuse(root: Path, strangers: list[str]) -> None:
     if strangers:
         raise InputError(
-            f"{root} holds files that Tashif did not write ({_some(strangers)}). "
+            f"{root} holds files that Tashif did not write ({some_of(strangers)}). "
             "Move them, or name a new or empty folder."
         )
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
-    return ", ".join(names[:_SHOWN]) + more
 
 
 def _differences(old: Generator, new: Generator) -> str:
     before, now = (
         {"command": g.command, "seed": g.seed} | g.settings | g.versions for g in (old, new)
     )
-    return _some(
+    return some_of(
         [
             f"{key} was {before.get(key)!s:.24}, is {now.get(key)!s:.24}"
             for key in before | now

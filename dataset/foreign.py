@@ -12,7 +12,7 @@ from tashif.dataset.images import IMAGE_SUFFIXES
 from tashif.dataset.paths import files_under, is_inside, is_plain_name
 from tashif.dataset.schema import MANIFEST, Sample, Source
 from tashif.documents.ids import safe_id
-from tashif.documents.problems import Problems
+from tashif.documents.problems import Problems, json_faults
 from tashif.errors import InputError
 
 UNCATEGORISED = "uncategorised"
@@ -67,8 +67,7 @@ def _samples(entries: list[Any], root: Path, problems: Problems) -> tuple[Sample
         except InputError as error:
             problems.add(str(error))
         except ValidationError as error:
-            fault = error.errors()[0]
-            problems.add(f"sample {number}, {fault['loc'][0]}: {fault['msg']}")
+            problems.add(f"sample {number}, {json_faults(error)[0]}")
         except KeyError:
             problems.add(f'sample {number} has no "image" path')
     for name, count in Counter(sample.id for sample in samples).items():

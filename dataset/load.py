@@ -24,7 +24,7 @@ from tashif.dataset.schema import (
     Sample,
     Transcript,
 )
-from tashif.documents.problems import Problems
+from tashif.documents.problems import Problems, json_faults
 from tashif.documents.text_files import decode_text, read_bytes, read_text
 from tashif.errors import InputError
 
@@ -74,7 +74,7 @@ class LoadedSet:
         try:
             return adapter.validate_json(self.file(relative))
         except ValidationError as error:
-            raise InputError(f"{self.root / relative}: {next(_faults(error))}.") from error
+            raise InputError(f"{self.root / relative}: {json_faults(error)[0]}.") from error
 
     @cached_property
     def _real_root(self) -> str:
@@ -153,14 +153,8 @@ def _our_manifest(content: Any, path: Path) -> Manifest:
     try:
         return Manifest.model_validate(content)
     except ValidationError as error:
-        Problems(str(path), list(_faults(error))).raise_any()
+        Problems(str(path), json_faults(error)).raise_any()
         raise
-
-
-def _faults(error: ValidationError) -> Iterator[str]:
-    for fault in error.errors(include_url=False, include_input=False):
-        place = ".".join(map(str, fault["loc"]))
-        yield f"{place}: {fault['msg']}" if place else fault["msg"]
 
 
 def _checked(manifest: Manifest, root: Path) -> Manifest:

@@ -25,6 +25,10 @@ class Summary:
     search: SearchTotals | None = None
     skipped: list[Skipped] = field(default_factory=list)
 
+    @property
+    def skip_reasons(self) -> list[str]:
+        return [f"{skip.document}: {skip.reason}" for skip in self.skipped]
+
     def add(
         self,
         samples: Iterable[Sample],

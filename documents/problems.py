@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from tashif.errors import InputError
+from tashif.messages import counted, listing
 
-_SHOWN = 40
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 @dataclass(slots=True)
@@ -26,11 +29,15 @@ class Problems:
             self.add(str(error))
 
     def raise_any(self) -> None:
-        count = len(self.found)
-        if not count:
-            return
-        lines = [f"{self.subject} has {count:,} problem{'s' * (count > 1)}:"]
-        lines += (f"  {problem}" for problem in self.found[:_SHOWN])
-        if count > _SHOWN:
-            lines.append(f"  ... and {count - _SHOWN:,} more")
-        raise InputError("\n".join(lines))
+        if self.found:
+            heading = f"{self.subject} has {counted(len(self.found), 'problem')}:"
+            raise InputError(listing(heading, self.found))
+
+
+def json_faults(error: "ValidationError") -> list[str]:
+    """Each fault after the key that it is at: `samples.3.rung: Input should be ...`."""
+    faults = []
+    for fault in error.errors(include_url=False, include_input=False):
+        place = ".".join(map(str, fault["loc"]))
+        faults.append(f"{place}: {fault['msg']}" if place else fault["msg"])
+    return faults

@@ -2,6 +2,8 @@
 
 import hashlib
 
+MAX_SEED = 2**53 - 1  # JSON readers hold no more
+
 
 def derive_seed(*parts: str | int) -> int:
     """A 48-bit seed, which survives JSON readers that hold numbers as doubles."""

@@ -1,6 +1,7 @@
 """What measures are called and how they are written, in the terminal and in the report."""
 
 from tashif.evaluate.results import Group, Protocol, Result
+from tashif.messages import counted
 
 METRIC_NAMES = {
     "cer": "CER",
@@ -23,10 +24,6 @@ def percent(rate: float | None) -> str:
     if 0 < rate < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def shown_metrics(overall: Group) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from tashif.documents.problems import json_faults
 from tashif.documents.text_files import read_text
 from tashif.errors import InputError
 from tashif.evaluate.results import SCHEMA_VERSION, Result
@@ -66,6 +67,4 @@ def read_result(path: str | Path) -> Result:
     try:
         return Result.model_validate(content)
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"])) or "the top"
-        raise InputError(f"{path} is not a result ({place}: {fault['msg']}). {cure}") from error
+        raise InputError(f"{path} is not a result ({json_faults(error)[0]}). {cure}") from error

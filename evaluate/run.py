@@ -10,7 +10,7 @@ from typing import get_args
 from tashif.dataset.load import LoadedSet, load_set
 from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.workers import IN_PROCESS, Failure, WorkerSettings, open_workers
-from tashif.errors import InputError, TashifError
+from tashif.errors import CheckFailedError, InputError, TashifError
 from tashif.evaluate import cases, outputs
 from tashif.evaluate.breaking_point import breaking_point
 from tashif.evaluate.comparable import Rules
@@ -104,6 +104,11 @@ def evaluate(
         page = report_html(result, loaded, entries, case_for, scorer)
         outputs.write_atomically(Path(report_file), page.encode())
     return result
+
+
+def require_some_reply(result: Result) -> None:
+    if result.overall.failures == result.overall.count:
+        raise CheckFailedError(f"Every page failed. The first: {result.samples[0].error}")
 
 
 def _checked_steps(names: Sequence[str], inputs: Inputs) -> tuple[str, ...]:

@@ -13,8 +13,8 @@ from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.schema import Sample
 from tashif.dataset.stored_sources import load_source
 from tashif.errors import EngineError, InputError
-from tashif.evaluate.labels import counted
 from tashif.evaluate.outputs import write_atomically
+from tashif.messages import counted, some_of
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.search.recipe import Recipe
 from tashif.search.shrink import NothingToShrinkError, Shrinker, Trial, described
@@ -172,6 +172,5 @@ def _summary(shrinker: Shrinker, out: Path, repeats: bool) -> str:
     if not repeats:
         lines.append("The engine did not repeat the error on a second try, so it may be chance.")
     if others := [field for field in shrinker.broken if field != shrinker.field]:
-        more = f" and {len(others) - 8} more" if len(others) > 8 else ""
-        lines.append(f"The original also breaks {', '.join(others[:8])}{more}: see --field.")
+        lines.append(f"The original also breaks {some_of(others, 8)}: see --field.")
     return "\n".join(lines)

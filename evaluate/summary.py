@@ -1,12 +1,10 @@
 """Results and comparisons as text for a terminal."""
 
-import textwrap
-from collections.abc import Sequence
-
 from tashif.evaluate import labels
 from tashif.evaluate.compare import Comparison, Difference, GroupComparison
-from tashif.evaluate.labels import METRIC_NAMES, counted, percent
+from tashif.evaluate.labels import METRIC_NAMES, percent
 from tashif.evaluate.results import Group, Result
+from tashif.messages import counted, table, wrapped
 
 _VERDICTS = {None: "", "pass": "pass", "fail": "FAIL", "too_few": "too few samples"}
 _UNGATED_SHOWN = ("cer", "number_accuracy", "teds", "field_accuracy")
@@ -47,12 +45,12 @@ def result_summary(result: Result) -> str:
     if overall.seconds_per_page is not None:
         notes.append(f"Time: {overall.seconds_per_page:.2f} s a page.")
     if result.breaking_point:
-        notes.append(textwrap.fill(result.breaking_point.statement, 100))
+        notes += wrapped(result.breaking_point.statement)
     heading = (
         f"{labels.model_name(protocol)} on {protocol.set_name}: {counted(overall.count, 'sample')} "
         f"of {counted(overall.documents, 'document')}; {labels.conditions(protocol)}"
     )
-    return "\n\n".join(filter(None, (heading, _table(rows), "\n".join(notes))))
+    return "\n\n".join(filter(None, (heading, table(rows), "\n".join(notes))))
 
 
 def comparison_summary(comparison: Comparison) -> str:
@@ -70,8 +68,8 @@ def comparison_summary(comparison: Comparison) -> str:
         add(name, group)
     for name, group in comparison.by_rung.items():
         add(f"rung {name}", group)
-    conclusion = textwrap.fill(_conclusion(comparison), 100)
-    return f"{_table(rows)}\n\nChanges and limits are in points.\n{conclusion}"
+    conclusion = "\n".join(wrapped(_conclusion(comparison)))
+    return f"{table(rows)}\n\nChanges and limits are in points.\n{conclusion}"
 
 
 def _difference(change: Difference, limit: float) -> list[str]:
@@ -107,13 +105,3 @@ def _conclusion(comparison: Comparison) -> str:
         if names
     )
     return f"TOO FEW SAMPLES to tell. {' '.join(found)} Use a larger set."
-
-
-def _table(rows: Sequence[Sequence[str]]) -> str:
-    """The first column to the left and the others to the right. Names may hold anything."""
-    rows = [["".join(c if c.isprintable() else "?" for c in cell) for cell in row] for row in rows]
-    widths = [max(len(row[i]) for row in rows if i < len(row)) for i in range(len(rows[0]))]
-    return "\n".join(
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
-        for row in rows
-    )

@@ -16,7 +16,7 @@ from tashif.dataset.scans import ScanReference
 from tashif.dataset.scans.folder import visible_files
 from tashif.dataset.schema import Source
 from tashif.dataset.unscored import UNSCORED
-from tashif.documents.problems import Problems
+from tashif.documents.problems import Problems, json_faults
 from tashif.documents.text_files import plain_text
 from tashif.errors import InputError
 from tashif.search.results import LocatedField, LocatedWord, Polygon
@@ -69,9 +69,7 @@ def parsed(model: type[Model], text: str, place: object) -> Model:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:
-        fault = error.errors()[0]
-        key = ".".join(map(str, fault["loc"]))
-        raise InputError(f"{place}: {key + ': ' if key else ''}{fault['msg']}.") from error
+        raise InputError(f"{place}: {json_faults(error)[0]}.") from error
 
 
 def label_text(text: str) -> str:

@@ -19,6 +19,7 @@ from tashif.documents.corpus.repertoire import (
 from tashif.documents.problems import Problems
 from tashif.documents.text_files import decode_text, plain_text, read_bytes
 from tashif.errors import InputError
+from tashif.messages import counted
 
 MAX_BYTES = 16 << 20
 MAX_FILES = 10_000
@@ -60,7 +61,7 @@ class Corpus:
             name: sum(map(len, self.paragraphs.get(language, ()))) // PAGE_LENGTH[language]
             for language, name in _NAMES.items()
         }
-        held = ", ".join(f"{n:,} page{'s' * (n > 1)} of {name}" for name, n in pages.items() if n)
+        held = ", ".join(f"{counted(n, 'page')} of {name}" for name, n in pages.items() if n)
         missing = ", ".join(name for name, count in pages.items() if not count)
         built_in = f" Built-in text is used for {missing}." if missing else ""
         return f"The corpus holds about {held}.{built_in} {self.left_out}".rstrip()

@@ -1,14 +1,12 @@
 """Grades as text for a terminal."""
 
-import textwrap
 from collections.abc import Iterator
 
 from tashif.evaluate.grade.estimator import BEYOND
 from tashif.evaluate.grade.results import GradedPage, Grades, Rates, Threshold
-from tashif.evaluate.labels import counted
+from tashif.messages import counted, wrapped
 
 _BAR = 30
-_WIDTH = 96
 _FEW_DOCUMENTS = 30
 _REASONS = {
     None: "",
@@ -26,7 +24,7 @@ def grades_summary(grades: Grades) -> str:
     if grades.rates:
         parts += [list(_thresholds(grades)), _sources(grades, grades.rates)]
     if grades.max_rung is not None:
-        parts.append(textwrap.wrap(_outcome(grades, grades.max_rung), _WIDTH))
+        parts.append(wrapped(_outcome(grades, grades.max_rung)))
     return "\n\n".join("\n".join(lines) for lines in parts)
 
 
@@ -77,7 +75,7 @@ def _sources(grades: Grades, rates: Rates) -> list[str]:
         notes.append("Unknown: the set has no page on a rung that would pass; build a larger one.")
     if rates.breaking_point:
         notes.append(rates.breaking_point)
-    return textwrap.wrap(" ".join(notes), _WIDTH)
+    return wrapped(" ".join(notes))
 
 
 def _outcome(grades: Grades, max_rung: int) -> str:

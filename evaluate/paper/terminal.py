@@ -4,8 +4,7 @@ import textwrap
 
 from tashif.evaluate.paper.figures import Figures
 from tashif.evaluate.paper.tables import Table, tables
-
-_WIDTH = 96
+from tashif.messages import table, wrapped
 
 
 def format_figures(figures: Figures) -> str:
@@ -15,11 +14,6 @@ def format_figures(figures: Figures) -> str:
     return "\n\n".join(_format(found[name]) for name in ordered)
 
 
-def _format(table: Table) -> str:
-    rows = [table.headings, *table.rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "  ".join((row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:]))) for row in rows
-    ]
-    body = "\n".join((*lines, *textwrap.wrap(table.note, _WIDTH)))
-    return f"{table.title}\n{textwrap.indent(body, '  ')}"
+def _format(shown: Table) -> str:
+    body = "\n".join([table([shown.headings, *shown.rows]), *wrapped(shown.note)])
+    return f"{shown.title}\n{textwrap.indent(body, '  ')}"

@@ -23,6 +23,7 @@ from tashif.evaluate.report.diff import Marked, marked_pair, unmarked
 from tashif.evaluate.results import Result, SampleResult
 from tashif.evaluate.scoring import Case, Scorer
 from tashif.evaluate.unscored import GAP
+from tashif.messages import counted
 from tashif.textops.normal_forms import normalize
 
 _WORST_SHOWN = 12
@@ -55,6 +56,7 @@ def report_html(
     return environment.from_string(source).render(
         result=result,
         labels=labels,
+        counted=counted,
         charts=charts,
         metrics=labels.shown_metrics(result.overall),
         failures=[sample for sample in result.samples if sample.failure][:_FAILURES_SHOWN],

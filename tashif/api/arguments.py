@@ -9,12 +9,13 @@ from typing import Any, ParamSpec, TypeVar
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from tashif.dataset.progress import SILENT, Progress, ProgressBar
+from tashif.documents.seeds import MAX_SEED
 from tashif.errors import InputError
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
 
-_SEEDS = (0, 2**53 - 1)  # JSON readers hold no more
+_SEEDS = (0, MAX_SEED)
 _SHARE = (0, 1)
 # A parameter means the same in every function that has it.
 _RANGES = {

@@ -12,10 +12,9 @@ from tashif.dataset.overlap import find_overlaps
 from tashif.dataset.summary import Summary
 from tashif.dataset.workers import WorkerSettings
 from tashif.errors import CheckFailedError, InputError
+from tashif.messages import listing
 from tashif.ocr.engines import EngineSpec
 from tashif.ocr.engines.registry import is_registered_here
-
-_SKIPPED_SHOWN = 5
 
 
 @checked
@@ -156,10 +155,10 @@ def verify_set(
 
 
 def _whole(out: str | Path, summary: Summary) -> Dataset:
-    if skipped := summary.skipped:
-        shown = "".join(f"\n  {skip.document}: {skip.reason}" for skip in skipped[:_SKIPPED_SHOWN])
-        raise CheckFailedError(
-            f"Documents that gave no samples: {len(skipped):,}. load_set({str(out)!r}) opens the "
-            f'rest, and its manifest lists these under "skipped".{shown}'
+    if reasons := summary.skip_reasons:
+        heading = (
+            f"Documents that gave no samples: {len(reasons):,}. load_set({str(out)!r}) opens the "
+            'rest, and its manifest lists these under "skipped".'
         )
+        raise CheckFailedError(listing(heading, reasons, most=5))
     return load_set(out)

@@ -10,10 +10,10 @@ from tashif.api.arguments import checked, first_fault, progress_of
 from tashif.api.datasets import Dataset, folder_of
 from tashif.api.values import as_json
 from tashif.dataset.workers import WorkerSettings
-from tashif.errors import CheckFailedError, InputError
+from tashif.errors import InputError
 from tashif.evaluate.compare import Limits, compare
 from tashif.evaluate.results import SCHEMA_VERSION, Result
-from tashif.evaluate.run import evaluate
+from tashif.evaluate.run import evaluate, require_some_reply
 from tashif.ocr.engines import Engine, EngineSpec
 
 
@@ -63,8 +63,7 @@ def evaluate_set(
         workers=WorkerSettings(jobs, scheduler, deadline),
         progress=progress_of(progress),
     )
-    if result.overall.failures == result.overall.count:
-        raise CheckFailedError(f"Every page failed. The first: {result.samples[0].error}")
+    require_some_reply(result)
     return as_json(result)
 
 

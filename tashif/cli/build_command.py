@@ -3,9 +3,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tashif.cli.closing import close_run
 from tashif.cli.engine_options import engine_options
-from tashif.cli.set_options import PATH, SEED, close_run, set_options
+from tashif.cli.parameters import PATH, SEED
+from tashif.cli.set_options import set_options
 from tashif.cli.worker_options import worker_options
+from tashif.messages import table
 
 if TYPE_CHECKING:
     from tashif.dataset.summary import Summary
@@ -82,11 +85,12 @@ def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
 
 
 def _show_rungs(summary: "Summary") -> None:
-    click.echo("Rung   Images   Damage   OCR error   Transcripts")
+    rows = [("Rung", "Images", "Damage", "OCR error", "Transcripts")]
     for number, rung in sorted(summary.by_rung.items()):
         damage = f"{rung.damage / rung.pages:.2f}" if rung.pages else "-"
         error = f"{rung.error / rung.measured:.1%}" if rung.measured else "-"
-        click.echo(f"{number:>4}{rung.pages:>9,}{damage:>9}{error:>12}{rung.transcripts:>14,}")
+        rows.append((f"{number:>4}", f"{rung.pages:,}", damage, error, f"{rung.transcripts:,}"))
+    click.echo(table(rows, gap=3))
     if search := summary.search:
         click.echo(
             f"The search tried {search.tried:,} pages, read {search.read:,}, "

@@ -7,9 +7,8 @@ from typing import Any
 
 import click
 
+from tashif.cli.parameters import PATH, STDOUT, json_option
 from tashif.errors import CheckFailedError
-
-_PATH = click.Path(path_type=Path)
 
 
 def _limit(flag: str, metric: str, help: str) -> Callable[[Any], Any]:
@@ -17,8 +16,8 @@ def _limit(flag: str, metric: str, help: str) -> Callable[[Any], Any]:
 
 
 @click.command("compare")
-@click.argument("base", metavar="BASE.json", type=_PATH)
-@click.argument("new", metavar="NEW.json", type=_PATH)
+@click.argument("base", metavar="BASE.json", type=PATH)
+@click.argument("new", metavar="NEW.json", type=PATH)
 @_limit("--max-cer-rise", "cer", "0.01 is one point.  [default: 0.01]")
 @_limit("--max-number-drop", "number_accuracy", "[default: 0.01]")
 @_limit("--max-teds-drop", "teds", "[default: 0.02]")
@@ -34,13 +33,7 @@ def _limit(flag: str, metric: str, help: str) -> Callable[[Any], Any]:
 @click.option(
     "--across-preprocessing", is_flag=True, help="Allow results with different --preprocess steps."
 )
-@click.option(
-    "--json",
-    "json_file",
-    type=_PATH,
-    metavar="FILE",
-    help="Write the full comparison; - for stdout.",
-)
+@json_option("the full comparison")
 def command(
     base: Path,
     new: Path,
@@ -65,7 +58,7 @@ def command(
     )
     for warning in comparison.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    to_stdout = json_file == Path("-")
+    to_stdout = json_file == STDOUT
     if json_file is not None and not to_stdout:
         outputs.check_output(json_file, outputs.COMPARISON_MARK)
         outputs.write_atomically(json_file, comparison.to_json().encode())

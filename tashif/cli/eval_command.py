@@ -9,20 +9,19 @@ from typing import Any
 import click
 
 from tashif.cli.engine_options import engine_options
+from tashif.cli.parameters import PATH, STDOUT, json_option
 from tashif.cli.worker_options import worker_options
-from tashif.errors import CheckFailedError
 from tashif.ocr.engines import EngineSpec
 
-_PATH = click.Path(path_type=Path)
 # These change no reply, and are what a user changes before resuming a run that timed out.
 _PACING = frozenset({"timeout", "retries", "concurrency"})
 
 
 @click.command("eval")
-@click.argument("set_path", metavar="SET", type=_PATH)
+@click.argument("set_path", metavar="SET", type=PATH)
 @click.option(
     "--predictions",
-    type=_PATH,
+    type=PATH,
     metavar="DIR",
     help="Score these ID.txt or ID.md files, in place of an engine.",
 )
@@ -58,13 +57,11 @@ _PACING = frozenset({"timeout", "retries", "concurrency"})
     metavar="SHARE",
     help="Name the highest rung that holds this whole-document accuracy, such as 0.95.",
 )
-@click.option(
-    "--json", "json_file", type=_PATH, metavar="FILE", help="Write the full result; - for stdout."
-)
-@click.option("--report", "report_file", type=_PATH, metavar="FILE", help="Write an HTML report.")
+@json_option("the full result")
+@click.option("--report", "report_file", type=PATH, metavar="FILE", help="Write an HTML report.")
 @click.option(
     "--save-predictions",
-    type=_PATH,
+    type=PATH,
     metavar="DIR",
     help="Keep the replies here.  [default: in your cache folder]",
 )
@@ -84,7 +81,7 @@ def command(
     SET is a folder with images/ and ground_truth/, with or without a manifest.
     """
     from tashif.dataset.progress import ProgressBar
-    from tashif.evaluate.run import evaluate
+    from tashif.evaluate.run import evaluate, require_some_reply
     from tashif.evaluate.summary import result_summary
 
     steps = [step for listed in preprocess for step in listed.split(",")]
@@ -93,7 +90,7 @@ def command(
         save_predictions = _cache_folder(
             set_path.resolve(), engine.name, asked, steps, options["task"], options["inputs"]
         )
-    to_stdout = json_file == Path("-")
+    to_stdout = json_file == STDOUT
     try:
         result = evaluate(
             set_path,
@@ -109,8 +106,7 @@ def command(
             print("\nThe replies so far are saved. Add --resume to go on.", file=sys.stderr)
         raise
     click.echo(result.to_json().rstrip() if to_stdout else result_summary(result))
-    if result.overall.failures == result.overall.count:
-        raise CheckFailedError(f"Every page failed. The first: {result.samples[0].error}")
+    require_some_reply(result)
 
 
 def _cache_folder(*run: object) -> Path:

@@ -2,13 +2,14 @@ from pathlib import Path
 
 import click
 
+from tashif.cli.parameters import PATH
 from tashif.dataset.formats import EXPORT_FORMATS, SPLITS
 
 
 @click.command(name="export")
 @click.argument("format", type=click.Choice(EXPORT_FORMATS))
-@click.argument("source", metavar="SET", type=click.Path(path_type=Path))
-@click.argument("out", type=click.Path(path_type=Path))
+@click.argument("source", metavar="SET", type=PATH)
+@click.argument("out", type=PATH)
 @click.option(
     "--split", type=click.Choice(SPLITS), help="For imagefolder and donut.  [default: train]"
 )

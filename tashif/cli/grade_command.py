@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-_PATH = click.Path(path_type=Path)
+from tashif.cli.parameters import PATH, STDOUT, jobs_option, json_option
 
 
 @click.command("grade")
-@click.argument("images", nargs=-1, required=True, type=_PATH)
+@click.argument("images", nargs=-1, required=True, type=PATH)
 @click.option(
     "--max-rung",
     type=click.IntRange(0, 4),
@@ -18,27 +18,19 @@ _PATH = click.Path(path_type=Path)
 @click.option(
     "--result",
     "result_file",
-    type=_PATH,
+    type=PATH,
     metavar="FILE",
     help="From `tashif eval --json`: estimate the wrong values that would get through.",
 )
 @click.option(
     "--set",
     "set_path",
-    type=_PATH,
+    type=PATH,
     metavar="SET",
     help="The result's set. It is graded too, so that the estimate allows for wrong grades.",
 )
-@click.option(
-    "--json", "json_file", type=_PATH, metavar="FILE", help="Write every grade; - for stdout."
-)
-@click.option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(1, 1024),
-    metavar="J",
-    help="Worker processes.  [default: one for each core]",
-)
+@json_option("every grade")
+@jobs_option
 def command(
     images: tuple[Path, ...],
     max_rung: int | None,
@@ -59,7 +51,7 @@ def command(
     from tashif.evaluate.grade.run import grade
     from tashif.evaluate.grade.summary import grades_summary
 
-    to_stdout = json_file == Path("-")
+    to_stdout = json_file == STDOUT
     target = None if to_stdout else json_file
     if target:
         outputs.check_output(target, GRADES_MARK)

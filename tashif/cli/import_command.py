@@ -2,13 +2,14 @@ from pathlib import Path
 
 import click
 
+from tashif.cli.parameters import PATH
 from tashif.dataset.formats import IMPORT_FORMATS
 
 
 @click.command(name="import")
 @click.argument("format", type=click.Choice(IMPORT_FORMATS))
-@click.argument("source", type=click.Path(path_type=Path))
-@click.argument("out", type=click.Path(path_type=Path))
+@click.argument("source", type=PATH)
+@click.argument("out", type=PATH)
 @click.option("--as-category", metavar="ID", help="The samples' category, for the format's own.")
 @click.option("--limit", type=click.IntRange(min=1), help="Take only the first N samples.")
 def command(

@@ -2,12 +2,14 @@ from pathlib import Path
 
 import click
 
+from tashif.cli.parameters import PATH
+
 
 @click.command()
-@click.argument("template", type=click.Path(path_type=Path))
+@click.argument("template", type=PATH)
 @click.option(
     "--output",
-    type=click.Path(path_type=Path),
+    type=PATH,
     default="preview.png",
     show_default=True,
     help="The PNG file to write. Only an earlier preview is replaced.",

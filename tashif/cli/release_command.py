@@ -3,8 +3,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tashif.cli.set_options import PATH, SEED, close_run, set_options
+from tashif.cli.closing import close_run
+from tashif.cli.parameters import PATH, SEED
+from tashif.cli.set_options import set_options
 from tashif.cli.worker_options import worker_options
+from tashif.messages import table
 
 if TYPE_CHECKING:
     from tashif.dataset.workers import WorkerSettings
@@ -48,8 +51,6 @@ def command(output_root: Path, workers: "WorkerSettings", **options: Any) -> Non
     from tashif.dataset.release import ReleaseOptions, release_set
 
     summary = release_set(output_root, ReleaseOptions(**options), workers, ProgressBar())
-    width = max(map(len, ["Category", *summary.by_category]))
-    click.echo(f"{'Category':<{width}}   Images")
-    for category, count in summary.by_category.items():
-        click.echo(f"{category:<{width}}{count:>9,}")
+    rows = [(category, f"{count:,}") for category, count in summary.by_category.items()]
+    click.echo(table([("Category", "Images"), *rows], gap=3))
     close_run(output_root, summary)

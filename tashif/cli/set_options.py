@@ -1,20 +1,11 @@
-"""What `build` and `release` share on the command line: options, and the closing table."""
+"""The options that `build` and `release` share."""
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from tashif.errors import CheckFailedError
-
-if TYPE_CHECKING:
-    from tashif.dataset.summary import Summary
-
-PATH = click.Path(path_type=Path)
-SEED = click.IntRange(0, 2**53 - 1)  # JSON readers hold no more
-
-_SKIPPED_SHOWN = 40
+from tashif.cli.parameters import PATH
 
 
 def set_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -31,19 +22,3 @@ def set_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(options):
         command = option(command)
     return command
-
-
-def close_run(root: Path, summary: "Summary") -> None:
-    """Says where the set is, and fails if documents were left out of it."""
-    transcripts = f" and {summary.transcripts:,} transcripts" if summary.transcripts else ""
-    if summary.samples:
-        index = root / "index.html"
-        click.echo(f"{summary.samples:,} images{transcripts} are in {root}. Open {index}")
-    if summary.skipped:
-        count = len(summary.skipped)
-        rest = "; the rest were built" if summary.samples else ""
-        lines = [f"{count:,} document{'s' * (count > 1)} gave no samples{rest}:"]
-        lines += (f"  {skip.document}: {skip.reason}" for skip in summary.skipped[:_SKIPPED_SHOWN])
-        if count > _SKIPPED_SHOWN:
-            lines.append('  ... all are under "skipped" in the manifest')
-        raise CheckFailedError("\n".join(lines))

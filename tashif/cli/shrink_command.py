@@ -5,16 +5,15 @@ from pathlib import Path
 import click
 
 from tashif.cli.engine_options import engine_options
+from tashif.cli.parameters import PATH
 from tashif.ocr.engines import EngineSpec
-
-_PATH = click.Path(path_type=Path)
 
 
 @click.command("shrink")
-@click.argument("set_path", metavar="SET", type=_PATH)
+@click.argument("set_path", metavar="SET", type=PATH)
 @click.argument("sample", metavar="SAMPLE")
 @click.option(
-    "--out", type=_PATH, metavar="DIR", help="Where the images go.  [default: SAMPLE-shrunk]"
+    "--out", type=PATH, metavar="DIR", help="Where the images go.  [default: SAMPLE-shrunk]"
 )
 @click.option(
     "--calls",

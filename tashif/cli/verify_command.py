@@ -5,16 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tashif.cli.set_options import PATH
+from tashif.cli.parameters import PATH
 from tashif.cli.worker_options import worker_options
 from tashif.errors import CheckFailedError
+from tashif.messages import listing
 
 if TYPE_CHECKING:
     from tashif.dataset.load import LoadedSet
     from tashif.dataset.verify import Verification
     from tashif.dataset.workers import WorkerSettings
-
-_SHOWN = 50
 
 
 @click.command()
@@ -81,8 +80,4 @@ def _show_verification(loaded: "LoadedSet", result: "Verification") -> None:
 
 def _show_list(title: str, lines: Sequence[str]) -> None:
     if lines:
-        click.echo(f"{title} ({len(lines):,}):")
-    for line in lines[:_SHOWN]:
-        click.echo(f"  {line}")
-    if len(lines) > _SHOWN:
-        click.echo(f"  ... and {len(lines) - _SHOWN:,} more")
+        click.echo(listing(f"{title} ({len(lines):,}):", lines, most=50))

@@ -6,17 +6,13 @@ from typing import Any
 
 import click
 
+from tashif.cli.parameters import jobs_option
+
 
 def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds --jobs, --scheduler and --deadline. The command gets `workers: WorkerSettings`."""
 
-    @click.option(
-        "--jobs",
-        "-j",
-        type=click.IntRange(1, 1024),
-        metavar="J",
-        help="Worker processes.  [default: one for each core]",
-    )
+    @jobs_option
     @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     @click.option(
         "--deadline",

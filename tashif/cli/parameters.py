@@ -1,0 +1,28 @@
+"""The types and single options that several commands take."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tashif.documents.seeds import MAX_SEED
+
+PATH = click.Path(path_type=Path)
+SEED = click.IntRange(0, MAX_SEED)
+STDOUT = Path("-")
+
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 1024),
+    metavar="J",
+    help="Worker processes.  [default: one for each core]",
+)
+
+
+def json_option(what: str) -> Callable[[Any], Any]:
+    """The command gets `json_file`, which may be STDOUT."""
+    return click.option(
+        "--json", "json_file", type=PATH, metavar="FILE", help=f"Write {what}; - for stdout."
+    )
