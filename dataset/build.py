@@ -25,7 +25,7 @@ from tashif.dataset.summary import Summary
 from tashif.dataset.workers import ALL_CORES, WorkerSettings
 from tashif.documents.business import KINDS
 from tashif.documents.catalogue import Catalogue, builtin_catalogue
-from tashif.documents.categories import CATEGORIES
+from tashif.documents.categories import BUSINESS_CATEGORIES, check_category
 from tashif.documents.records import Records, read_catalogue, read_records
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
@@ -35,7 +35,6 @@ from tashif.search.settings import Effort, SearchSettings, Strategy
 
 DEFAULT_DOCUMENTS = 12
 
-_BUSINESS_CATEGORIES = frozenset({"arabic_english_mixed", "chat_orders"})
 _DEADLINES = {"quick": 600, "standard": 1800, "thorough": 5400}
 _SECONDS_FOR_A_TARGET_CALL = 600
 # An option, and the options without which or with which it would be silently ignored.
@@ -122,11 +121,11 @@ def _check_options(options: BuildOptions) -> None:
                 raise InputError(f"{flag(other)} has no effect on {flag(name)}.{hint}")
     if options.scans and options.catalogue and not options.records:
         raise InputError("--catalogue has no effect on --scans without --records.")
-    if unknown := [name for name in options.category if name not in CATEGORIES]:
-        raise InputError(f"There is no category {unknown[0]!r}. Choose {', '.join(CATEGORIES)}.")
-    if options.template and not _BUSINESS_CATEGORIES.issuperset(options.category):
+    for name in options.category:
+        check_category(name)
+    if options.template and not BUSINESS_CATEGORIES.issuperset(options.category):
         raise InputError("--template lays out delivery notes, purchase orders and chats only.")
-    if options.corpus and _BUSINESS_CATEGORIES.issuperset(options.category):
+    if options.corpus and BUSINESS_CATEGORIES.issuperset(options.category):
         raise InputError("--corpus has no effect on delivery notes, purchase orders and chats.")
     label = options.as_category
     if label is not None and not (label.strip() and label.isprintable()):

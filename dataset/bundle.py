@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from tashif.dataset.load import sha256
+from tashif.dataset.hashes import sha256
 from tashif.dataset.schema import Annotation, Sample, SearchTotals, Source, Transcript
 
 

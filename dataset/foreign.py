@@ -10,12 +10,10 @@ from pydantic import ValidationError
 
 from tashif.dataset.images import IMAGE_SUFFIXES
 from tashif.dataset.paths import files_under, is_inside, is_plain_name
-from tashif.dataset.schema import MANIFEST, Sample, Source
+from tashif.dataset.schema import MANIFEST, UNCATEGORISED, Sample, Source
 from tashif.documents.ids import safe_id
 from tashif.documents.problems import Problems, json_faults
 from tashif.errors import InputError
-
-UNCATEGORISED = "uncategorised"
 
 _LIST_KEYS = ("samples", "items", "data", "images", "files")
 _IMAGE_KEYS = ("image", "image_path", "file_name", "filename", "file", "path")

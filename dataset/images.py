@@ -61,13 +61,14 @@ def open_image(path: Path, page: int = 0) -> Image.Image:
 def image_file(path: Path, page: int = 0) -> tuple[bytes, str]:
     """A page as a file and its suffix. A plain JPEG keeps its coded pixels; the rest become PNG."""
     with _opened(path) as image:
-        if (
-            image.format in ("JPEG", "MPO")
-            and image.mode in ("L", "RGB")
-            and image.getexif().get(_ORIENTATION, 1) == 1
-        ):
+        if image.format in ("JPEG", "MPO") and image.mode in ("L", "RGB") and is_upright(image):
             return _jpeg_without_metadata(path.read_bytes()), ".jpg"
     return png_bytes(open_image(path, page)), ".png"
+
+
+def is_upright(image: Image.Image) -> bool:
+    """Whether a viewer shows it as it is stored."""
+    return bool(image.getexif().get(_ORIENTATION, 1) == 1)
 
 
 def png_bytes(image: Image.Image) -> bytes:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from tashif.dataset.load import LoadedSet, listed_files, sha256
+from tashif.dataset.hashes import sha256
+from tashif.dataset.load import LoadedSet, listed_files
 from tashif.dataset.paths import files_under
 from tashif.dataset.progress import SILENT, Progress
 from tashif.errors import InputError

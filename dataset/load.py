@@ -1,6 +1,5 @@
 """Opening a set: one of ours, one with another tool's manifest, or plain images and transcripts."""
 
-import hashlib
 import json
 import os
 from collections import Counter
@@ -13,6 +12,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from tashif.dataset.foreign import samples_from_files, samples_from_listing
+from tashif.dataset.hashes import sha256
 from tashif.dataset.paths import is_inside, is_plain_name
 from tashif.dataset.schema import (
     JOURNAL,
@@ -24,6 +24,7 @@ from tashif.dataset.schema import (
     Sample,
     Transcript,
 )
+from tashif.documents.catalogue import Catalogue
 from tashif.documents.problems import Problems, json_faults
 from tashif.documents.text_files import decode_text, read_bytes, read_text
 from tashif.errors import InputError
@@ -77,6 +78,11 @@ class LoadedSet:
             raise InputError(f"{self.root / relative}: {json_faults(error)[0]}.") from error
 
     @cached_property
+    def catalogue(self) -> Catalogue | None:
+        path = self.manifest.catalogue
+        return None if path is None else self.parsed(path, TypeAdapter(Catalogue))
+
+    @cached_property
     def _real_root(self) -> str:
         return str(self.root.resolve()).rstrip(os.sep) + os.sep
 
@@ -122,10 +128,6 @@ def listed_files(manifest: Manifest) -> Iterator[tuple[str, str | None]]:
     yield from manifest.files.items()
     if manifest.catalogue is not None and manifest.catalogue not in manifest.files:
         yield manifest.catalogue, None
-
-
-def sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _read_json(path: Path) -> Any:

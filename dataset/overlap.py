@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from tashif.dataset.load import LoadedSet, sha256
+from tashif.dataset.hashes import sha256
+from tashif.dataset.load import LoadedSet
 from tashif.dataset.near_copies import near_copies
 from tashif.dataset.schema import GENERATED, Sample
 from tashif.errors import InputError

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tashif.dataset.making.bundles import page_annotation
+from tashif.dataset.annotate import page_annotation
 from tashif.dataset.schema import Annotation, Sample
 from tashif.search.results import PageVariant
 from tashif.search.sources import PageSource
@@ -18,28 +18,28 @@ class StoredSample:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Recheck:
     sample: str
     faults: tuple[str, ...]
     same_pixels: bool  # as its replay
 
 
-def recheck_document(task: tuple[PageSource, list[StoredSample]]) -> list[Verdict]:
+def recheck_document(task: tuple[PageSource, list[StoredSample]]) -> list[Recheck]:
     from tashif.search.replay import recheck, replay
     from tashif.search.workbench import Workbench
 
     source, samples = task
     workbench = Workbench(source)
-    verdicts = []
+    rechecks = []
     for stored in samples:
         recipe = stored.annotation.recipe
         if recipe is None:
-            verdicts.append(Verdict(stored.sample.id, ("its annotation has no recipe",), True))
+            rechecks.append(Recheck(stored.sample.id, ("its annotation has no recipe",), True))
             continue
         again = replay(source, recipe, workbench)
         faults = (*_differences(stored, again), *recheck(source, recipe, stored.image, workbench))
-        verdicts.append(Verdict(stored.sample.id, faults, again.image == stored.image))
-    return verdicts
+        rechecks.append(Recheck(stored.sample.id, faults, again.image == stored.image))
+    return rechecks
 
 
 def _differences(stored: StoredSample, again: PageVariant) -> Iterator[str]:

@@ -24,11 +24,11 @@ from tashif.degrade_img.scenes import FAMILIES
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.categories import CATEGORIES
 from tashif.errors import InputError
+from tashif.search.rungs import TOP_RUNG
 
 MAX_SCALE = 10_000
 
 _DAMAGED = "low_quality_scans"
-_RUNGS = 4
 _DEADLINE = 600
 
 
@@ -97,7 +97,7 @@ def category_counts(scale: float) -> dict[str, int]:
 def damaged_cell(index: int) -> tuple[str, int]:
     """Any four in a row from a multiple of four hold every family and rung; 16 hold every cell."""
     lap, turn = divmod(index, len(FAMILIES))
-    return FAMILIES[turn], (turn + lap) % _RUNGS + 1
+    return FAMILIES[turn], (turn + lap) % TOP_RUNG + 1
 
 
 def _damaged(job: Callable[[int], Job], index: int) -> Job:

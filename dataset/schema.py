@@ -13,6 +13,7 @@ SCHEMA_VERSION = 1
 MANIFEST = "manifest.json"
 JOURNAL = "unfinished.sqlite"  # stands in a set's folder for as long as there is work left
 CATALOGUE = "catalogue.json"
+UNCATEGORISED = "uncategorised"
 GENERATED = "generated"  # the name of the source of the documents that we make up
 
 

@@ -55,11 +55,6 @@ class StoredSources:
         self._loaded = loaded
 
     @cached_property
-    def catalogue(self) -> Catalogue | None:
-        path = self._loaded.manifest.catalogue
-        return None if path is None else self._loaded.parsed(path, _CATALOGUE)
-
-    @cached_property
     def _look(self) -> Look:
         has_look = LOOK in self._loaded.manifest.files
         return self._loaded.parsed(LOOK, _LOOK) if has_look else DEFAULT_LOOK
@@ -69,8 +64,8 @@ class StoredSources:
 
     def load(self, document: str) -> PageSource:
         stored = self._loaded.parsed(source_path(document), _STORED)
-        if stored.document and self.catalogue:
-            return DrawnSource(stored.document, self._look, self.catalogue)
+        if stored.document and self._loaded.catalogue:
+            return DrawnSource(stored.document, self._look, self._loaded.catalogue)
         if stored.scan and stored.image and is_inside(stored.image):
             return replace(stored.scan, image=self._loaded.file(stored.image))
         raise InputError(

@@ -61,7 +61,7 @@ def verify_set(
             {name: recorded[name] for name in here if name in recorded},
             {name: here[name] for name in here if name in recorded},
         )
-    _parse_transcripts(loaded, sources, set(faulty), result, progress)
+    _parse_transcripts(loaded, set(faulty), result, progress)
     if documents:
         _replay(loaded, sources, documents, result, workers, progress)
     result.faults.sort()
@@ -83,19 +83,15 @@ def _open_samples(
 
 
 def _parse_transcripts(
-    loaded: LoadedSet,
-    sources: StoredSources,
-    faulty: set[str],
-    result: Verification,
-    progress: Progress,
+    loaded: LoadedSet, faulty: set[str], result: Verification, progress: Progress
 ) -> None:
     sound = [t for t in loaded.manifest.transcripts if faulty.isdisjoint((t.text, t.annotation))]
     for transcript in progress.track(sound, "transcripts", len(sound)):
         try:
             answer = (loaded.annotation(transcript) or Annotation()).answer
-            if answer is None or sources.catalogue is None:
+            if answer is None or loaded.catalogue is None:
                 raise InputError(f"{transcript.id}: no answer or no catalogue to check it with")
-            lost = lost_fields(parse(loaded.text(transcript), sources.catalogue), answer)
+            lost = lost_fields(parse(loaded.text(transcript), loaded.catalogue), answer)
         except InputError as error:
             result.faults.append(str(error))
             continue
@@ -131,8 +127,8 @@ def _replay(
             if isinstance(outcome.result, Failure):
                 doubts.append(f"{outcome.task[0].id}: cannot be replayed: {outcome.result.reason}")
                 continue
-            for verdict in outcome.result:
-                result.replayed += not verdict.faults
+            for recheck in outcome.result:
+                result.replayed += not recheck.faults
                 # Where the very same pixels came out, other versions excuse nothing.
-                found = result.faults if verdict.same_pixels else doubts
-                found += [f"{verdict.sample}: {fault}" for fault in verdict.faults]
+                found = result.faults if recheck.same_pixels else doubts
+                found += [f"{recheck.sample}: {fault}" for fault in recheck.faults]

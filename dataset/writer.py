@@ -12,9 +12,10 @@ from pathlib import Path
 
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.folder import PARTIAL, claim_folder, refuse_strangers
+from tashif.dataset.hashes import sha256
 from tashif.dataset.index import index_files
 from tashif.dataset.journal import Entry, Journal
-from tashif.dataset.load import LoadedSet, sha256
+from tashif.dataset.load import LoadedSet
 from tashif.dataset.paths import is_inside
 from tashif.dataset.schema import (
     CATALOGUE,

@@ -1,7 +1,6 @@
-"""Text files in the encodings that people save them in, and text in the form that truth takes."""
+"""Text files in the encodings that people save them in."""
 
 import codecs
-import unicodedata
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,8 +20,6 @@ _CHUNK_BYTES = 1 << 16
 _ARABIC_LETTER = regex.compile(r"[\u0621-\u0652]")
 _PLAUSIBLE_IN_ARABIC = regex.compile(r"[\u0621-\u0652،؛؟«»×°–—‘’“”\xa0\u200e\u200féè]")
 _INSIDE_LATIN_WORD = regex.compile(r"[A-Za-z]\p{Arabic}|\p{Arabic}[A-Za-z]")
-_INVISIBLE = regex.compile(r"[\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\xad]")
-_PRESENTATION_FORMS = regex.compile(r"[\ufb00-\ufd3d\ufd50-\ufdfb\ufe70-\ufefc\u2f00-\u2fd5]+")
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
@@ -63,14 +60,6 @@ def decode_text(content: bytes, path: Path) -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{path}, line {line}: a NUL byte; the file is damaged or is not text.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def plain_text(text: str) -> str:
-    """NFC, with plain letters for presentation forms and no direction marks."""
-    if text.isascii():
-        return text
-    text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def _unicode_encoding(content: bytes) -> str | None:

@@ -10,9 +10,9 @@ from itertools import islice
 
 from tashif.dataset.progress import Progress
 from tashif.dataset.workers import Failure, WorkerSettings, open_workers
-from tashif.errors import EngineError, MissingDependencyError, TashifError
+from tashif.errors import EngineError, TashifError
 from tashif.evaluate.predictions import Prediction
-from tashif.ocr.engines import Engine, EngineSpec, EngineUnusableError, TransportError, open_engine
+from tashif.ocr.engines import Engine, EngineSpec, TransportError, open_engine
 
 # Engines keep their own time-outs. This only ends a worker that is stuck past all of them.
 _LAST_DEADLINE = 3600.0
@@ -100,8 +100,6 @@ def _on_workers(
     with open_workers(settings, models, progress) as workers:
         for outcome in workers.map(partial(_ask_on_worker, spec), questions, deadline):
             result = outcome.result
-            if isinstance(result, TashifError):
-                raise result
             if isinstance(result, Failure):
                 result = Prediction(failure="engine", error=result.reason)
             yield outcome.task, result
@@ -110,11 +108,8 @@ def _on_workers(
 _warm_engine = cache(open_engine)
 
 
-def _ask_on_worker(spec: EngineSpec, question: Question) -> Prediction | TashifError:
-    try:
-        return ask(_warm_engine(spec), question)
-    except (EngineUnusableError, MissingDependencyError) as error:
-        return error
+def _ask_on_worker(spec: EngineSpec, question: Question) -> Prediction:
+    return ask(_warm_engine(spec), question)
 
 
 def _on_threads(

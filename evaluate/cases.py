@@ -1,16 +1,15 @@
 """What is evaluated: a set's images or its transcripts, each with what it should be read as."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
 from tashif.dataset import images
+from tashif.dataset.hashes import sha256
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.progress import Progress
 from tashif.dataset.schema import Sample, Transcript
-from tashif.documents.catalogue import Catalogue, builtin_catalogue
 from tashif.documents.model import Answer
 from tashif.documents.problems import Problems
 from tashif.errors import InputError
@@ -18,8 +17,6 @@ from tashif.evaluate.results import Inputs, Task
 from tashif.ocr.engines.pictures import open_picture
 
 Entry = Sample | Transcript
-
-_ORIENTATION = 274
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +70,6 @@ def read_expected(loaded: LoadedSet, entry: Entry, task: Task) -> Expected:
     return Expected(truth, labels.answer, filled or None)
 
 
-def read_catalogue(loaded: LoadedSet) -> Catalogue:
-    path = loaded.manifest.catalogue
-    return builtin_catalogue() if path is None else loaded.parsed(path, TypeAdapter(Catalogue))
-
-
 def read_input(loaded: LoadedSet, entry: Entry) -> bytes | str:
     """The file as it is. Only a page that a viewer would turn, stretch or join is encoded anew."""
     if isinstance(entry, Transcript):
@@ -88,17 +80,17 @@ def read_input(loaded: LoadedSet, entry: Entry) -> bytes | str:
     picture = open_picture(content)
     # Asking a PNG for its EXIF data decodes it.
     has_exif = picture.format != "PNG" or "exif" in picture.info
-    if picture.format != "TIFF" and (not has_exif or picture.getexif().get(_ORIENTATION, 1) == 1):
+    if picture.format != "TIFF" and (not has_exif or images.is_upright(picture)):
         return content
     path = loaded.path(entry.image)
     sizes = images.check_image(path)
-    if sizes == (picture.size,) and picture.getexif().get(_ORIENTATION, 1) == 1:
+    if sizes == (picture.size,) and images.is_upright(picture):
         return content
     return images.png_bytes(images.stack([images.open_image(path, n) for n in range(len(sizes))]))
 
 
 def input_hash(content: bytes | str) -> str:
-    return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+    return sha256(content.encode() if isinstance(content, str) else content)
 
 
 def check_files(

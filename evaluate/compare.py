@@ -9,7 +9,7 @@ from pydantic import Field
 from tashif.errors import InputError
 from tashif.evaluate.bootstrap import Sums
 from tashif.evaluate.groups import slices
-from tashif.evaluate.outputs import read_result
+from tashif.evaluate.result_file import read_result
 from tashif.evaluate.results import SCHEMA_VERSION, Interval, Model, Result
 
 Verdict = Literal["pass", "fail", "too_few"]

@@ -1,14 +1,44 @@
 """Samples' results summed into groups: overall, and by category, rung, family and writing edit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import TypeVar
 
 from tashif.evaluate.bootstrap import Sums
+from tashif.evaluate.breaking_point import breaking_point
 from tashif.evaluate.metrics.fields import add_values
-from tashif.evaluate.results import Group, SampleResult
+from tashif.evaluate.results import Confusion, Group, Protocol, Result, SampleResult
 
 Key = TypeVar("Key", str, int, tuple[str, int])
+
+_CONFUSIONS_KEPT = 30
+
+
+def summed_result(
+    protocol: Protocol,
+    samples: Sequence[SampleResult],
+    confusions: Mapping[tuple[str, str], int],
+    min_accuracy: float | None,
+) -> Result:
+    grouper = _Grouper(samples)
+    cells = grouper.by(lambda s: [(s.family, s.rung)] if s.family and s.rung is not None else [])
+    any_writing = any(sample.writing for sample in samples)
+    commonest = sorted(confusions.items(), key=lambda pair: (-pair[1], pair[0]))[:_CONFUSIONS_KEPT]
+    return Result(
+        protocol=protocol,
+        overall=grouper.overall,
+        by_category=grouper.by(lambda s: [s.category]),
+        by_rung={str(rung): group for rung, group in grouper.by(lambda s: [s.rung]).items()},
+        by_family=grouper.by(lambda s: [s.family]),
+        by_writing=grouper.by(lambda s: set(s.writing or ["none"])) if any_writing else {},
+        by_family_and_rung={
+            family: {str(rung): group for (name, rung), group in cells.items() if name == family}
+            for family, _ in cells
+        },
+        breaking_point=None if min_accuracy is None else breaking_point(samples, min_accuracy),
+        confusions=tuple(Confusion(truth=a, prediction=b, count=n) for (a, b), n in commonest),
+        samples=tuple(samples),
+    )
 
 
 def slices(
@@ -23,7 +53,7 @@ def slices(
     return dict(sorted(rows.items()))
 
 
-class Grouper:
+class _Grouper:
     def __init__(self, samples: Sequence[SampleResult]) -> None:
         self._samples = samples
         self._sums = Sums.of_samples(samples)

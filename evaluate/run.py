@@ -7,23 +7,24 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import get_args
 
+from tashif.dataset.atomic import write_atomically
+from tashif.dataset.hashes import sha256
 from tashif.dataset.load import LoadedSet, load_set
 from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.workers import IN_PROCESS, Failure, WorkerSettings, open_workers
+from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import CheckFailedError, InputError, TashifError
 from tashif.evaluate import cases, outputs
-from tashif.evaluate.breaking_point import breaking_point
 from tashif.evaluate.comparable import Rules
 from tashif.evaluate.engine_run import EngineChoice, EngineRun, run_engine
-from tashif.evaluate.groups import Grouper
+from tashif.evaluate.groups import summed_result
 from tashif.evaluate.hints import give_hints
 from tashif.evaluate.predictions import Prediction, PredictionFolder
-from tashif.evaluate.results import Confusion, Inputs, Protocol, Result, SampleResult, Task
+from tashif.evaluate.results import Inputs, Protocol, Result, SampleResult, Task
 from tashif.evaluate.scoring import Case, Confusions, Scorer
 from tashif.textops import normal_forms
 
 _BATCH = 100
-_CONFUSIONS_KEPT = 30
 
 
 def evaluate(
@@ -60,7 +61,7 @@ def evaluate(
     loaded = load_set(set_path)
     inputs, entries = cases.choose_entries(loaded, task, inputs)
     steps = _checked_steps(preprocess, inputs)
-    scorer = Scorer(task, rules, cases.read_catalogue(loaded))
+    scorer = Scorer(task, rules, loaded.catalogue or builtin_catalogue())
     if min_accuracy is not None:
         _check_ladder(loaded, entries, task, min_accuracy)
     for path, mark in ((json_file, outputs.RESULT_MARK), (report_file, outputs.REPORT_MARK)):
@@ -94,15 +95,15 @@ def evaluate(
         set_digest=digest,
         tashif_version=version("tashif"),
     )
-    result = _summed(protocol, samples, confusions, min_accuracy)
+    result = summed_result(protocol, samples, confusions, min_accuracy)
     give_hints(result, entries, case_for, progress)
     if json_file is not None:
-        outputs.write_atomically(Path(json_file), result.to_json().encode())
+        write_atomically(Path(json_file), result.to_json().encode())
     if report_file is not None:
         from tashif.evaluate.report.page import report_html
 
         page = report_html(result, loaded, entries, case_for, scorer)
-        outputs.write_atomically(Path(report_file), page.encode())
+        write_atomically(Path(report_file), page.encode())
     return result
 
 
@@ -167,7 +168,7 @@ def _score(
             scored[outcome.index] = outcome.result[0]
             confusions.update(outcome.result[1])
     samples = [sample for index in sorted(scored) for sample in scored[index]]
-    return samples, confusions, hashlib.sha256(b"".join(sorted(fingerprints))).hexdigest()
+    return samples, confusions, sha256(b"".join(sorted(fingerprints)))
 
 
 def _fingerprint(case: Case) -> bytes:
@@ -175,30 +176,3 @@ def _fingerprint(case: Case) -> bytes:
     labels = (expected.answer, expected.key_values, getattr(entry, "case_blind", None))
     text = f"{(entry.id, entry.sha256, entry.category, labels)!r}{expected.truth}"
     return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
-
-
-def _summed(
-    protocol: Protocol,
-    samples: Sequence[SampleResult],
-    confusions: Confusions,
-    min_accuracy: float | None,
-) -> Result:
-    grouper = Grouper(samples)
-    cells = grouper.by(lambda s: [(s.family, s.rung)] if s.family and s.rung is not None else [])
-    any_writing = any(sample.writing for sample in samples)
-    commonest = sorted(confusions.items(), key=lambda pair: (-pair[1], pair[0]))[:_CONFUSIONS_KEPT]
-    return Result(
-        protocol=protocol,
-        overall=grouper.overall,
-        by_category=grouper.by(lambda s: [s.category]),
-        by_rung={str(rung): group for rung, group in grouper.by(lambda s: [s.rung]).items()},
-        by_family=grouper.by(lambda s: [s.family]),
-        by_writing=grouper.by(lambda s: set(s.writing or ["none"])) if any_writing else {},
-        by_family_and_rung={
-            family: {str(rung): group for (name, rung), group in cells.items() if name == family}
-            for family, _ in cells
-        },
-        breaking_point=None if min_accuracy is None else breaking_point(samples, min_accuracy),
-        confusions=tuple(Confusion(truth=a, prediction=b, count=n) for (a, b), n in commonest),
-        samples=tuple(samples),
-    )

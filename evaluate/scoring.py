@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tashif.dataset.schema import Sample
+from tashif.dataset.schema import UNCATEGORISED, Sample
 from tashif.documents.catalogue import Catalogue
 from tashif.evaluate.cases import Entry, Expected
 from tashif.evaluate.comparable import Comparable, Rules, comparable
@@ -75,7 +75,7 @@ class Scorer:
         return SampleResult(
             id=entry.id,
             document=entry.document or entry.id,
-            category=entry.category or "uncategorised",
+            category=entry.category or UNCATEGORISED,
             rung=entry.rung,
             family=entry.family or None,
             writing=entry.writing if isinstance(entry, Sample) else None,

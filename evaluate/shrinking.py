@@ -7,13 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from tashif.dataset.load import LoadedSet, load_set, sha256
+from tashif.dataset.atomic import write_atomically
+from tashif.dataset.hashes import sha256
+from tashif.dataset.load import LoadedSet, load_set
 from tashif.dataset.paths import files_under
 from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.schema import Sample
 from tashif.dataset.stored_sources import load_source
 from tashif.errors import EngineError, InputError
-from tashif.evaluate.outputs import write_atomically
 from tashif.messages import counted, some_of
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.search.recipe import Recipe

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import minimum_filter1d
 
-from tashif.dataset.unscored import SPAN
+from tashif.textops.markup.unscored import SPAN
 
 GAP = "\ufffc"  # stands for a span while the truth is normalised
 _LEAST_ALLOWANCE = 100  # characters, so that a span cannot hide a page of invention

@@ -1,4 +1,4 @@
-"""Font files by name: their bytes, their coverage and their hashes, users' own included."""
+"""Font files by name: their bytes and their coverage, users' own included."""
 
 import hashlib
 import io
@@ -50,14 +50,6 @@ def fallback_chain(font: str) -> tuple[str, ...]:
     style = font.rpartition("-")[2]
     others = (*family_of(font).fallbacks, *COMMON_FALLBACKS)
     return tuple(dict.fromkeys((font, *(FAMILIES[name].font(style) for name in others))))
-
-
-def font_hashes() -> dict[str, str]:
-    """The SHA-256 of each font file that ships with tashif, for a set's manifest."""
-    return {
-        path.name: hashlib.sha256(path.read_bytes()).hexdigest()
-        for path in sorted(_FILES.glob("*.[ot]tf"))
-    }
 
 
 def _read_coverage(name: str, data: bytes) -> frozenset[str]:

@@ -23,12 +23,8 @@ _BLOCK_MARK = regex.compile(
 )
 
 
-def field_markdown(field: Field) -> str:
-    """`~~6~~ 5` for a corrected field."""
-    return inline_markdown([field])
-
-
 def inline_markdown(fields: Iterable[Field]) -> str:
+    """A corrected field is `~~6~~ 5`."""
     # Marks can pair up across fields, so the line is escaped whole. Clean text holds no NUL.
     values: list[str] = []
     for field in fields:

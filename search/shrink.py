@@ -13,6 +13,7 @@ from tashif.search.recipe import Recipe
 from tashif.search.sources import DrawnSource, PageSource
 from tashif.search.workbench import Print, Workbench
 from tashif.search.writing import lost_in_print
+from tashif.textops.markup.unscored import has_unscored
 
 FEWEST_CALLS = 4  # the clean page, the sample, one candidate, and the repeat at the end
 NOTCHES = 20  # severities are tried in steps of 0.05
@@ -180,7 +181,7 @@ class Shrinker:
         fields = {f.id: _as_in_truth(f) for f in page.fields if f.status != "struck"}
         if not isinstance(self._workbench.source, DrawnSource):
             lines = enumerate(truth.splitlines(), 1)
-            fields = {f"line{n}": line for n, line in lines if "[[unscored" not in line}
+            fields = {f"line{n}": line for n, line in lines if not has_unscored(line)}
         standing = "\n".join(fields.values())
         readings = field_readings(fields, standing, reply, case_blind=self._case_blind)
         return Trial(print.recipe, damage, image, suffix, page.truth, reply, readings)

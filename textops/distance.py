@@ -56,10 +56,6 @@ def grapheme_edits(truth: str, prediction: str) -> EditCount:
     return sequence_edits(*pack(truth, prediction).texts)
 
 
-def word_edits(truth: str, prediction: str) -> EditCount:
-    return sequence_edits(words(truth), words(prediction))
-
-
 def align(truth: str, prediction: str) -> list[Piece]:
     """Both texts cut into matching and differing stretches, never inside a grapheme."""
     return align_sequences(graphemes(truth), graphemes(prediction))

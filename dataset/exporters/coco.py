@@ -6,8 +6,8 @@ from typing import Any
 
 from tashif.dataset.exporters.page import ExportPage, File
 from tashif.dataset.polygons import area, bounds
-from tashif.dataset.unscored import has_unscored, without_marks
 from tashif.search.results import LocatedField, LocatedWord
+from tashif.textops.markup.unscored import has_unscored, without_marks
 
 _CATEGORIES = ("word", "line", "field")
 

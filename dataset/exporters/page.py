@@ -11,9 +11,9 @@ from tashif.dataset.images import Size, image_file
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.polygons import holds_middle_of, rectangle
 from tashif.dataset.schema import Annotation, Sample
-from tashif.dataset.unscored import has_unscored, without_marks
-from tashif.documents.text_files import plain_text
+from tashif.documents.truth_form import truth_form
 from tashif.search.results import LocatedWord
+from tashif.textops.markup.unscored import has_unscored, without_marks
 
 File = tuple[str, bytes]  # a relative path and its content
 
@@ -66,9 +66,9 @@ class ExportPage:
 
 def export_page(loaded: LoadedSet, sample: Sample) -> ExportPage:
     image, suffix = image_file(loaded.path(sample.image))
-    text = plain_text(without_marks(loaded.truth(sample))).strip("\n")
+    text = truth_form(without_marks(loaded.truth(sample))).strip("\n")
     return ExportPage(sample, image, suffix, text, loaded.annotation(sample) or Annotation())
 
 
 def one_line(text: str) -> str:
-    return " ".join(regex.sub(r"[\p{Cc}\ufffe\uffff]", " ", plain_text(text)).split())
+    return " ".join(regex.sub(r"[\p{Cc}\ufffe\uffff]", " ", truth_form(text)).split())

@@ -8,8 +8,8 @@ import regex
 from tashif.dataset.exporters.page import ExportPage, File, one_line
 from tashif.dataset.images import Size
 from tashif.dataset.polygons import holds_middle_of, rectangle
-from tashif.dataset.unscored import has_unscored
 from tashif.search.results import LocatedWord, Polygon
+from tashif.textops.markup.unscored import has_unscored
 
 _NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 _TIME = "1970-01-01T00:00:00Z"  # the schema demands one, and a real one would change the bytes

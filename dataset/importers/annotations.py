@@ -15,11 +15,11 @@ from tashif.dataset.polygons import bounds
 from tashif.dataset.scans import ScanReference
 from tashif.dataset.scans.folder import visible_files
 from tashif.dataset.schema import Source
-from tashif.dataset.unscored import UNSCORED
 from tashif.documents.problems import Problems, json_faults
-from tashif.documents.text_files import plain_text
+from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
 from tashif.search.results import LocatedField, LocatedWord, Polygon
+from tashif.textops.markup.unscored import UNSCORED
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ _OVERHANG = 0.1  # of the image's side: boxes are loose, but further out they ar
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class ImportJob:
     source: Path
     scratch: Path  # for images that come packed in another file
     problems: Problems
@@ -74,7 +74,7 @@ def parsed(model: type[Model], text: str, place: object) -> Model:
 
 def label_text(text: str) -> str:
     """Nothing, or a symbol of the annotators' own font, marks ink that was not transcribed."""
-    return " ".join(regex.sub(r"[\p{Co}\p{Cc}]", " ", plain_text(text)).split()) or UNSCORED
+    return " ".join(regex.sub(r"[\p{Co}\p{Cc}]", " ", truth_form(text)).split()) or UNSCORED
 
 
 def annotated_scan(

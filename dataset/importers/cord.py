@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from tashif.dataset.importers.annotations import (
     MAX_ANNOTATION_BYTES,
     Files,
-    Job,
+    ImportJob,
     annotated_scan,
     label_text,
     parsed,
@@ -18,9 +18,9 @@ from tashif.dataset.importers.reading_order import lines_of
 from tashif.dataset.polygons import around
 from tashif.dataset.scans import ScanReference
 from tashif.dataset.schema import Source
-from tashif.dataset.unscored import UNSCORED
 from tashif.documents.text_files import read_text
 from tashif.search.results import LocatedField, LocatedWord, Polygon
+from tashif.textops.markup.unscored import UNSCORED
 
 _CREDIT = "CORD: Park, Shin, Lee, Lee, Surh, Seo and Lee, NeurIPS Document Intelligence 2019"
 _LICENCE = "CC BY 4.0"
@@ -65,7 +65,7 @@ class _Receipt(BaseModel):
     repeating_symbol: list[list[_Word] | _Word] = []
 
 
-def read(job: Job) -> Iterator[ScanReference]:
+def read(job: ImportJob) -> Iterator[ScanReference]:
     files = Files(job.source)
     for image, found in files.annotated(".json"):
         with job.problems.gathered():

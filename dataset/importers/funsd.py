@@ -12,7 +12,7 @@ from tashif.dataset.importers import hub
 from tashif.dataset.importers.annotations import (
     MAX_ANNOTATION_BYTES,
     Files,
-    Job,
+    ImportJob,
     annotated_scan,
     label_text,
     parsed,
@@ -23,10 +23,10 @@ from tashif.dataset.polygons import around, rectangle
 from tashif.dataset.scans import ScanReference
 from tashif.dataset.scans.find import with_safe_ids
 from tashif.dataset.schema import Source
-from tashif.dataset.unscored import UNSCORED
 from tashif.documents.text_files import read_text
 from tashif.errors import InputError
 from tashif.search.results import LocatedField, LocatedWord
+from tashif.textops.markup.unscored import UNSCORED
 
 _CREDIT = "FUNSD: Jaume, Ekenel and Thiran, ICDAR-OST 2019"
 _LICENCE = "Non-commercial research and education only"
@@ -61,7 +61,7 @@ class _HubForm(BaseModel):
     ner_tags: list[int]
 
 
-def read(job: Job) -> Iterator[ScanReference]:
+def read(job: ImportJob) -> Iterator[ScanReference]:
     for load in _in_folder(job.source):
         with job.problems.gathered():
             yield load()

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import httpx
 
+from tashif.dataset.atomic import replacing
+from tashif.dataset.system import cache_folder
 from tashif.errors import InputError
 
 _MAX_BYTES = 1 << 30
@@ -16,20 +18,15 @@ def download(repository: str, revision: str, name: str) -> Path:
     """Honours HF_ENDPOINT, for mirrors, and XDG_CACHE_HOME."""
     if not re.fullmatch(r"[0-9a-f]{7,40}", revision):
         raise InputError(f"{revision!r} is not a commit SHA of {repository}; a branch can move.")
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    path = cache / "tashif" / repository / revision / name
+    path = cache_folder() / repository / revision / name
     if path.is_file():
         return path
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
     url = f"{endpoint}/datasets/{repository}/resolve/{revision}/{name}"
-    partial = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with replacing(path) as partial:
             _fetch(url, partial)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
     except (httpx.HTTPError, httpx.InvalidURL, OSError) as error:
         raise InputError(
             f"Cannot download {url}: {error}. Check the revision, or use a local copy of the set."

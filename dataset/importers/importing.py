@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.folder import refuse_strangers
+from tashif.dataset.hashes import sha256
 from tashif.dataset.importers import cord, funsd, pairs, pubtabnet, sroie
-from tashif.dataset.importers.annotations import Job
-from tashif.dataset.load import sha256
+from tashif.dataset.importers.annotations import ImportJob
 from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.scans import ScanReference, load_scan
 from tashif.dataset.scans.find import with_safe_ids
@@ -20,7 +20,7 @@ from tashif.dataset.writer import write_set
 from tashif.documents.problems import Problems
 from tashif.errors import InputError
 
-READERS: dict[str, Callable[[Job], Iterable[ScanReference]]] = {
+READERS: dict[str, Callable[[ImportJob], Iterable[ScanReference]]] = {
     "funsd": funsd.read,
     "sroie": sroie.read,
     "cord": cord.read,
@@ -47,7 +47,7 @@ def import_set(
         raise InputError(f"{out} is inside {source}; name a folder outside it.")
     refuse_strangers(out)
     with TemporaryDirectory() as scratch:
-        job = Job(source, Path(scratch), Problems(str(source)))
+        job = ImportJob(source, Path(scratch), Problems(str(source)))
         found = list(itertools.islice(READERS[format](job), limit))
         job.problems.raise_any()
         if not found:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from tashif.dataset.load import sha256
+from tashif.dataset.hashes import sha256
 from tashif.errors import InputError, MissingDependencyError
 
 _BATCH_ROWS = 16

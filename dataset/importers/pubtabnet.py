@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from tashif.dataset.importers.annotations import Files, Job, annotated_scan, parsed
+from tashif.dataset.importers.annotations import Files, ImportJob, annotated_scan, parsed
 from tashif.dataset.polygons import rectangle
 from tashif.dataset.scans import ScanReference
 from tashif.dataset.schema import Source
-from tashif.documents.text_files import plain_text
+from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
 from tashif.search.results import LocatedField
 from tashif.textops.markup.tables import Table, split_tables
@@ -39,7 +39,7 @@ class _Entry(BaseModel):
     html: _Html
 
 
-def read(job: Job) -> Iterator[ScanReference]:
+def read(job: ImportJob) -> Iterator[ScanReference]:
     """Takes the tables whose images are under the source, so `pubtabnet/val` is one split."""
     folder = job.source if job.source.is_dir() else job.source.parent
     files = Files(folder)
@@ -79,11 +79,11 @@ def _scan(image: Path, table: _Html, place: str) -> ScanReference:
 
 def _cell_markup(cell: _Tokens) -> str:
     parts = (t if _TAG.fullmatch(t) else html.escape(t, quote=False) for t in cell.tokens)
-    return plain_text("".join(parts))
+    return truth_form("".join(parts))
 
 
 def _cell_text(cell: _Tokens) -> str:
-    return " ".join(plain_text("".join(t for t in cell.tokens if not _TAG.fullmatch(t))).split())
+    return " ".join(truth_form("".join(t for t in cell.tokens if not _TAG.fullmatch(t))).split())
 
 
 def _markdown(markup: str) -> str | None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from tashif.dataset.polygons import bounds, joined
-from tashif.dataset.unscored import UNSCORED
 from tashif.search.results import LocatedWord
+from tashif.textops.markup.unscored import UNSCORED
 
 
 def rows_of(pieces: Sequence[LocatedWord]) -> list[list[LocatedWord]]:

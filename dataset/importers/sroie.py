@@ -9,17 +9,17 @@ from pydantic import RootModel
 from tashif.dataset.importers.annotations import (
     MAX_ANNOTATION_BYTES,
     Files,
-    Job,
+    ImportJob,
     annotated_scan,
     label_text,
     parsed,
 )
 from tashif.dataset.scans import ScanReference
 from tashif.dataset.schema import Source
-from tashif.dataset.unscored import UNSCORED
 from tashif.documents.text_files import read_text
 from tashif.errors import InputError
 from tashif.search.results import LocatedWord
+from tashif.textops.markup.unscored import UNSCORED
 
 _CREDIT = "SROIE: Huang, Chen, He, Bai, Karatzas, Lu and Jawahar, ICDAR 2019"
 _LICENCE = "The terms of the ICDAR 2019 Robust Reading Competition"
@@ -28,7 +28,7 @@ _PLACEHOLDERS = ("***", "###")
 _KeyFields = RootModel[dict[str, str]]
 
 
-def read(job: Job) -> Iterator[ScanReference]:
+def read(job: ImportJob) -> Iterator[ScanReference]:
     for image, files in Files(job.source).annotated(".txt", ".csv", ".json"):
         with job.problems.gathered():
             yield _receipt(image, files)

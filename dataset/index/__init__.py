@@ -3,12 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
-import jinja2
-
+from tashif.dataset.html_templates import html_templates
 from tashif.dataset.index.views import document_view, isolate_cells, isolate_numbers
 from tashif.dataset.journal import Entry
 from tashif.dataset.load import LoadedSet
@@ -55,9 +53,13 @@ def index_files(
         "category_links": {place.category: place.link for place in reversed(places)},
     }
 
+    templates = html_templates(
+        __name__, isolate_numbers=isolate_numbers, isolate_cells=isolate_cells
+    )
+
     def drawn(template: str, path: str, **values: object) -> tuple[str, bytes]:
         up = "../" * path.count("/")
-        return path, _templates().get_template(template).render(common, up=up, **values).encode()
+        return path, templates.get_template(template).render(common, up=up, **values).encode()
 
     if not places:
         yield drawn("page.html", _FIRST_PAGE, page=1, views=[])
@@ -83,17 +85,3 @@ def _placed(entries: Iterable[Entry]) -> Iterator[tuple[_Place, Entry]]:
 
 def _page_path(page: int) -> str:
     return _FIRST_PAGE if page == 1 else f"index/page-{page}.html"
-
-
-@cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__, "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters |= {"isolate_numbers": isolate_numbers, "isolate_cells": isolate_cells}
-    return templates

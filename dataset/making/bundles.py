@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from tashif.dataset.annotate import page_annotation, transcript_annotation
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.making.plan import Job
-from tashif.dataset.schema import Annotation, SearchTotals
+from tashif.dataset.schema import SearchTotals
 from tashif.dataset.stored_sources import store_source
 from tashif.search.results import Ladder, PageVariant
-
-_DECIMALS = 4
 
 
 def ladder_bundle(job: Job, ladder: Ladder) -> Bundle:
@@ -21,7 +20,7 @@ def ladder_bundle(job: Job, ladder: Ladder) -> Bundle:
         bundle.add_transcript(
             transcript_id,
             text.text,
-            Annotation(answer=text.answer, recipe=text.recipe, error=round(text.cer, _DECIMALS)),
+            transcript_annotation(text),
             document=name,
             rung=text.rung,
             family=text.family,
@@ -69,22 +68,6 @@ def pages_bundle(job: Job, pages: dict[str, PageVariant]) -> Bundle:
         )
     store_source(bundle, job.source)
     return bundle
-
-
-def page_annotation(page: PageVariant, key_values: dict[str, str] | None = None) -> Annotation:
-    was_read = bool(page.reading or page.error)
-    return Annotation(
-        answer=page.answer,
-        fields=page.fields,
-        words=page.words,
-        lines=page.lines,
-        recipe=page.recipe,
-        damage=round(page.damage, _DECIMALS),
-        reading=page.reading if was_read else None,
-        printed=page.printed if was_read else None,
-        error=round(page.error, _DECIMALS) if was_read else None,
-        key_values=key_values,
-    )
 
 
 def _numbered(names: Sequence[str]) -> list[str]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tashif.dataset.making.plan import Job, Part, fingerprint, generated_id, generated_job
+from tashif.dataset.hashes import fingerprint
+from tashif.dataset.making.plan import Job, Part, generated_id, generated_job
 from tashif.dataset.progress import Progress
 from tashif.dataset.schema import Source
 from tashif.documents.business import KINDS, generate_document

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tashif.dataset.bundle import Bundle
+from tashif.dataset.hashes import fingerprint
 from tashif.dataset.images import check_image, image_file
 from tashif.dataset.integrity import file_faults
 from tashif.dataset.load import LoadedSet, load_set
-from tashif.dataset.making.plan import Part, fingerprint
+from tashif.dataset.making.plan import Part
 from tashif.dataset.schema import Sample
 from tashif.documents.ids import distinct_ids
 from tashif.documents.problems import Problems
-from tashif.documents.text_files import plain_text
+from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
 
 _REWRITTEN = {
@@ -75,7 +76,7 @@ def _copied(loaded: LoadedSet, samples: list[Sample], new_id: Callable[[str], st
             new_id(sample.id),
             image,
             suffix,
-            plain_text(loaded.truth(sample)),
+            truth_form(loaded.truth(sample)),
             sample.category,
             sample.source,
             loaded.annotation(sample),

@@ -1,12 +1,11 @@
 """A set before it is made: how many documents it has, and how to get each one's job."""
 
-import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from tashif.dataset.load import sha256
+from tashif.dataset.hashes import fingerprint, sha256
 from tashif.dataset.scans import ScanReference, load_scan
 from tashif.dataset.schema import GENERATED, Source
 from tashif.documents.catalogue import Catalogue
@@ -66,11 +65,3 @@ def scans_part(name: str, scans: Sequence[ScanReference]) -> Part[Job]:
     contents = ((replace(scan, path=Path()), files[scan.path]) for scan in scans)
     languages = frozenset(code for scan in scans for code in scan.languages)
     return Part(len(scans), job, languages, {name: fingerprint(contents)})
-
-
-def fingerprint(values: Iterable[object]) -> str:
-    """Of values whose `repr` shows all their content, in a fixed order."""
-    digest = hashlib.sha256()
-    for value in values:
-        digest.update(repr(value).encode())
-    return digest.hexdigest()[:16]

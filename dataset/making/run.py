@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from tashif.dataset.bundle import Bundle
-from tashif.dataset.load import sha256
+from tashif.dataset.hashes import sha256
 from tashif.dataset.making.plan import Job, Made, Part
 from tashif.dataset.progress import Progress
 from tashif.dataset.schema import Generator

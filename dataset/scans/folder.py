@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from tashif.dataset.images import IMAGE_SUFFIXES
-from tashif.documents.text_files import plain_text, read_text
+from tashif.documents.text_files import read_text
+from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
 
 MAX_TRANSCRIPT_BYTES = 1 << 20
@@ -57,7 +58,7 @@ def visible_files(root: Path) -> list[Path]:
 
 def read_transcript(path: Path) -> str:
     """Form feeds, which part pages, are kept."""
-    lines = plain_text(read_text(path, MAX_TRANSCRIPT_BYTES)).split("\n")
+    lines = truth_form(read_text(path, MAX_TRANSCRIPT_BYTES)).split("\n")
     return "\n".join(line.rstrip(" \t") for line in lines).strip("\n")
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tashif.dataset.polygons import around, rectangle
 from tashif.dataset.scans import pdf
-from tashif.documents.text_files import plain_text
+from tashif.documents.truth_form import truth_form
 from tashif.search.results import LocatedWord, Polygon
 
 TextLines = list[list[LocatedWord]]
@@ -82,7 +82,7 @@ def _lines(page: Any) -> TextLines:
 def _word(characters: list[tuple[str, Polygon]]) -> LocatedWord:
     units = "".join(character for character, _ in characters).encode("utf-16", "surrogatepass")
     text = units.decode("utf-16", "replace").replace("\xad", "-")
-    return LocatedWord(plain_text(text), around(polygon for _, polygon in characters))
+    return LocatedWord(truth_form(text), around(polygon for _, polygon in characters))
 
 
 def _characters(page: Any) -> Iterator[tuple[str, Polygon]]:

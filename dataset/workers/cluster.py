@@ -14,7 +14,7 @@ from typing import Any
 from tashif.dataset.progress import Progress
 from tashif.dataset.versions import differences, versions
 from tashif.dataset.workers.attempt import Failure
-from tashif.dataset.workers.pools import DEFAULT_DEADLINE, Pool, ProcessPerThread, Reply
+from tashif.dataset.workers.pools import DEFAULT_DEADLINE, Pending, Pool, ProcessPerThread
 from tashif.errors import InputError, MissingDependencyError, TashifError
 
 _SECONDS_TO_CONNECT = 15
@@ -65,13 +65,13 @@ class Cluster(Pool):
         self._was_empty = not threads
         return max(threads, 1)
 
-    def _submit(self, request: bytes, deadline: float) -> Reply:
-        reply: Reply = self._executor.submit(
+    def _submit(self, request: bytes, deadline: float) -> Pending:
+        reply: Pending = self._executor.submit(
             _run, request, deadline, self._languages, self._versions
         )
         return reply
 
-    def _collect(self, reply: Reply) -> bytes | Failure:
+    def _collect(self, reply: Pending) -> bytes | Failure:
         from distributed import KilledWorker
 
         try:

@@ -15,7 +15,7 @@ from tashif.dataset.workers.process import WorkerProcess
 
 DEFAULT_DEADLINE = 600.0
 
-Reply = Future[bytes | Failure]
+Pending = Future[bytes | Failure]
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,9 +97,9 @@ class Pool(Workers):
     def _size(self) -> int: ...
 
     @abstractmethod
-    def _submit(self, request: bytes, deadline: float) -> Reply: ...
+    def _submit(self, request: bytes, deadline: float) -> Pending: ...
 
-    def _collect(self, reply: Reply) -> bytes | Failure:
+    def _collect(self, reply: Pending) -> bytes | Failure:
         return reply.result()
 
     def map(
@@ -109,7 +109,7 @@ class Pool(Workers):
         deadline: float = DEFAULT_DEADLINE,
     ) -> Iterator[Outcome[Task, Result]]:
         waiting = enumerate(tasks)
-        running: dict[Reply, tuple[int, Task]] = {}
+        running: dict[Pending, tuple[int, Task]] = {}
         while True:
             for index, task in islice(waiting, max(2 * self._size() - len(running), 0)):
                 reply = self._submit(pickle.dumps((function, task)), self._deadline or deadline)
@@ -135,7 +135,7 @@ class LocalPool(Pool):
     def _size(self) -> int:
         return self._jobs
 
-    def _submit(self, request: bytes, deadline: float) -> Reply:
+    def _submit(self, request: bytes, deadline: float) -> Pending:
         return self._threads.submit(self._processes.call, request, deadline)
 
     def close(self) -> None:

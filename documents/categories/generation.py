@@ -41,6 +41,7 @@ _BUSINESS_KINDS = {
     "arabic_english_mixed": ("delivery_note", "purchase_order"),
     "chat_orders": ("chat",),
 }
+BUSINESS_CATEGORIES = frozenset(_BUSINESS_KINDS)
 _PROSE_LANGUAGES: Mapping[str, Language] = {
     "english_printed": "english",
     "simplified_chinese": "simplified",
@@ -52,6 +53,11 @@ _PROSE_KINDS = ("letter", "notice", "report", "article")
 _PAGE_KINDS = {"multicolumn": "columns", "long_text": "dense"}
 # The languages of the categories that name none, in their shares.
 _ANY_LANGUAGE: tuple[Language, ...] = ("english",) * 4 + ("simplified", "traditional")
+
+
+def check_category(category: str) -> None:
+    if category not in CATEGORIES:
+        raise InputError(f"There is no category {category!r}. Choose {', '.join(CATEGORIES)}.")
 
 
 def generate(
@@ -66,8 +72,7 @@ def generate(
     Running text comes from `corpus` where that has the language, and goods from `catalogue`.
     A document of `low_quality_scans` is clean: the search damages it.
     """
-    if category not in CATEGORIES:
-        raise InputError(f"{category!r} is not a category. Use one of: {', '.join(CATEGORIES)}.")
+    check_category(category)
     catalogue = catalogue or builtin_catalogue()
     rng = Random(derive_seed(seed, id, category))
     if category in _BUSINESS_KINDS:

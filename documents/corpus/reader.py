@@ -17,7 +17,8 @@ from tashif.documents.corpus.repertoire import (
     undrawable,
 )
 from tashif.documents.problems import Problems
-from tashif.documents.text_files import decode_text, plain_text, read_bytes
+from tashif.documents.text_files import decode_text, read_bytes
+from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
 from tashif.messages import counted
 
@@ -123,7 +124,7 @@ def _texts(folder: Path) -> Iterator[tuple[Path, str]]:
         except InputError as error:
             problems.add(str(error))
         else:
-            yield path, plain_text(text)
+            yield path, truth_form(text)
     problems.raise_any()
 
 
@@ -144,7 +145,7 @@ def _files(folder: Path) -> list[Path]:
                 )
     if not files:
         raise InputError(f"{folder}: no .txt or .md file in it. Save the text as plain text.")
-    return sorted(files, key=lambda path: plain_text(path.relative_to(folder).as_posix()))
+    return sorted(files, key=lambda path: truth_form(path.relative_to(folder).as_posix()))
 
 
 def _legacy_chinese(content: bytes) -> str | None:

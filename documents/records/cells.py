@@ -6,7 +6,7 @@ import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
-from tashif.documents.text_files import plain_text
+from tashif.documents.truth_form import truth_form
 
 _EXCEL_TEXT = re.compile(r'="(.*)"')
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff]|_x000D_")
@@ -25,7 +25,7 @@ def cell_text(cell: object) -> str:
 
 @lru_cache(maxsize=1 << 16)  # a column repeats itself
 def _tidied(cell: str) -> str:
-    text = plain_text(cell)
+    text = truth_form(cell)
     text = " ".join(
         (text if text.isprintable() and "_" not in text else _CONTROLS.sub(" ", text)).split()
     )

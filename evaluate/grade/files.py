@@ -52,8 +52,6 @@ def grade_files(
         for outcome in progress.track(pool.map(_grade_file, files), "images", len(files)):
             file, result = outcome.task, outcome.result
             if isinstance(result, Failure):
-                if result.fatal:
-                    raise result.fatal(result.reason)
                 error = _printable(result.reason)
                 result = [
                     GradedPage(file=_printable(file), rung=BEYOND, reason="unreadable", error=error)

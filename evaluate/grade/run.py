@@ -11,7 +11,7 @@ from tashif.evaluate.grade.estimator import BEYOND
 from tashif.evaluate.grade.files import find_images, grade_files
 from tashif.evaluate.grade.results import Grades, Rates
 from tashif.evaluate.grade.review import errors_per_page, thresholds
-from tashif.evaluate.outputs import read_result
+from tashif.evaluate.result_file import read_result
 from tashif.evaluate.results import Result
 from tashif.search.rungs import RUNG_SCALE
 

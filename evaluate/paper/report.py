@@ -1,7 +1,6 @@
 """The experiment as one HTML file that needs no network."""
 
-import jinja2
-
+from tashif.dataset.html_templates import html_templates
 from tashif.evaluate.paper import plots
 from tashif.evaluate.paper.run import Experiment
 from tashif.evaluate.paper.tables import published, rung_labels, shown, tables
@@ -9,14 +8,7 @@ from tashif.evaluate.paper.tables import published, rung_labels, shown, tables
 
 def html_report(experiment: Experiment) -> str:
     figures = experiment.figures
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("tashif.evaluate.paper", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["shown"] = shown
+    templates = html_templates("tashif.evaluate.paper", shown=shown)
     cers = [cell["cer"] or 0 for cells in figures["archive"].values() for cell in cells]
     shares = [o[key] or 0 for o in figures["operators"].values() for key in ("proposed", "archive")]
     return templates.get_template("report.html").render(

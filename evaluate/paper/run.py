@@ -9,9 +9,10 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from tashif.dataset.annotate import transcript_annotation
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.progress import SILENT, Progress
-from tashif.dataset.schema import CATALOGUE, Annotation, Generator
+from tashif.dataset.schema import CATALOGUE, Generator
 from tashif.dataset.writer import SetWriter, open_set
 from tashif.documents.catalogue import Catalogue, builtin_catalogue
 from tashif.documents.model import Document
@@ -92,7 +93,7 @@ def _bundle(run: DocumentRun) -> Bundle:
         bundle.add_transcript(
             f"{run.document.id}-t{variant.rung}-{variant.family}",
             variant.text,
-            Annotation(answer=variant.answer, recipe=variant.recipe, error=round(variant.cer, 4)),
+            transcript_annotation(variant),
             document=run.document.id,
             rung=variant.rung,
             family=variant.family,

@@ -7,10 +7,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import resources
 
-from jinja2 import Environment, StrictUndefined
-
+from tashif.dataset.html_templates import html_templates
 from tashif.dataset.images import open_image
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.schema import Sample
@@ -48,12 +46,10 @@ def report_html(
     scorer: Scorer,
 ) -> str:
     by_id = {entry.id: entry for entry in entries}
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    templates = html_templates(
+        "tashif.evaluate.report", percent=labels.percent, character_name=_character_name
     )
-    environment.filters |= {"percent": labels.percent, "character_name": _character_name}
-    source = resources.files(__package__).joinpath("report.html").read_text(encoding="utf-8")
-    return environment.from_string(source).render(
+    return templates.get_template("report.html").render(
         result=result,
         labels=labels,
         counted=counted,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tashif.documents.model import Direction
-from tashif.render.canvas import Canvas
+from tashif.render.canvas import WHITE, Canvas
 from tashif.render.page import Box
 from tashif.render.style import Colour
 from tashif.render.template import Chat
@@ -18,7 +18,6 @@ TICKS_WIDTH = 34
 
 _ICON: Colour = (84, 101, 111)
 _READ: Colour = (60, 170, 230)
-_WHITE: Colour = (255, 255, 255)
 
 Points = Sequence[tuple[float, float]]
 
@@ -66,8 +65,8 @@ class Phone:
         self._line([(44, middle - 15), (29, middle), (44, middle + 15)], _ICON)
         self._line([(30, middle), (62, middle)], _ICON)
         fill(self.box(82, middle - 40, 80, 80), (200, 210, 216), 40)
-        fill(self.box(108, middle - 25, 28, 28), _WHITE, 14)
-        fill(self.box(99, middle + 7, 46, 22), _WHITE, 11)
+        fill(self.box(108, middle - 25, 28, 28), WHITE, 14)
+        fill(self.box(99, middle + 7, 46, 22), WHITE, 11)
         fill(self.box(752, middle - 14, 34, 28), _ICON, 6)
         self._shape([(784, middle), (800, middle - 12), (800, middle + 12)], _ICON)
         for step in (-14, 0, 14):
@@ -85,9 +84,9 @@ class Phone:
         fill(self.box(717, middle - 20, 18, 10), _ICON, 3)
         fill(self.box(717, middle - 7, 18, 18), self.chat.received, 9)
         fill(self.box(794, middle - 46, 92, 92), (29, 170, 97), 46)
-        fill(self.box(832, middle - 22, 16, 29), _WHITE, 8)
+        fill(self.box(832, middle - 22, 16, 29), WHITE, 8)
         cradle = [(826, 0), (830, 10), (840, 14), (840, 21), (840, 14), (850, 10), (854, 0)]
-        self._line([(x, middle + y) for x, y in cradle], _WHITE)
+        self._line([(x, middle + y) for x, y in cradle], WHITE)
 
     def bubble(self, start: int, top: int, width: int, height: int, sent: bool, tail: bool) -> None:
         colour = self.chat.sent if sent else self.chat.received

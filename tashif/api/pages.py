@@ -11,18 +11,18 @@ from PIL import Image
 
 from tashif.api.arguments import as_path, checked
 from tashif.api.values import Verdict, as_json
+from tashif.dataset.annotate import page_annotation
 from tashif.dataset.images import check_image, image_file
 from tashif.dataset.look_files import read_look
-from tashif.dataset.making.bundles import page_annotation
 from tashif.dataset.making.drawn import generated_jobs
 from tashif.degrade_img.pipeline import in_physical_order
 from tashif.degrade_img.step import Damage
 from tashif.documents.business import KINDS
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.categories import CATEGORIES
+from tashif.documents.categories import BUSINESS_CATEGORIES, check_category
 from tashif.documents.records import read_catalogue
 from tashif.documents.seeds import derive_seed
-from tashif.documents.text_files import plain_text
+from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
 from tashif.render.draw import paginate
 from tashif.search.recipe import Recipe
@@ -30,7 +30,6 @@ from tashif.search.replay import recheck, replay
 from tashif.search.sources import DrawnSource, PageSource, ScanSource
 from tashif.search.workbench import UnusableDocumentError, Workbench
 
-_BUSINESS_CATEGORIES = ("arabic_english_mixed", "chat_orders")
 _STEP_SEEDS = 2**31
 
 
@@ -96,9 +95,9 @@ def render_page(
     template: str | Path | None = None,
 ) -> Page:
     """Makes up a document and draws it, undamaged. Without a category it is a delivery note."""
-    if category is not None and category not in CATEGORIES:
-        raise InputError(f"There is no category {category!r}. Choose {', '.join(CATEGORIES)}.")
-    if template is not None and category not in (None, *_BUSINESS_CATEGORIES):
+    if category is not None:
+        check_category(category)
+    if template is not None and category not in (None, *BUSINESS_CATEGORIES):
         raise InputError("A template lays out delivery notes, purchase orders and chats only.")
     look = read_look(as_path(template))
     goods = builtin_catalogue() if catalogue is None else read_catalogue(Path(catalogue))
@@ -116,7 +115,7 @@ def load_page(path: str | Path, *, truth: str = "") -> Page:
     if len(check_image(path)) > 1:
         raise InputError(f"{path} has several pages. Save one, or use build_set(scans=...).")
     try:
-        return Page(ScanSource(path.stem, *image_file(path), plain_text(truth)), Recipe())
+        return Page(ScanSource(path.stem, *image_file(path), truth_form(truth)), Recipe())
     except UnusableDocumentError as error:
         raise InputError(f"{path}: {error}.") from None
 

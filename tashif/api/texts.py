@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tashif.api.arguments import checked, first_fault
 from tashif.api.values import Transcript, Verdict, as_json
-from tashif.dataset.schema import Annotation
+from tashif.dataset.annotate import transcript_annotation
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.model import Answer, AnswerItem
 from tashif.documents.records import read_catalogue
@@ -91,8 +91,7 @@ def _read_once(path: Path, *version: int) -> Catalogue:
 
 
 def _transcript(variant: TranscriptVariant) -> Transcript:
-    error = round(variant.cer, 4)
-    annotation = as_json(Annotation(answer=variant.answer, recipe=variant.recipe, error=error))
+    annotation = as_json(transcript_annotation(variant))
     return Transcript(
         id=f"t{variant.rung}-{variant.family}",
         text=variant.text,

@@ -46,6 +46,7 @@ def command(
 
     Each category answers pass, fail (exit 1) or too few samples.
     """
+    from tashif.dataset.atomic import write_atomically
     from tashif.evaluate import outputs
     from tashif.evaluate.compare import Limits, compare
     from tashif.evaluate.summary import comparison_summary
@@ -61,7 +62,7 @@ def command(
     to_stdout = json_file == STDOUT
     if json_file is not None and not to_stdout:
         outputs.check_output(json_file, outputs.COMPARISON_MARK)
-        outputs.write_atomically(json_file, comparison.to_json().encode())
+        write_atomically(json_file, comparison.to_json().encode())
     click.echo(comparison.to_json().rstrip() if to_stdout else comparison_summary(comparison))
     failed = comparison.verdict == "fail" or (require_pass and comparison.verdict != "pass")
     return CheckFailedError.exit_code if failed else 0

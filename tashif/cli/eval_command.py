@@ -1,7 +1,5 @@
 """`tashif eval`."""
 
-import hashlib
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,8 @@ import click
 from tashif.cli.engine_options import engine_options
 from tashif.cli.parameters import PATH, STDOUT, json_option
 from tashif.cli.worker_options import worker_options
+from tashif.dataset.hashes import fingerprint
+from tashif.dataset.system import cache_folder
 from tashif.ocr.engines import EngineSpec
 
 # These change no reply, and are what a user changes before resuming a run that timed out.
@@ -87,7 +87,7 @@ def command(
     steps = [step for listed in preprocess for step in listed.split(",")]
     if engine is not None and save_predictions is None:
         asked = {key: value for key, value in engine.options.items() if key not in _PACING}
-        save_predictions = _cache_folder(
+        save_predictions = _replies_folder(
             set_path.resolve(), engine.name, asked, steps, options["task"], options["inputs"]
         )
     to_stdout = json_file == STDOUT
@@ -109,7 +109,6 @@ def command(
     require_some_reply(result)
 
 
-def _cache_folder(*run: object) -> Path:
+def _replies_folder(*run: object) -> Path:
     """One folder for each set and engine, so that any run can be resumed."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return cache / "tashif" / "predictions" / hashlib.sha256(repr(run).encode()).hexdigest()[:16]
+    return cache_folder() / "predictions" / fingerprint([run])

@@ -43,6 +43,7 @@ def command(
 
     IMAGES are image or PDF files, folders of them, or sets.
     """
+    from tashif.dataset.atomic import write_atomically
     from tashif.dataset.progress import ProgressBar
     from tashif.dataset.workers import WorkerSettings
     from tashif.documents.problems import Problems
@@ -64,6 +65,6 @@ def command(
         progress=ProgressBar(),
     )
     if target:
-        outputs.write_atomically(target, grades.to_json().encode())
+        write_atomically(target, grades.to_json().encode())
     click.echo(grades.to_json().rstrip() if to_stdout else grades_summary(grades))
     Problems("The input", [page.error for page in grades.pages if page.error]).raise_any()

@@ -83,8 +83,9 @@ def command(
 
     Text only: it needs neither Tesseract nor fonts.
     """
+    from tashif.dataset.atomic import write_atomically
     from tashif.dataset.progress import ProgressBar
-    from tashif.evaluate.outputs import check_output, write_atomically
+    from tashif.evaluate.outputs import check_output
     from tashif.evaluate.paper.experiment import PaperSettings
     from tashif.evaluate.paper.report import html_report
     from tashif.evaluate.paper.run import GENERATOR, run_paper

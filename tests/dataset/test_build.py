@@ -16,7 +16,8 @@ import pytest
 from PIL import Image
 
 from tashif.cli.main import main
-from tashif.dataset.load import load_set, sha256
+from tashif.dataset.hashes import sha256
+from tashif.dataset.load import load_set
 from tashif.dataset.verify import verify_set
 from tashif.dataset.workers import IN_PROCESS
 from tashif.render.page import Face

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tashif.dataset.load import load_set, sha256
+from tashif.dataset.hashes import sha256
+from tashif.dataset.load import load_set
 from tashif.errors import InputError
 
 OURS = {"name": "tashif", "command": "build"}

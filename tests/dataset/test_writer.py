@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tashif.dataset.bundle import Bundle
-from tashif.dataset.load import listed_files, load_set, sha256
+from tashif.dataset.hashes import sha256
+from tashif.dataset.load import listed_files, load_set
 from tashif.dataset.paths import files_under
 from tashif.dataset.schema import CATALOGUE, JOURNAL, Annotation, Generator, Source
 from tashif.dataset.writer import open_set, write_set

@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from tashif.cli.main import main
-from tashif.dataset.load import sha256
+from tashif.dataset.hashes import sha256
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.evaluate.run import evaluate
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from tashif.documents.model import Document, Field
 from tashif.fonts.families import FAMILIES, families_for
-from tashif.fonts.library import coverage, font_hashes
+from tashif.fonts.library import coverage, font_source
 from tashif.render.look import Look
-from tashif.render.markdown import field_markdown, line_markdown, table_markdown
+from tashif.render.markdown import inline_markdown, line_markdown, table_markdown
 from tashif.render.page import Face
 from tashif.render.paragraph import set_text
 from tashif.render.shaping import draw_word
@@ -28,7 +28,7 @@ def smallest_key_face(family):
 
 def test_every_font_file_belongs_to_a_family():
     fonts = {family.font(style) for family in FAMILIES.values() for style in family.styles}
-    assert {name.rpartition(".")[0] for name in font_hashes()} == fonts
+    assert {path.stem for path in font_source(min(fonts)).parent.glob("*.[ot]tf")} == fonts
     assert all(len(coverage(font)) > 90 for font in fonts)
 
 
@@ -98,7 +98,7 @@ def test_a_correction_is_struck_through_and_rewritten_in_uneven_ink(write):
         ("68.250", "struck"),
         ("58.250", "handwritten"),
     ]
-    assert field_markdown(Field("f", "price", "5", struck=("6",))) == "~~6~~ 5"
+    assert inline_markdown([Field("f", "price", "5", struck=("6",))]) == "~~6~~ 5"
     assert written.box.left >= struck.box.right + 9
     added = page.image[struck.box.slices] != plain.image[plain.fields[0].box.slices]
     assert added.any(axis=(0, 2)).mean() > 0.8
