@@ -1,0 +1,102 @@
+"""The page search: what it keeps, and that its steering is worth having."""
+
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tashif.degrade_img.scenes import SCENES
+from tashif.documents.business import generate_document
+from tashif.documents.catalogue import builtin_catalogue
+from tashif.errors import EngineError
+from tashif.render.look import Look
+from tashif.search import mutation
+from tashif.search.pages import search_pages
+from tashif.search.replay import recheck, replay
+from tashif.search.settings import SearchSettings
+from tashif.search.sources import DrawnSource
+from tashif.search.targets import field_error
+from tashif.search.trials import Trials
+from tashif.search.workbench import Workbench
+
+
+@pytest.fixture(scope="module")
+def workbench():
+    catalogue = builtin_catalogue()
+    return Workbench(DrawnSource(generate_document("c", 3, catalogue, "chat"), Look(), catalogue))
+
+
+def by_damage(print, verdict):
+    return verdict.damage
+
+
+@pytest.fixture(scope="module")
+def archives(workbench):
+    def search(strategy):
+        settings = SearchSettings(1, strategy=strategy)
+        return search_pages(Trials(workbench, by_damage), settings, tries=36)
+
+    return search("evolve"), search("random")
+
+
+def test_evolution_fills_more_cells_and_goes_further_than_chance(archives):
+    evolved, random = archives
+    assert {cell.rung for cell in evolved.cells} == {1, 2, 3, 4}
+    assert len(evolved.cells) > len(random.cells)
+    assert evolved.hardest[0].fitness > random.hardest[0].fitness
+
+
+def test_a_kept_page_replays_and_its_label_is_checked_again(workbench, archives):
+    source, (mildest, *_, hardest) = workbench.source, archives[0].elites()
+    variant = replay(source, hardest.recipe)
+    assert (variant.image, variant.rung) == (hardest.print.file()[0], hardest.cell.rung)
+    assert recheck(source, hardest.recipe, variant.image, workbench) == ()
+    assert recheck(source, hardest.recipe, mildest.print.file()[0], workbench)
+
+
+def test_only_legible_pages_reach_the_target_and_within_its_budget(workbench):
+    verdicts = []
+
+    def target(print, verdict):
+        verdicts.append(verdict)
+        return verdict.damage
+
+    search_pages(Trials(workbench, target), SearchSettings(2, strategy="random", target_calls=7))
+    assert len(verdicts) == 7
+    assert all(verdict.legible for verdict in verdicts)
+
+
+def test_a_crash_of_the_target_is_never_a_score(workbench):
+    def crashing(print, verdict):
+        if print.recipe.pixels:
+            raise EngineError("out of memory")
+        return 0.0
+
+    with pytest.raises(EngineError):
+        search_pages(Trials(workbench, crashing), SearchSettings(2))
+
+
+@given(st.sampled_from(list(SCENES)), st.sampled_from(list(SCENES)), st.integers(0, 10**6))
+def test_recipes_stay_within_their_scene_however_they_are_bred(name, mate_name, seed):
+    rng, scene = Random(seed), SCENES[name]
+    recipe = mutation.random_recipe(scene, rng.random(), rng)
+    mate = mutation.random_recipe(SCENES[mate_name], 0.5, rng)
+    for _ in range(8):
+        recipe = rng.choice(
+            [
+                mutation.mutated(recipe, rng),
+                mutation.traded(recipe, rng),
+                mutation.crossed(recipe, mate, rng),
+                mutation.with_figures_of(mate, recipe, rng),
+            ]
+        )
+        effects = [step.effect for step in recipe.pixels]
+        assert set(scene.always) <= set(effects) <= set(scene.effects)
+        assert len(set(effects)) == len(effects) <= mutation.MOST_STEPS
+        assert all(0 < step.severity <= 1 for step in recipe.pixels)
+
+
+def test_an_engine_is_charged_for_each_field_wherever_it_stands():
+    assert field_error(["rice", "46.50"], "46.50 | rice") == 0
+    assert 0 < field_error(["rice", "46.50"], "rice 4650") < field_error(["rice", "46.50"], "") == 1

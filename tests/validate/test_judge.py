@@ -1,0 +1,147 @@
+"""The judge of legibility: true words pass, and each way of making one false is refused."""
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tashif.degrade_img.geometry import Geometry, Pose
+from tashif.render.page import Face, Page, PlacedField, Run
+from tashif.render.shaping import draw_word
+from tashif.validate.legibility.judge import Judge
+
+LATIN = Face("LiberationSerif-Regular", 30)
+NASKH = Face("NotoNaskhArabic-Regular", 34)
+ARABIC = [NASKH, Face("Amiri-Bold", 32), Face("NotoNaskhArabic-Bold", 32), Face("Almarai-Bold", 30)]
+SIZE = (420, 220)
+FLAT = Geometry(SIZE, Pose())
+WORDS = [
+    ("46.50", LATIN, "eng"),
+    ("cartons", LATIN, "eng"),
+    ("صندوق", NASKH, "ara"),
+    ("١٢٫٧٥", NASKH, "indic"),
+    ("梁", Face("NotoSansSC-Regular", 30), "chi_sim"),
+]
+
+
+def drawn(text, face, language):
+    """The word, above another that stays whole."""
+    image = np.full((*SIZE[::-1], 3), 250, np.uint8)
+    fields = []
+    for word, code in (
+        (draw_word(text, face).moved(60, 70), language),
+        (draw_word("Delivered", LATIN).moved(60, 170), "eng"),
+    ):
+        image[word.box.slices] = (250 - word.ink * 0.9)[..., None]
+        run = Run(code, word.box, (word,))
+        fields.append(PlacedField(word.text, "price", word.text, "printed", word.box, (run,)))
+    return Page(image, text, tuple(fields))
+
+
+def worn(luma, blur=1.0, noise=5):
+    soft = cv2.GaussianBlur(luma, (0, 0), blur) * 0.7 + 30
+    return np.clip(soft + np.random.default_rng(1).normal(0, noise, luma.shape), 0, 255).astype(
+        "u1"
+    )
+
+
+def passes(page, luma, **wear):
+    return Judge.of_page(page, {}).verdict(worn(luma, **wear), FLAT).legible
+
+
+def luma_of(page):
+    return page.image[..., 0].copy()
+
+
+@pytest.mark.parametrize("word", WORDS, ids=lambda word: word[0])
+@pytest.mark.parametrize("harm", ["erased", "covered", "blurred", "cropped", "struck", "faint"])
+def test_a_destroyed_word_is_refused(word, harm):
+    page = drawn(*word)
+    luma, box = luma_of(page), page.fields[0].box
+    assert passes(page, luma)
+    middle = (box.left + box.right) // 2, (box.top + box.bottom) // 2
+    around = box.grown(6, 6).slices
+    if harm == "erased":
+        luma[around] = 250
+    elif harm == "covered":
+        cv2.circle(luma, middle, 12, 50, -1)
+    elif harm == "blurred":
+        luma[around] = cv2.GaussianBlur(luma[around], (0, 0), 5)
+    elif harm == "cropped":
+        luma[box.top : box.bottom, middle[0] + 2 : box.right] = 250
+    elif harm == "struck":
+        luma[middle[1] - 1 : middle[1] + 1, box.left - 5 : box.right + 5] = 25
+    else:
+        luma[around] = 250 - (250 - luma[around]) * 0.12
+    assert not passes(page, luma)
+
+
+@given(st.sampled_from(["0123456789", "٠١٢٣٤٥٦٧٨٩"]), st.integers(0, 9), st.integers(1, 9))
+def test_no_digit_passes_for_another(digits, digit, step):
+    face, language = (LATIN, "eng") if digits.isascii() else (NASKH, "indic")
+    page = drawn(digits[4] + digits[digit], face, language)
+    other = drawn(digits[4] + digits[(digit + step) % 10], face, language)
+    assert passes(page, luma_of(page))
+    assert not passes(page, luma_of(other))
+
+
+@pytest.mark.parametrize("face", ARABIC, ids=str)
+@pytest.mark.parametrize(
+    "pair", ["برتقال برنقال", "الرياض الرباض", "للتجارة للثجارة", "ثلاثة تلاثة", "جبس حبس", "رز زز"]
+)
+def test_a_dot_more_or_fewer_is_refused(face, pair):
+    first, second = (drawn(text, face, "ara") for text in pair.split())
+    for page, other in ((first, second), (second, first)):
+        assert passes(page, luma_of(page))
+        assert not passes(page, luma_of(other))
+
+
+def test_a_lost_or_added_point_is_refused():
+    page = drawn("46.50", LATIN, "eng")
+    glyphs = page.fields[0].words[0].glyphs
+    lost, added = luma_of(page), luma_of(page)
+    lost[glyphs[2].box.slices] = 250
+    between = glyphs[2].box.moved(glyphs[0].box.right - glyphs[2].box.left - 1, 0)
+    added[between.slices] = np.minimum(
+        added[between.slices], page.image[glyphs[2].box.slices][..., 0]
+    )
+    assert not passes(page, lost)
+    assert not passes(page, added)
+
+
+def test_a_speck_that_would_be_an_arabic_zero_is_refused():
+    page = drawn("١٢", NASKH, "indic")
+    assert not passes(page, luma_of(drawn("١٢٠", NASKH, "indic")))
+
+
+def test_blur_past_reading_is_refused_though_nothing_else_changed():
+    page = drawn("46.50", LATIN, "eng")
+    assert not passes(page, luma_of(page), blur=3.2, noise=0)
+
+
+def test_a_faded_figure_beside_a_black_rule_passes():
+    page = drawn("46.50", LATIN, "eng")
+    box = page.fields[0].box
+    page.image[:, box.right + 8 : box.right + 11] = 20
+    luma = luma_of(page)
+    luma[box.slices] = 250 - (250 - luma[box.slices]) * 0.4
+    assert passes(page, luma, noise=2)
+
+
+def test_damage_rises_with_wear():
+    page = drawn("46.50", LATIN, "eng")
+    judge = Judge.of_page(page, {})
+    damages = [judge.verdict(worn(luma_of(page), blur), FLAT).damage for blur in (0.5, 1.2, 2)]
+    assert judge.verdict(luma_of(page), FLAT).damage < 0.01 < damages[0] < damages[1] < damages[2]
+
+
+@pytest.mark.parametrize("strength", [1.0, 0.2])
+def test_a_scan_keeps_its_points_however_faint_it_came(strength):
+    page = drawn("46.50", LATIN, "eng")
+    scan = (250 - (250 - luma_of(page)) * strength).astype(np.uint8)
+    judge = Judge.of_scan(scan, 28)
+    dimmer = (cv2.GaussianBlur(scan, (0, 0), 0.7) * 0.7).astype(np.uint8)
+    assert judge.verdict(dimmer, FLAT).legible
+    dimmer[page.fields[0].words[0].glyphs[2].box.grown(1, 1).slices] = 175
+    assert not judge.verdict(dimmer, FLAT).legible
