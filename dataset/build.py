@@ -17,6 +17,7 @@ from tashif.dataset.making.drawn import (
 from tashif.dataset.making.plan import Job, Part, scans_part
 from tashif.dataset.making.run import Plan, run_plan
 from tashif.dataset.making.work import make_ladder
+from tashif.dataset.paths import check_category_name
 from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.scans import find_scans
 from tashif.dataset.schema import Generator
@@ -127,9 +128,7 @@ def _check_options(options: BuildOptions) -> None:
         raise InputError("--template lays out delivery notes, purchase orders and chats only.")
     if options.corpus and BUSINESS_CATEGORIES.issuperset(options.category):
         raise InputError("--corpus has no effect on delivery notes, purchase orders and chats.")
-    label = options.as_category
-    if label is not None and not (label.strip() and label.isprintable()):
-        raise InputError("--as-category needs a name on one line, such as delivery_notes.")
+    check_category_name(options.as_category)
     if options.documents is not None and options.documents < 1:
         raise InputError("--documents must be at least 1.")
 
@@ -189,11 +188,11 @@ def _recorded_target(options: BuildOptions, part: Part[Job]) -> dict[str, Any]:
         return {"engine": "guided"}
     with open_engine(target) as engine:
         engine.check(sorted(part.languages))
-        return {"engine": target.name, "settings": engine.settings() or target.options}
+        return {"engine": target.name, "settings": target.recorded_settings(engine)}
 
 
 def _deadline(search: SearchSettings) -> float:
     if search.target is None:
         return _DEADLINES[search.effort]
-    a_call = float(search.target.options.get("timeout", _SECONDS_FOR_A_TARGET_CALL))
+    a_call = search.target.timeout or _SECONDS_FOR_A_TARGET_CALL
     return _DEADLINES[search.effort] + (search.pages_read + 1) * a_call

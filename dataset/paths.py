@@ -1,7 +1,9 @@
-"""What a path or an id may look like inside a set."""
+"""What a path, an id or a category may look like inside a set."""
 
 import re
 from pathlib import Path
+
+from tashif.errors import InputError
 
 _FORBIDDEN = re.compile(r"[\\\x00-\x1f\ud800-\udfff]|^[A-Za-z]:/")
 _DESKTOP_FILES = frozenset({"thumbs.db", "desktop.ini"})
@@ -14,6 +16,11 @@ def is_inside(path: str) -> bool:
 
 def is_plain_name(name: str) -> bool:
     return "/" not in name and is_inside(name)
+
+
+def check_category_name(name: str | None) -> None:
+    if name is not None and not (name.strip() and name.isprintable()):
+        raise InputError("--as-category needs a name on one line, such as delivery_notes.")
 
 
 def files_under(folder: Path) -> list[str]:

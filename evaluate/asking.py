@@ -96,7 +96,7 @@ def _on_workers(
         settings = WorkerSettings(1, None, settings.deadline)
     # A cluster's workers must have the same Tesseract models as this machine.
     models = tuple((engine.settings() or {}).get("models", ())) if spec.name == "tesseract" else ()
-    deadline = max(_LAST_DEADLINE, 10 * spec.options.get("timeout", 0))
+    deadline = max(_LAST_DEADLINE, 10 * (spec.timeout or 0))
     with open_workers(settings, models, progress) as workers:
         for outcome in workers.map(partial(_ask_on_worker, spec), questions, deadline):
             result = outcome.result

@@ -47,9 +47,8 @@ def run_engine(
         portable = isinstance(choice, EngineSpec) and not is_registered_here(choice)
         _check(engine, spec.name, entries, run, portable)
         cases.check_files(loaded, entries, run.task, run.progress)
-        settings = engine.settings()
-        as_json = EngineSpec(spec.name, spec.options if settings is None else settings).options
-        reader = Reader(engine=spec.name, settings=dict(as_json), preprocess=run.preprocess)
+        settings = spec.recorded_settings(engine)
+        reader = Reader(engine=spec.name, settings=settings, preprocess=run.preprocess)
 
         saver = None
         if run.save_in is not None:

@@ -67,12 +67,11 @@ def shrink_sample(
             raise EngineError(f"{spec.name} gave no reply to start from: {error}") from error
         if sha256(shrinker.sample.image) != sample.sha256:
             progress.note("The set was built with other versions: this is the recipe drawn anew.")
-        settings = engine.settings()
         record = {
             "schema_version": SCHEMA_VERSION,
             "sample": sample.id,
             "engine": spec.name,
-            "settings": spec.options if settings is None else settings,
+            "settings": spec.recorded_settings(engine),
         }
         finished = repeats = False
         try:

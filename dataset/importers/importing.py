@@ -11,6 +11,7 @@ from tashif.dataset.folder import refuse_strangers
 from tashif.dataset.hashes import sha256
 from tashif.dataset.importers import cord, funsd, pairs, pubtabnet, sroie
 from tashif.dataset.importers.annotations import ImportJob
+from tashif.dataset.paths import check_category_name
 from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.scans import ScanReference, load_scan
 from tashif.dataset.scans.find import with_safe_ids
@@ -41,6 +42,7 @@ def import_set(
     """`category` replaces the format's own; `limit` keeps the first samples only."""
     if format not in READERS:
         raise InputError(f"{format!r} cannot be imported. Use {', '.join(READERS)}.")
+    check_category_name(category)
     if not source.exists():
         raise InputError(f"{source}: no such file or folder.")
     if out.resolve().is_relative_to(source.resolve()):

@@ -40,6 +40,17 @@ class EngineSpec:
     def __hash__(self) -> int:
         return hash((self.name, tuple(self.options)))
 
+    @property
+    def timeout(self) -> float | None:
+        """Seconds for one page. A user's engine may mean anything by an option of that name."""
+        given = self.options.get("timeout")
+        return float(given) if isinstance(given, int | float) and 0 < given < 1e6 else None
+
+    def recorded_settings(self, engine: "Engine") -> dict[str, Any]:
+        """What files say of the engine. Where it names its settings, its options stay private."""
+        settings = engine.settings()
+        return dict((self if settings is None else EngineSpec(self.name, settings)).options)
+
 
 class Engine(ABC):
     """Only `read` is required. The constructor's keyword arguments are the engine's options."""

@@ -30,7 +30,7 @@ def build_set(
     scans: str | Path | None = None,
     records: str | Path | None = None,
     column: Mapping[str, str] | None = None,
-    date_order: Literal["dmy", "mdy"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     decimal_mark: Literal["point", "comma"] | None = None,
     catalogue: str | Path | None = None,
     template: str | Path | None = None,

@@ -4,6 +4,7 @@ import re
 import runpy
 import subprocess
 import sys
+import typing
 from pathlib import Path
 
 import click
@@ -52,7 +53,7 @@ def test_every_public_name_is_documented():
         ("compare", "compare_results"),
     ],
 )
-def test_each_flag_is_a_keyword_of_its_function(command, function):
+def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, function):
     options = cli.get_command(click.Context(cli), command).params
     flags = {
         option.opts[0].removeprefix("--").replace("-", "_")
@@ -60,6 +61,13 @@ def test_each_flag_is_a_keyword_of_its_function(command, function):
         if isinstance(option, click.Option) and not option.name.startswith("engine_")
     }
     parameters = inspect.signature(getattr(tashif, function)).parameters
+    for option in options:
+        if isinstance(option.type, click.Choice):
+            kind = parameters[option.name].annotation
+            literal = (
+                kind if typing.get_origin(kind) is typing.Literal else typing.get_args(kind)[0]
+            )
+            assert typing.get_args(literal) == tuple(option.type.choices)
     left = {flag for flag in flags if flag not in parameters and f"{flag}_file" not in parameters}
     # A positional argument here, and two things that the returned value stands for.
     assert left == {"release": {"output_root"}, "compare": {"json", "require_pass"}}.get(

@@ -223,3 +223,14 @@ def test_a_wrong_revision_is_named(hub, revision, cause):
 @pytest.mark.parametrize(("format", "count"), [("funsd", 6), ("sroie", 12), ("pubtabnet", 20)])
 def test_real_sets_import(shared_data, tmp_path, format, count):
     assert import_set(format, shared_data / format, tmp_path / "set").samples == count
+
+
+@pytest.mark.parametrize("name", ["", " ", "two\nlines", "\x1b[2J"])
+def test_import_and_build_refuse_the_same_category_names(name, tmp_path, capsys):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.png").write_bytes(png())
+    (tmp_path / "in" / "a.txt").write_text("text")
+    for command in (["import", "pairs", str(tmp_path / "in")], ["build"]):
+        assert main([*command, str(tmp_path / "out"), "--as-category", name]) == 2
+        assert "a name on one line" in capsys.readouterr().err
+        assert not (tmp_path / "out").exists()
