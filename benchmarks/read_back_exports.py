@@ -1,8 +1,8 @@
 """Exports a set in every format and reads each export back with that format's own tool.
 
-    python -m venv /tmp/readers
-    /tmp/readers/bin/pip install datasets pillow pycocotools dinglehopper
-    /tmp/readers/bin/python benchmarks/read_back_exports.py SET --tashif .venv/bin/tashif
+    python -m venv build/readers
+    build/readers/bin/pip install datasets pillow pycocotools dinglehopper
+    build/readers/bin/python benchmarks/read_back_exports.py SET --tashif .venv/bin/tashif
 
 The set must have line boxes. Exits 1 if a tool disagrees with the set's own files.
 """

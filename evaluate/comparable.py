@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tashif.evaluate.unscored import mark_gaps, without_gaps
+from tashif.evaluate.gaps import mark_gaps, without_gaps
 from tashif.textops.distance import grapheme_edits
 from tashif.textops.markup.markdown import STRUCK, plain_cell
 from tashif.textops.normal_forms import Profile, fold_case, fold_characters, fold_spaces, normalize

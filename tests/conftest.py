@@ -30,5 +30,5 @@ def own_cache_folder(tmp_path_factory):
 def shared_data():
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("the outside test data (../shared/data) is not here")
+        pytest.skip(f"the outside test data is not in {folder}")
     return folder

@@ -17,13 +17,13 @@ from tashif.textops.operator import FAMILIES, Context, Family, FieldOperator, Op
 from tashif.textops.script_edits import ARABIZI, CODE_SWITCH, DIGIT_SCRIPT
 from tashif.textops.visual_edits import CORRECTION, DOT_CONFUSION, OCR_CONFUSION, STRAY_MARK
 
-_ELEVEN: tuple[Operator, ...] = (
+_OURS: tuple[Operator, ...] = (
     *(DOT_CONFUSION, OCR_CONFUSION, STRAY_MARK, CORRECTION),
     *(ARABIZI, CODE_SWITCH, DIGIT_SCRIPT),
     *(TYPO, ABBREVIATION),
     *(LINE_REORDER, FIELD_DELETION),
 )
-OPERATORS: dict[str, Operator] = {operator.name: operator for operator in _ELEVEN}
+OPERATORS: dict[str, Operator] = {operator.name: operator for operator in _OURS}
 BUILT_IN = tuple(OPERATORS)
 
 

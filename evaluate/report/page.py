@@ -16,11 +16,11 @@ from tashif.errors import InputError
 from tashif.evaluate import labels
 from tashif.evaluate.cases import Entry, Expected
 from tashif.evaluate.comparable import comparable
+from tashif.evaluate.gaps import GAP
 from tashif.evaluate.report import charts
 from tashif.evaluate.report.diff import Marked, marked_pair, unmarked
 from tashif.evaluate.results import Result, SampleResult
 from tashif.evaluate.scoring import Case, Scorer
-from tashif.evaluate.unscored import GAP
 from tashif.messages import counted
 from tashif.textops.normal_forms import normalize
 
