@@ -28,6 +28,7 @@ def _scene(name: str, family: str, medium: Medium, always: str, sometimes: str) 
 _SCANNED = "skew blur low_resolution sensor_noise jpeg"
 _HELD = "shadow glare blur shake ghosting sensor_noise"
 _FILLED_IN = "dot_matrix worn_ribbon off_the_line double_strike"
+_PHOTOGRAPHED = "dot_matrix worn_ribbon double_strike copied_highlight"
 _COPIED = f"{_FILLED_IN} copied_highlight"
 
 SCENES: dict[str, Scene] = {
@@ -82,21 +83,21 @@ SCENES: dict[str, Scene] = {
             "scan",
             "paper",
             "fax skew",
-            "ink_bleed scan_lines feed_jitter sensor_noise blur stamp signature off_the_line",
+            "ink_bleed scan_lines feed_jitter sensor_noise blur stamp signature",
         ),
         _scene(
             "desk_photo",
             "camera",
             "paper",
             "perspective dim_light",
-            f"curl creases wrinkles stamp signature low_resolution sharpen jpeg {_COPIED} {_HELD}",
+            f"curl creases wrinkles stamp signature low_resolution sharpen jpeg {_PHOTOGRAPHED} {_HELD}",
         ),
         _scene(
             "forwarded_photo",
             "camera",
             "paper",
             "perspective dim_light low_resolution forwarded jpeg",
-            f"curl creases stamp sharpen {_COPIED} {_HELD}",
+            f"curl creases stamp sharpen {_PHOTOGRAPHED} {_HELD}",
         ),
         _scene(
             "screenshot",

@@ -23,8 +23,8 @@ from tashif.search.sources import DrawnSource  # noqa: E402
 
 cv2.setNumThreads(1)
 
-# Thresholds and cut points were set on seeds below 100, and never on this one.
-COUNTING_SEED = 2027
+# Thresholds and cut points were set on other seeds. Take a new one after changing them.
+COUNTING_SEED = 2028
 
 
 def parser(description: str | None, documents: int) -> argparse.ArgumentParser:

@@ -35,7 +35,7 @@ def _heights(figure: Figure) -> layers.Layer:
 
 def dot_matrix(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     pitch = (3.5 + 4.5 * severity) * sheet.zoom * float(rng.uniform(0.9, 1.1))
-    depth = min(0.9, 2 * severity)
+    depth = min(0.8, 2 * severity)
     luma = sheet.luma.copy()
     for figure in _places(sheet, 0.04, 0.04):
         box = figure.box

@@ -14,7 +14,7 @@ from tashif.validate.legibility.piece import Piece, within
 
 Load = tuple[str, float]
 
-BLUR_CHECKS = ("too blurred", "too small")
+BLUR_CHECKS = ("too blurred", "too small", "digits alike")
 
 
 def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[Load]:
@@ -63,10 +63,11 @@ def _ink_loads(piece: Piece, fit: Fit, ink: limits.InkLimits) -> Iterator[Load]:
     margin = piece.box.height // 5
     line = round(min(1.5 * piece.em, max(piece.box.width, 0.5 * piece.em))), 2
     middle = slice(rows.start + margin, rows.stop - margin), columns
-    # A line shows only where the word leaves paper for it.
+    # Among many strokes a line shows only on the paper between them; blurred, on all of the row.
     paper = 1 - np.minimum(1.5 * fit.model, 1)
     bare = np.maximum(cv2.blur(paper, line)[middle], 0.3)
-    along = cv2.blur(fit.residue * paper, line)[middle] / bare
+    on_paper = cv2.blur(fit.residue * paper, line)[middle] / bare
+    along = np.maximum(on_paper, cv2.blur(fit.residue, line)[middle] / 0.72)
     line_peak = min(1.0, 2 / math.sqrt(2 * math.pi * (fit.optics.blur**2 + 0.67)))
     yield "struck", float(along.max()) / line_peak / ink.struck
 
@@ -96,6 +97,10 @@ def _rival_loads(piece: Piece, fit: Fit, dot: DotFilter, noise: float) -> Iterat
                 separator = max(separator, _rival_load(lean, distance, limits.SEPARATOR_MARGIN))
             elif rival != claimed:
                 digit = max(digit, _rival_load(lean, distance, limits.RIVAL_MARGIN))
+        if claimed < 10:
+            unlike = math.sqrt(np.delete(energies[:10], claimed).min() / overlaps[claimed, claimed])
+            least = limits.LEAST_UNLIKE_CLOGGED if fit.optics.spread > 0 else limits.LEAST_UNLIKE
+            yield "digits alike", least / unlike
         yield "rival digit", digit
         yield "rival separator", separator
 

@@ -30,21 +30,26 @@ class InkLimits:
     struck: float  # of a line two pixels thick through the word
 
 
-WORDS = InkLimits(noise=0.19, stroke_lost=0.6, covered=0.27, struck=0.45)
+WORDS = InkLimits(noise=0.19, stroke_lost=0.6, covered=0.27, struck=0.41)
 IDEOGRAPHS = replace(WORDS, covered=0.22)  # little paper shows between their strokes
 # Every digit and separator of a number also has to beat its rivals.
-NUMBERS = InkLimits(noise=0.25, stroke_lost=0.72, covered=0.38, struck=0.52)
+NUMBERS = InkLimits(noise=0.25, stroke_lost=0.66, covered=0.38, struck=0.44)
 
 FEWEST_GREY_LEVELS = 36  # between ink and paper
 PLAIN_NOISE = 0.36  # where no dot has a meaning
 
 # Shares of a dot that may go from a mark, or appear where it would be read as one.
 MARK_LOST = 0.55
-MARK_GAINED = 0.52
+MARK_GAINED = 0.5
 
 # The pixels may lean this far from the claimed value (0) toward a rival (1) ...
-RIVAL_LEAN = 0.45
+RIVAL_LEAN = 0.38
 # ... and must lie this many deviations of the noise away from it.
 RIVAL_MARGIN = 3.5
 WORD_MARGIN = 3.0
 SEPARATOR_MARGIN = 1.5  # between a point and a comma, which differ by less than a dot
+
+# However little noise there is, a digit must differ from each other digit by this share of itself.
+# Ink that spreads needs more: it turns a dotted zero into an 8.
+LEAST_UNLIKE = 0.15
+LEAST_UNLIKE_CLOGGED = 0.26
