@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from tashif.degrade_img.geometry import Size
 from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, resized
 from tashif.render.page import Pixels
 
 Layer = NDArray[np.floating]
-Size = tuple[int, int]
 
 GRAIN_SPREAD = 32  # grey levels to one standard deviation of `grain`
 _GRAIN_TILE = (1531, 1279)

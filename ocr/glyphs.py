@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tashif.documents.scripts import DIGITS
 from tashif.ocr.cleaning import Darkness, EvenPage
 from tashif.ocr.optics import Optics, coverage
 from tashif.render.page import Box, Face, Glyph, Word
 from tashif.render.shaping import draw_word
 
-WESTERN = "0123456789.,/-:"
-ARABIC_INDIC = "٠١٢٣٤٥٦٧٨٩٫٬/-:"
-PERSIAN = "۰۱۲۳۴۵۶۷۸۹٫٬/-:"
+WESTERN = DIGITS["western"] + ".,/-:"
+ARABIC_INDIC = DIGITS["arabic"] + "٫٬/-:"
+PERSIAN = DIGITS["persian"] + "٫٬/-:"
 
 _READING_OPTICS = (Optics(0.0), Optics(0.85), Optics(1.45), Optics(2.05), Optics(0.55, 1.0))
 

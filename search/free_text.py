@@ -10,8 +10,9 @@ from tashif.documents.catalogue import Catalogue, Item, Unit, builtin_catalogue
 from tashif.documents.model import Answer, AnswerItem, Document, Field, Line
 from tashif.documents.scripts import has_arabic
 from tashif.errors import InputError
+from tashif.search.drafts import Reading
 from tashif.search.results import TranscriptVariant
-from tashif.search.transcripts import Reading, transcript_ladder
+from tashif.search.transcripts import transcript_ladder
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import Parsed, locate_values, parse
 from tashif.validate.tokens import standing_text

@@ -5,19 +5,18 @@ from dataclasses import replace
 
 from tashif.degrade_img.sheet import decode_luma
 from tashif.ocr.engines import EngineSpec, open_engine
+from tashif.search.drafts import Reading
 from tashif.search.pages import ALL_RUNGS, scenes_of, search_pages
 from tashif.search.replay import require_answer_in_print
 from tashif.search.results import Ladder, PageVariant, TranscriptVariant
 from tashif.search.settings import BUDGETS, SearchSettings
 from tashif.search.sources import DrawnSource, PageSource, ScanSource
 from tashif.search.targets import EngineTarget, Target, guided_error
-from tashif.search.transcripts import Reading, transcript_ladder
+from tashif.search.transcripts import transcript_ladder
 from tashif.search.trials import Legible, Trials
 from tashif.search.variants import page_variant, read_in_full, transcribed, with_readers
 from tashif.search.workbench import UnusableDocumentError, Workbench
 from tashif.textops.flatten import flatten
-
-__all__ = ["SearchSettings", "UnusableDocumentError", "build_ladder", "degraded_variant"]
 
 # A scan's text has no known places, so the whole page is read, as one block.
 SCAN_TARGET = EngineSpec("tesseract", {"psm": 6})

@@ -22,9 +22,9 @@ def require_answer_in_print(source: PageSource) -> None:
 def clean_variant(source: PageSource) -> PageVariant:
     """Rung 0, checked but not read."""
     require_answer_in_print(source)
-    print = Workbench(source).print(Recipe())
-    if isinstance(source, DrawnSource) and not (verdict := print.verdict()).legible:
-        raise UnusableDocumentError(f"the undamaged page fails a check: {verdict.worst}")
+    workbench = Workbench(source)
+    is_drawn = isinstance(source, DrawnSource)
+    print = workbench.undamaged()[0] if is_drawn else workbench.print(Recipe())
     return page_variant(print, 0.0)
 
 
@@ -51,7 +51,5 @@ def recheck(
     judge = drawing.judge
     findings = judge.findings(judge.even_page(luma, geometry), geometry)
     faults = [str(finding) for finding in findings if finding.is_fault]
-    if isinstance(source, DrawnSource) and drawing.document:
-        lost = lost_in_print(drawing.document, source.catalogue)
-        faults += [f"the printed text does not give the answer's {role}" for role in lost]
+    faults += [f"the printed text does not give the answer's {r}" for r in drawing.lost_fields]
     return tuple(faults)

@@ -12,7 +12,6 @@ from tashif.search.field_readings import FieldReading, field_readings
 from tashif.search.recipe import Recipe
 from tashif.search.sources import DrawnSource, PageSource
 from tashif.search.workbench import Print, Workbench
-from tashif.search.writing import lost_in_print
 from tashif.textops.markup.unscored import has_unscored
 
 FEWEST_CALLS = 4  # the clean page, the sample, one candidate, and the repeat at the end
@@ -156,13 +155,7 @@ class Shrinker:
 
     def _damage_if_true(self, print: Print) -> float | None:
         """Less damage is not always more legible: a step may have undone another's harm."""
-        source, document = self._workbench.source, print.drawing.document
-        if (
-            print.recipe.writing
-            and isinstance(source, DrawnSource)
-            and document
-            and lost_in_print(document, source.catalogue)
-        ):
+        if print.recipe.writing and print.drawing.lost_fields:
             return None
         verdict = print.verdict()
         if not verdict.legible:

@@ -23,8 +23,6 @@ from tashif.textops.operators import OPERATORS
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import parse
 
-__all__ = ["Child", "Kept", "Reading", "TranscriptSearch", "Trial", "transcript_ladder"]
-
 
 class Child(NamedTuple):
     draft: Draft

@@ -12,7 +12,7 @@ from tashif.search.recipe import Recipe
 from tashif.search.results import SearchCounts
 from tashif.search.rungs import rung_of
 from tashif.search.targets import Target
-from tashif.search.workbench import Print, UnusableDocumentError, Workbench
+from tashif.search.workbench import Print, Workbench
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +58,7 @@ class Trials:
         self._target = target
         self.attempts: dict[Recipe, Attempt] = {}
         self.read = 0
-        print = workbench.print(Recipe())
-        verdict = print.verdict()
-        if not verdict.legible:
-            raise UnusableDocumentError(f"the undamaged page fails a check: {verdict.worst}")
+        print, verdict = workbench.undamaged()
         self.clean = Legible(Attempt(Recipe()), print, target(print, verdict), 0.0, self._reply())
 
     def __call__(self, recipe: Recipe) -> Legible | None:

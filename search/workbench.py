@@ -15,6 +15,7 @@ from tashif.render.draw import render
 from tashif.render.page import Page, Pixels
 from tashif.search.recipe import Recipe
 from tashif.search.sources import DrawnSource, PageSource, ScanSource
+from tashif.search.writing import lost_in_print
 from tashif.textops.operators import apply_edits
 from tashif.validate.legibility.judge import Judge, Verdict
 from tashif.validate.legibility.piece import Piece
@@ -24,6 +25,7 @@ KEPT_DRAWINGS = 6
 KEPT_PIECES = 1500
 # A scan with larger text is damaged at this size: more pixels only cost time.
 LARGEST_SCAN_EM = 40
+_NO_TEXT = "no dark text on a light ground was found in the image"
 
 
 class UnusableDocumentError(CheckFailedError):
@@ -43,6 +45,14 @@ class Drawing:
     @cached_property
     def judge(self) -> Judge:
         return self.workbench.judge_of(self)
+
+    @property
+    def lost_fields(self) -> tuple[str, ...]:
+        """What of the answer the parser cannot find in the printed text."""
+        source = self.workbench.source
+        if isinstance(source, DrawnSource) and self.document:
+            return lost_in_print(self.document, source.catalogue)
+        return ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,6 +91,14 @@ class Workbench:
         sheet = self._pipeline.apply(drawing.sheet, recipe.pixels)
         return Print(recipe, drawing, sheet, geometry_of(drawing.page.size, recipe.pixels))
 
+    def undamaged(self) -> tuple[Print, Verdict]:
+        """Raises UnusableDocumentError unless it passes every check."""
+        print = self.print(Recipe())
+        verdict = print.verdict()
+        if not verdict.legible:
+            raise UnusableDocumentError(f"the undamaged page fails a check: {verdict.worst}")
+        return print, verdict
+
     def drawing(self, recipe: Recipe) -> Drawing:
         """Raises UndrawableError for writing edits that do not fit the page or its fonts."""
         stamps = tuple(step for step in recipe.pixels if effect_of(step).write)
@@ -112,7 +130,7 @@ class Workbench:
         height, width = image.shape[:2]
         em = text_size(grey(image))
         if em is None:
-            raise UnusableDocumentError("no dark text on a light ground was found in the image")
+            raise UnusableDocumentError(_NO_TEXT)
         if em > LARGEST_SCAN_EM:
             size = round(width * LARGEST_SCAN_EM / em), round(height * LARGEST_SCAN_EM / em)
             image = as_pixels(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
@@ -130,5 +148,5 @@ class Workbench:
             return Judge.of_page(drawing.page, rivals, self._pieces)
         judge = Judge.of_scan(drawing.sheet.luma, drawing.sheet.em)
         if not judge.pieces:
-            raise UnusableDocumentError("no dark text on a light ground was found in the image")
+            raise UnusableDocumentError(_NO_TEXT)
         return judge

@@ -8,9 +8,10 @@ from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.model import Document
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
+from tashif.search.drafts import Reading
 from tashif.search.results import TranscriptVariant
 from tashif.search.transcript_settings import TranscriptSettings
-from tashif.search.transcripts import Kept, Reading, TranscriptSearch, Trial
+from tashif.search.transcripts import Kept, TranscriptSearch, Trial
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,12 +8,12 @@ from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
 from tashif.documents.model import Answer, AnswerItem, Document, Field, Line
 from tashif.errors import InputError
 from tashif.search.difficulty import kendall_tau, measure
-from tashif.search.drafts import Draft, Origin
+from tashif.search.drafts import Draft, Origin, Reading
 from tashif.search.extensions import Extension, only
 from tashif.search.free_text import degrade_text, validate_text
 from tashif.search.recipe import Recipe
 from tashif.search.transcript_settings import TranscriptSettings
-from tashif.search.transcripts import Reading, TranscriptSearch, transcript_ladder
+from tashif.search.transcripts import TranscriptSearch, transcript_ladder
 from tashif.textops.edit import Edit
 from tashif.textops.flatten import flatten
 from tashif.textops.operators import OPERATORS, apply_edits
