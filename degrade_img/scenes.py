@@ -90,7 +90,8 @@ SCENES: dict[str, Scene] = {
             "camera",
             "paper",
             "perspective dim_light",
-            f"curl creases wrinkles stamp signature low_resolution sharpen jpeg {_PHOTOGRAPHED} {_HELD}",
+            "curl creases wrinkles stamp signature low_resolution sharpen jpeg "
+            f"{_PHOTOGRAPHED} {_HELD}",
         ),
         _scene(
             "forwarded_photo",
