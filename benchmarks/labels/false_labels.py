@@ -93,7 +93,7 @@ def forge_document(seed: int, misses: Path | None, number: int) -> Counter[tuple
 
 
 def main() -> None:
-    options = harness.parser(__doc__, documents=32)
+    options = harness.parser(__doc__, documents=24)
     options.add_argument("--misses", type=Path, help="a folder for crops of what got through")
     given = options.parse_args()
     if given.misses:
