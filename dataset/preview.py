@@ -26,9 +26,8 @@ def preview(template: Path, output: Path, seed: int = 0) -> str:
     is_chat = parse_template(file.name, file.text).chat is not None
     kind = "chat" if is_chat else ("delivery_note", "purchase_order")[seed % 2]
     look = Look(file)
-    columns, direction = template_wishes(look)
     document = generate_document(
-        "preview", seed, builtin_catalogue(), kind, columns=columns, direction=direction
+        "preview", seed, builtin_catalogue(), kind, template_wishes(look, kind)
     )
     page = render(paginate(document, look)[-1], look)
     mark = PngImagePlugin.PngInfo()

@@ -1,7 +1,7 @@
 """Delivery notes, purchase orders and chat confirmations, each with the answer that it holds."""
 
-from collections.abc import Collection
 from random import Random
+from typing import NamedTuple
 
 from tashif.documents.business_chat import chat_lines
 from tashif.documents.business_form import form_lines
@@ -15,20 +15,28 @@ from tashif.errors import InputError
 __all__ = ["KINDS", "Order", "OrderLine", "compose", "generate_document"]
 
 
+class Wishes(NamedTuple):
+    """What a user's template fixes. The seed chooses the rest."""
+
+    columns: tuple[str, ...] = ()
+    direction: Direction | None = None
+
+
+NO_WISHES = Wishes()
+
+
 def generate_document(
     id: str,
     seed: int,
     catalogue: Catalogue,
     kind: str | None = None,
-    *,
-    columns: Collection[str] = (),
-    direction: Direction | None = None,
+    wishes: Wishes = NO_WISHES,
 ) -> Document:
     """A fictional document. It depends on `id` and `seed` together, and on nothing else."""
     rng = Random(derive_seed(seed, id, "order"))
     drawn_kind = rng.choice(KINDS)
     order = draw_order(kind or drawn_kind, catalogue, rng)
-    return compose(order, id, seed, catalogue, columns=columns, direction=direction)
+    return compose(order, id, seed, catalogue, wishes)
 
 
 def compose(
@@ -36,23 +44,18 @@ def compose(
     id: str,
     seed: int,
     catalogue: Catalogue,
-    *,
-    columns: Collection[str] = (),
-    direction: Direction | None = None,
+    wishes: Wishes = NO_WISHES,
 ) -> Document:
-    """Words an order. The seed chooses language, digits, date format and columns, never a fact.
-
-    A user's template may fix the `direction`, and the `columns` of a form's table.
-    """
+    """Words an order. The seed chooses language, digits, date format and columns, never a fact."""
     if order.kind not in KINDS:
         raise InputError(f"{order.kind!r} is not a kind of document. Use {', '.join(KINDS)}.")
     rng = Random(derive_seed(seed, id, "wording"))
-    wording = draw_wording(order.currency, rng, direction)
+    wording = draw_wording(order.currency, rng, wishes.direction)
     is_chat = order.kind == "chat"
     if is_chat:
         lines = chat_lines(order, wording, catalogue, rng)
     else:
-        lines = form_lines(order, wording, catalogue, columns, rng)
+        lines = form_lines(order, wording, catalogue, wishes.columns, rng)
     items = tuple(
         AnswerItem(look_up(entry, catalogue)[0].name, entry.quantity, entry.unit, entry.price)
         for entry in order.lines

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tashif.documents.model import Answer, Direction, Document, Line
+from tashif.documents.business import NO_WISHES, Wishes
+from tashif.documents.model import Answer, Document, Line
 from tashif.documents.order import KINDS
 from tashif.render.business.chat import draw_chat
 from tashif.render.business.design import Design, choose_design
@@ -48,14 +49,19 @@ def paginate(document: Document, look: Look = DEFAULT_LOOK) -> tuple[Document, .
     return tuple(replace(page, id=f"{page.id}-p{n}") for n, page in enumerate(pages, 1))
 
 
-def template_wishes(look: Look) -> tuple[tuple[str, ...], Direction | None]:
-    """The columns and the direction in which documents should be worded for the user's template."""
+def template_wishes(look: Look, kind: str) -> Wishes:
+    """How a document of this kind should be worded for the user's template."""
     if look.template is None:
-        return (), None
+        return NO_WISHES
     template = parse_template(look.template.name, look.template.text)
-    if template.form:
-        return tuple(template.form.table.columns), template.direction
-    return (template.layout and template.layout.columns) or (), template.direction
+    if (template.chat is not None) != (kind == "chat"):
+        return NO_WISHES
+    columns = (
+        template.form.table.columns
+        if template.form
+        else template.layout and template.layout.columns
+    )
+    return Wishes(tuple(columns or ()), template.direction)
 
 
 def _split(document: Document, answer: Answer, design: Design) -> Iterator[Document]:

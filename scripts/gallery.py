@@ -83,8 +83,8 @@ def sample_source(medium: Medium, seed: int = 0) -> DrawnSource:
     kind = "chat" if medium == "screen" else "delivery_note"
     catalogue = builtin_catalogue()
     template = TemplateFile(f"{medium}.toml", f"schema_version = 1\n{TEMPLATES[medium]}")
-    columns, _ = template_wishes(Look(template))
-    document = generate_document("gallery", seed, catalogue, kind, columns=columns, direction="rtl")
+    wishes = template_wishes(Look(template), kind)._replace(direction="rtl")
+    document = generate_document("gallery", seed, catalogue, kind, wishes)
     return DrawnSource(document, Look(template), catalogue)
 
 

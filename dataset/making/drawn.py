@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tashif.dataset.hashes import fingerprint
@@ -16,7 +17,7 @@ from tashif.documents.corpus import Corpus, read_corpus
 from tashif.documents.problems import Problems
 from tashif.documents.records import Records
 from tashif.errors import InputError
-from tashif.render.draw import paginate
+from tashif.render.draw import paginate, template_wishes
 from tashif.render.look import Look
 from tashif.search.sources import DrawnSource
 
@@ -36,14 +37,16 @@ def generated_jobs(
 ) -> Callable[[int], Job]:
     """Jobs that cycle through `names`, which are categories or kinds of business document."""
 
+    wishes_for = partial(template_wishes, look)
+
     def job(index: int) -> Job:
         number, turn = divmod(index, len(names))
         name = names[turn]
         document_id = generated_id(name, seed, number)
         if name in KINDS:
-            document = generate_document(document_id, seed, catalogue, name)
+            document = generate_document(document_id, seed, catalogue, name, wishes_for(name))
         else:
-            document = generate(name, document_id, seed, corpus, catalogue)
+            document = generate(name, document_id, seed, corpus, catalogue, wishes_for)
         return generated_job(document, seed, look, catalogue)
 
     return job
@@ -63,7 +66,7 @@ def records_part(records: Records, seed: int, look: Look, progress: Progress) ->
             document.category,
             Source(name="records", id=records.numbers[document.id]),
         )
-        for document in records.documents(seed)
+        for document in records.documents(seed, partial(template_wishes, look))
     ]
     part = laid_out(jobs.__getitem__, len(jobs), "The records", progress)
     return replace(part, inputs={"records": fingerprint(_contents(jobs))})

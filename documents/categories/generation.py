@@ -1,10 +1,10 @@
 """Chooses the generator of a category."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from random import Random
 
-from tashif.documents.business import generate_document
+from tashif.documents.business import NO_WISHES, Wishes, generate_document
 from tashif.documents.catalogue import Catalogue, builtin_catalogue
 from tashif.documents.categories.draft import Draft
 from tashif.documents.categories.forms import write_form
@@ -66,6 +66,7 @@ def generate(
     seed: int,
     corpus: Corpus | None = None,
     catalogue: Catalogue | None = None,
+    wishes_for: Callable[[str], Wishes] = lambda kind: NO_WISHES,
 ) -> Document:
     """A fictional document. Its content and its look depend on `id` and `seed` together.
 
@@ -76,7 +77,8 @@ def generate(
     catalogue = catalogue or builtin_catalogue()
     rng = Random(derive_seed(seed, id, category))
     if category in _BUSINESS_KINDS:
-        return generate_document(id, seed, catalogue, rng.choice(_BUSINESS_KINDS[category]))
+        kind = rng.choice(_BUSINESS_KINDS[category])
+        return generate_document(id, seed, catalogue, kind, wishes_for(kind))
     draft = _write(category, rng, corpus, catalogue)
     document = Document(
         id=id,

@@ -1,13 +1,13 @@
 """A user's checked records, and the documents and answers that they give."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from tashif.documents.business import compose
+from tashif.documents.business import NO_WISHES, Wishes, compose
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.ids import distinct_ids
-from tashif.documents.model import Answer, AnswerItem, Direction, Document
+from tashif.documents.model import Answer, AnswerItem, Document
 from tashif.documents.order import Order
 from tashif.documents.seeds import derive_seed
 
@@ -47,12 +47,9 @@ class Records:
         return Records(orders, Catalogue(kept, self.catalogue.units), self.listed)
 
     def documents(
-        self, seed: int, columns: Sequence[str] = (), direction: Direction | None = None
+        self, seed: int, wishes_for: Callable[[str], Wishes] = lambda kind: NO_WISHES
     ) -> tuple[Document, ...]:
-        """`columns` and `direction` are a template's wishes."""
+        orders = ((id, self.orders[number]) for id, number in self.numbers.items())
         return tuple(
-            compose(
-                self.orders[number], id, seed, self.catalogue, columns=columns, direction=direction
-            )
-            for id, number in self.numbers.items()
+            compose(order, id, seed, self.catalogue, wishes_for(order.kind)) for id, order in orders
         )

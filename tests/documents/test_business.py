@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 from pydantic import TypeAdapter
 
-from tashif.documents.business import KINDS, Order, OrderLine, compose, generate_document
+from tashif.documents.business import KINDS, Order, OrderLine, Wishes, compose, generate_document
 from tashif.documents.catalogue import MAX_RIVALS, Catalogue, Item, builtin_catalogue
 from tashif.documents.model import Field
 from tashif.documents.scripts import TO_WESTERN, has_arabic, write_digits
@@ -103,7 +103,7 @@ def test_totals_add_up():
 def test_a_price_is_never_rounded_and_an_amount_is_rounded_half_up(currency, price, printed, total):
     line = OrderLine("FD-1043", Decimal("0.5"), "kg", Decimal(price))
     order = Order("delivery_note", DAY, (line,), currency)
-    document = compose(order, "d", 0, BUILTIN, direction="ltr")
+    document = compose(order, "d", 0, BUILTIN, Wishes(direction="ltr"))
     assert [with_role(document, role)[0].text for role in ("price", "total")] == [printed, total]
     assert not with_role(document, "supplier")
 
@@ -113,9 +113,7 @@ def test_a_template_fixes_columns_and_direction(name_column):
     catalogue = Catalogue((Item("", "rope"), Item("", "", "حبل غسيل")), BUILTIN.units)
     columns = [name_column, "quantity", "unit", "price"]
     for seed in range(8):
-        document = generate_document(
-            "d", seed, catalogue, KINDS[0], columns=columns, direction="rtl"
-        )
+        document = generate_document("d", seed, catalogue, KINDS[0], Wishes(tuple(columns), "rtl"))
         assert document.direction == "rtl"
         assert [field.column for field in with_role(document, "heading")] == columns
         assert {field.text for field in with_role(document, "item")} == {"rope", "حبل غسيل"}

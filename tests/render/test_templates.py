@@ -10,11 +10,18 @@ from pydantic import TypeAdapter
 
 from tashif.cli.main import main
 from tashif.dataset.look_files import read_look
+from tashif.dataset.making.drawn import generated_jobs, records_part
+from tashif.dataset.progress import SILENT
+from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
+from tashif.documents.records import read_records
 from tashif.errors import InputError
 from tashif.fonts.library import font_source
 from tashif.render.draw import render
 from tashif.render.look import Look
 from tashif.render.shaping import UndrawableError
+from tashif.textops.markup.markdown import plain_text
+from tashif.validate.alignment import lost_fields
+from tashif.validate.parser import parse
 
 
 @pytest.fixture
@@ -207,3 +214,30 @@ def test_preview_marks_undeclared_text_and_fails(folder, monkeypatch, capsys):
     assert main(["preview", "form.toml"]) == 2
     assert "marked in red in preview.png" in capsys.readouterr().err
     assert (np.asarray(Image.open("preview.png")) == (235, 0, 0)).all(axis=2).any()
+
+
+@pytest.mark.parametrize("name", ["layout.toml", "form.toml"])
+def test_a_build_words_its_documents_for_the_template(name, examples):
+    look = read_look(examples / name)
+    names = ["delivery_note", "arabic_english_mixed", "chat"]
+    job = generated_jobs(names, 0, look, builtin_catalogue(), None)
+    records = records_part(read_records(examples / "records.csv").sample(4, 0), 0, look, SILENT)
+    jobs = [*map(job, range(24)), *map(records.make, range(records.count))]
+    documents = [each.source.document for each in jobs]
+    assert {d.direction for d in documents if d.kind == "chat"} == {"ltr", "rtl"}
+    for document in (d for d in documents if d.kind != "chat"):
+        assert document.direction == "ltr"
+        assert "index" in {field.column for field in document.fields}
+
+
+@pytest.mark.parametrize("column", ["item", "item_ar"])
+def test_a_template_with_one_name_column_still_tells_the_items_apart(column, tmp_path):
+    path = tmp_path / "narrow.toml"
+    path.write_text(
+        f'schema_version = 1\n[layout]\ncolumns = ["{column}", "quantity", "unit", "price"]'
+    )
+    items = Item("P-20", "pipe 20mm", "ماسورة"), Item("P-25", "pipe 25mm", "ماسورة")
+    catalogue, look = Catalogue(items, builtin_catalogue().units), read_look(path)
+    document = generated_jobs(["delivery_note"], 0, look, catalogue, None)(0).source.document
+    printed = plain_text(render(document, look).truth)
+    assert lost_fields(parse(printed, catalogue), document.answer) == ()
