@@ -28,7 +28,6 @@ def _scene(name: str, family: str, medium: Medium, always: str, sometimes: str) 
 _SCANNED = "skew blur low_resolution sensor_noise jpeg"
 _HELD = "shadow glare blur shake ghosting sensor_noise"
 _FILLED_IN = "dot_matrix worn_ribbon off_the_line double_strike"
-_PHOTOGRAPHED = "dot_matrix worn_ribbon double_strike copied_highlight"
 _COPIED = f"{_FILLED_IN} copied_highlight"
 
 SCENES: dict[str, Scene] = {
@@ -90,15 +89,14 @@ SCENES: dict[str, Scene] = {
             "camera",
             "paper",
             "perspective dim_light",
-            "curl creases wrinkles stamp signature low_resolution sharpen jpeg "
-            f"{_PHOTOGRAPHED} {_HELD}",
+            f"curl creases wrinkles stamp signature low_resolution sharpen jpeg {_COPIED} {_HELD}",
         ),
         _scene(
             "forwarded_photo",
             "camera",
             "paper",
             "perspective dim_light low_resolution forwarded jpeg",
-            f"curl creases stamp sharpen {_PHOTOGRAPHED} {_HELD}",
+            f"curl creases stamp sharpen {_COPIED} {_HELD}",
         ),
         _scene(
             "screenshot",
@@ -111,8 +109,8 @@ SCENES: dict[str, Scene] = {
             "screen_photo",
             "camera",
             "screen",
-            "perspective moire",
-            "pixel_grid ghosting exposure dim_light glare blur shake "
+            "perspective pixel_grid",
+            "moire ghosting exposure dim_light glare blur shake "
             "sensor_noise low_resolution forwarded jpeg",
         ),
     )

@@ -24,11 +24,12 @@ class Figure(NamedTuple):
     box: Box
     baseline: int
     separators: tuple[Box, ...] = ()
+    is_western: bool = True
 
     @classmethod
     def of(cls, word: Word) -> "Figure":
         separators = tuple(glyph.box for glyph in word.glyphs if not glyph.char.isdigit())
-        return cls(word.box, word.baseline, separators)
+        return cls(word.box, word.baseline, separators, word.text.isascii())
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from tashif.degrade_img.effect import Wear
+from tashif.degrade_img.effects.figures import idle_effects
 from tashif.degrade_img.pipeline import effect_of
 from tashif.degrade_img.scenes import SCENES, Scene
 from tashif.render.shaping import UndrawableError
@@ -61,9 +62,8 @@ class RandomBreeder:
 
     def _without_idle_steps(self, recipe: Recipe) -> Recipe:
         """A stamp that found no room is no step, nor is wear on figures that are not there."""
-        if not self._trials.clean.print.sheet.figures:
-            kept = (step for step in recipe.pixels if effect_of(step).wears != "figures")
-            recipe = replace(recipe, pixels=tuple(kept))
+        idle = idle_effects(self._trials.clean.print.sheet)
+        recipe = replace(recipe, pixels=tuple(s for s in recipe.pixels if s.effect not in idle))
         plain = replace(recipe, pixels=tuple(s for s in recipe.pixels if not effect_of(s).write))
         if plain == recipe:
             return recipe
@@ -152,7 +152,8 @@ class EvolvingBreeder(RandomBreeder):
         rng, recipe = self._rng, parent.recipe
         roll = rng.random()
         # While few values are misread there is no slope to climb, so the figures are tried anew.
-        pairs = figure_pairs(SCENES[recipe.scene]) if parent.print.drawing.sheet.figures else []
+        idle = idle_effects(parent.print.drawing.sheet)
+        pairs = [pair for pair in figure_pairs(SCENES[recipe.scene]) if idle.isdisjoint(pair)]
         if pairs and parent.cell.rung >= TOP_RUNG - 1 and rng.random() < 0.9 - 2 * parent.fitness:
             pair = min(rng.sample(pairs, len(pairs)), key=self._pair_uses.__getitem__)
             self._pair_uses[pair] += 1

@@ -120,11 +120,18 @@ def print_search(folder: Path) -> None:
     print(f"Cells filled: {search.cells_filled} of {search.cells}")
     print(f"Pages tried: {search.tried}, read: {search.read}, refused: {search.refused}")
     proposed, kept = sum(search.proposed.values()), sum(search.kept.values())
+    top = [opened(folder).annotation(s).recipe for s in manifest.samples if s.rung == 4]
+    on_top = Counter(step.effect for recipe in top for step in recipe.pixels)
     rows = [
-        [effect, harness.share(search.proposed[effect], proposed), harness.share(count, kept)]
+        [
+            effect,
+            harness.share(search.proposed[effect], proposed),
+            harness.share(count, kept),
+            harness.share(on_top[effect], len(top)),
+        ]
         for effect, count in Counter(search.kept).most_common()
     ]
-    harness.table(["Effect", "Proposed", "Kept"], rows)
+    harness.table(["Effect", "Steps proposed", "Steps kept", "Rung-4 pages with it"], rows)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ Arabic dots give out long before digits do, so damage spread over a whole page l
 easy. These effects are what makes them hard. A scan has no known figures, and they leave it alone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -20,6 +20,11 @@ def _places(sheet: Sheet, beside: float, above: float) -> Iterator[Figure]:
     for figure in sheet.figures:
         grown = figure.box.grown(round(beside * sheet.em), round(above * sheet.em))
         yield figure._replace(box=grown.clipped(*sheet.size))
+
+
+def _with_tops_to_spare(figures: Iterable[Figure]) -> Iterator[Figure]:
+    """١, ٢, ٣ and ٦ differ only in their tops, so Arabic-Indic figures have none to spare."""
+    return (figure for figure in figures if figure.is_western)
 
 
 def _ink(patch: Pixels) -> tuple[layers.Layer, float]:
@@ -51,7 +56,7 @@ def dot_matrix(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def worn_ribbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     worn_at = float(rng.uniform(0.6, 0.8))
     luma = sheet.luma.copy()
-    for figure in _places(sheet, 0.04, 0.04):
+    for figure in _with_tops_to_spare(_places(sheet, 0.04, 0.04)):
         height = _heights(figure) / sheet.em
         lost = 0.8 * severity**0.55 * np.exp(-(((height - worn_at) / 0.3) ** 2))
         patch = luma[figure.box.slices]
@@ -62,7 +67,7 @@ def worn_ribbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def off_the_line(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     below_top = float(rng.uniform(0, 0.07)) * sheet.em
     luma = sheet.luma.copy()
-    for figure in _places(sheet, 0.6, 0.12):
+    for figure in _with_tops_to_spare(_places(sheet, 0.6, 0.12)):
         distance = np.arange(figure.box.height)[:, None] + 0.5 - 0.12 * sheet.em - below_top
         ink = np.clip(0.9 * sheet.zoom + 0.5 - np.abs(distance), 0, 1)
         patch = luma[figure.box.slices]
@@ -99,9 +104,18 @@ EFFECTS = tuple(
     Effect(paint.__name__, stage, summary, paint, wears="figures")
     for paint, stage, summary in (
         (dot_matrix, Stage.INK, "Figures filled in by a pin printer"),
-        (worn_ribbon, Stage.INK, "The tops of the figures barely print"),
-        (off_the_line, Stage.INK, "A line of the form runs along the figures' tops"),
+        (worn_ribbon, Stage.INK, "The tops of Western figures barely print"),
+        (off_the_line, Stage.INK, "A line of the form runs along Western figures' tops"),
         (double_strike, Stage.INK, "The form slipped, and its figures printed twice"),
         (copied_highlight, Stage.INK, "Highlighter on the figures, copied as a dot screen"),
     )
 )
+
+
+def idle_effects(sheet: Sheet) -> frozenset[str]:
+    """Those of this file that find nothing to work on in a sheet."""
+    if not sheet.figures:
+        return frozenset(effect.name for effect in EFFECTS)
+    if not any(_with_tops_to_spare(sheet.figures)):
+        return frozenset((worn_ribbon.__name__, off_the_line.__name__))
+    return frozenset()

@@ -115,6 +115,33 @@ def test_a_speck_that_would_be_an_arabic_zero_is_refused():
     assert not passes(page, luma_of(drawn("١٢٠", NASKH, "indic")))
 
 
+@pytest.mark.parametrize("face", [NASKH, Face("NotoKufiArabic-Regular", 30)], ids=str)
+@pytest.mark.parametrize("harm", ["line", "fade"])
+def test_arabic_indic_digits_need_their_tops(face, harm):
+    page = drawn("٢٦٢", face, "indic")
+    luma, box = luma_of(page), page.fields[0].box
+    if harm == "line":
+        luma[box.top : box.top + 2, box.left - 15 : box.right + 15] = 70
+    else:
+        luma[box.top : box.top + 8] = 250 - (250 - luma[box.top : box.top + 8]) * 0.25
+    assert not passes(page, luma)
+
+
+def test_ink_that_turns_a_dotted_zero_into_an_eight_is_refused():
+    page = drawn("500", Face("LiberationMono-Bold", 28), "eng")
+    assert passes(page, luma_of(page), blur=0.5)
+    assert not passes(page, cv2.erode(luma_of(page), cv2.getStructuringElement(1, (3, 3))))
+
+
+@pytest.mark.parametrize("text", ["wall", "you", "9"])
+def test_a_strike_is_found_under_heavy_blur(text):
+    page = drawn(text, Face("LiberationSans-Regular", 33), "eng")
+    luma, word = luma_of(page), page.fields[0].words[0]
+    assert passes(page, luma, blur=2.2, noise=1)
+    luma[word.baseline - 10 : word.baseline - 8, word.box.left - 5 : word.box.right + 5] = 25
+    assert not passes(page, luma, blur=2.2, noise=1)
+
+
 def test_blur_past_reading_is_refused_though_nothing_else_changed():
     page = drawn("46.50", LATIN, "eng")
     assert not passes(page, luma_of(page), blur=3.2, noise=0)

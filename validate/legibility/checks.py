@@ -43,6 +43,8 @@ def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Iterator[
 
 
 def _ink_limits(piece: Piece) -> limits.InkLimits:
+    if piece.script == "indic":
+        return limits.INDIC_NUMBERS
     if piece.word and len(piece.word.glyphs) == len(piece.text):
         return limits.NUMBERS
     return limits.IDEOGRAPHS if piece.script == "chinese" else limits.WORDS
@@ -60,7 +62,8 @@ def _ink_loads(piece: Piece, fit: Fit, ink: limits.InkLimits) -> Iterator[Load]:
     yield "covered", added / ink.covered
 
     rows, columns = piece.inner
-    margin = piece.box.height // 5
+    # A line along a word's edge leaves it legible, but Arabic-Indic digits differ at their tops.
+    margin = 0 if piece.script == "indic" else piece.box.height // 5
     line = round(min(1.5 * piece.em, max(piece.box.width, 0.5 * piece.em))), 2
     middle = slice(rows.start + margin, rows.stop - margin), columns
     # Among many strokes a line shows only on the paper between them; blurred, on all of the row.

@@ -34,6 +34,7 @@ WORDS = InkLimits(noise=0.19, stroke_lost=0.6, covered=0.27, struck=0.41)
 IDEOGRAPHS = replace(WORDS, covered=0.22)  # little paper shows between their strokes
 # Every digit and separator of a number also has to beat its rivals.
 NUMBERS = InkLimits(noise=0.25, stroke_lost=0.66, covered=0.38, struck=0.44)
+INDIC_NUMBERS = replace(WORDS, stroke_lost=0.5)  # several differ by one small tooth or hook
 
 FEWEST_GREY_LEVELS = 36  # between ink and paper
 PLAIN_NOISE = 0.36  # where no dot has a meaning
