@@ -82,7 +82,8 @@ SCENES: dict[str, Scene] = {
             "scan",
             "paper",
             "fax skew",
-            "ink_bleed scan_lines feed_jitter sensor_noise blur stamp signature",
+            # No ink_bleed: with it a fax clogs digits and dots further than the judge can tell.
+            "scan_lines feed_jitter sensor_noise blur stamp signature",
         ),
         _scene(
             "desk_photo",

@@ -70,7 +70,7 @@ def exposure(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def fax(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     scale = 1 + 1.1 * severity * min(sheet.zoom, 1.5)
     # Toward the harsh end the machine is also set darker, which keeps thin strokes and clogs thick.
-    level = int(np.median(sheet.luma[::8, ::8]) * (0.68 + 0.08 * severity))
+    level = int(np.median(sheet.luma[::8, ::8]) * (0.64 + 0.08 * severity))
     smoothed = layers.blurred(sheet.luma, 0.4 * scale)
     sent = augment(
         "Faxify",
