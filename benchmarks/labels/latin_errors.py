@@ -1,19 +1,21 @@
 """RapidOCR's whole-page error on the text that it has a model for: Latin letters and digits.
 
-Give it sets, each followed by the folder that `tashif eval --engine rapidocr --save-predictions`
-wrote. Each word is scored against the part of the reply that is most like it, so neither reading
-order nor what RapidOCR makes of Arabic counts. Samples without a prediction are left out.
+It reads one page of each document and rung, with the families in turn, and each document's hardest
+page by its search's own measure. Each word is scored against the part of the reply that is most
+like it, so neither reading order nor what RapidOCR makes of Arabic counts.
 """
 
 import argparse
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
 import harness
+from audit import opened, rapidocr
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from tashif.dataset.load import load_set
+from tashif.dataset.schema import Sample
 from tashif.textops.distance import EditCount
 from tashif.textops.normal_forms import normalize
 
@@ -30,35 +32,43 @@ def latin_edits(words: list[str], reply: str) -> EditCount:
     return EditCount(edits, sum(map(len, words)))
 
 
-def report(folder: Path, predictions: Path) -> None:
-    ladders = load_set(folder)
-    samples = ladders.manifest.samples
-    hardest = {s.document: s.id for s in sorted(samples, key=lambda s: s.error)}.values()
-    groups: dict[str, list[EditCount]] = defaultdict(list)
+def score(folder: Path, sample: Sample) -> EditCount:
+    reply = rapidocr().read(opened(folder).image(sample), sample.languages).text
+    fields = [f for f in opened(folder).annotation(sample).fields if f.status != "struck"]
+    words = (word for field in fields for word in field.text.split())
+    latin = [word for word in words if word.isascii() and any(map(str.isalnum, word))]
+    return latin_edits(latin, normalize(reply))
+
+
+def one_a_rung(samples: tuple[Sample, ...]) -> dict[str, list[Sample]]:
+    cells: dict[tuple[str, int], list[Sample]] = defaultdict(list)
     for sample in samples:
-        reply = predictions / f"{sample.id}.txt"
-        if not reply.exists():
-            continue
-        fields = [field for field in ladders.annotation(sample).fields if field.status != "struck"]
-        words = (word for field in fields for word in field.text.split())
-        latin = [word for word in words if word.isascii() and any(map(str.isalnum, word))]
-        count = latin_edits(latin, normalize(reply.read_text(encoding="utf-8")))
-        groups[f"rung {sample.rung}"].append(count)
-        if sample.id in hardest:
-            groups["the search's hardest page of each document"].append(count)
-    rows = (
-        [name, len(counts), f"{sum(counts, EditCount()).rate:.2%}"]
-        for name, counts in sorted(groups.items())
-    )
-    harness.table([folder.name, "Pages", "Character errors"], rows)
+        cells[sample.document, sample.rung].append(sample)
+    documents = list(dict.fromkeys(sample.document for sample in samples))
+    groups = defaultdict(list)
+    for (document, rung), held in cells.items():
+        groups[f"rung {rung}"].append(held[documents.index(document) % len(held)])
+    return groups
 
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("folders", type=Path, nargs="+", metavar="SET PREDICTIONS")
-    folders = options.parse_args().folders
-    for folder, predictions in zip(folders[::2], folders[1::2], strict=True):
-        report(folder, predictions)
+    options.add_argument("set", type=Path)
+    options.add_argument("--hardest-only", action="store_true")
+    options.add_argument("--jobs", type=int, default=2)
+    given = options.parse_args()
+    samples = opened(given.set).manifest.samples
+    groups = {} if given.hardest_only else one_a_rung(samples)
+    damaged = sorted((sample for sample in samples if sample.rung), key=lambda s: s.error)
+    groups["hardest"] = list({sample.document: sample for sample in damaged}.values())
+    wanted = {sample.id: sample for group in groups.values() for sample in group}
+    scores = harness.run(partial(score, given.set), wanted.values(), given.jobs)
+    by_id = dict(zip(wanted, scores, strict=True))
+    rows = (
+        [name, len(group), f"{sum((by_id[s.id] for s in group), EditCount()).rate:.2%}"]
+        for name, group in groups.items()
+    )
+    harness.table([given.set.name, "Pages", "Character errors"], rows)
 
 
 if __name__ == "__main__":
