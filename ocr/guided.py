@@ -41,15 +41,21 @@ def read_run(page: EvenPage, run: Run, careful: bool = False) -> str:
         return ""
     if run.language == "indic":
         return "".join(" " * word.spaced + match_glyphs(page, word) for word in run.words).strip()
-    # Blur joins broken strokes and does Latin print no harm. Dots and ideographs need sharpness.
-    least_blur = 0.035 * run.words[0].face.size if run.language == "eng" and not careful else 0.0
-    crop = cleaned(page.darkness(run.box.grown(_MARGIN, _MARGIN)), least_blur)
+    # Blur joins broken strokes and seldom harms Latin print. Dots and ideographs need sharpness.
+    blurs = [0.035 * run.words[0].face.size if run.language == "eng" else 0.0]
+    if careful and run.language == "eng":
+        blurs.append(0.0)
+    crops = [cleaned(page.darkness(run.box.grown(_MARGIN, _MARGIN)), blur) for blur in blurs]
     best = CropReading(-1, "")
     for view in _ARABIC_VIEWS if run.language == "ara" else _OTHER_VIEWS:
-        reading = read_crop(_framed(crop, view), run.language, view.mode)
-        if reading.text.strip() and reading.confidence > best.confidence:
-            best = reading
-        if best.confidence >= (_SURE if careful else 0):
+        readings = [read_crop(_framed(crop, view), run.language, view.mode) for crop in crops]
+        texts = {reading.text.strip() for reading in readings}
+        for reading in readings:
+            # Tesseract can drop a digit and be the surer for it.
+            is_part = any(reading.text.strip() in text for text in texts - {reading.text.strip()})
+            if reading.text.strip() and not is_part and reading.confidence > best.confidence:
+                best = reading
+        if len(texts) == 1 and best.confidence >= (_SURE if careful else 0):
             break
     text = best.text.translate(_DIRECTION_MARKS).strip()
     return text.replace(" ", "") if run.language.startswith("chi") else text

@@ -61,6 +61,15 @@ def test_the_reading_comes_from_the_pixels_and_not_from_the_label(text, face, la
     assert read_run(EvenPage(luma, 28), Run(language, word.box, (mislabelled,))) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "face"),
+    [("11", Face("LiberationMono-Regular", 26)), ("56", Face("LiberationSerif-Regular", 28))],
+)
+def test_a_careful_reading_gets_numbers_that_need_blur_and_ones_that_blur_harms(text, face):
+    luma, word = alone(text, face)
+    assert read_run(EvenPage(luma, 28), Run("eng", word.box, (word,)), careful=True) == text
+
+
 def test_speckle_alone_does_not_stop_it():
     luma, word = alone("1,284.75", LATIN)
     noisy = np.clip(luma * 0.6 + np.random.default_rng(0).normal(30, 22, luma.shape), 0, 255)
