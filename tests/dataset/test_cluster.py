@@ -22,6 +22,7 @@ def on_dask(tasks):
     ) as local:
         yield WorkerSettings(scheduler=local.scheduler_address)
     cluster._processes.close()
+    cluster._processes = type(cluster._processes)()  # the next cluster shares this process
 
 
 def test_threads_of_one_worker_share_no_global_generator(on_dask, tasks):

@@ -188,6 +188,7 @@ def workers(request):
     ) as local:
         yield WorkerSettings(scheduler=local.scheduler_address)
     cluster._processes.close()
+    cluster._processes = type(cluster._processes)()  # the next cluster shares this process
 
 
 def test_workers_read_and_score_as_this_process_does(workers, legible_set, tmp_path, monkeypatch):
