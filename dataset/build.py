@@ -142,7 +142,7 @@ def _sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], dict
         by_lot = sorted(scans, key=lambda scan: derive_seed(options.seed, scan.id, "sample"))
         drawn = {scan.id for scan in by_lot[: options.documents]}
         part = scans_part("scans", [scan for scan in scans if scan.id in drawn])
-        return part, shared_files(records.catalogue if records else None, DEFAULT_LOOK)
+        return part, shared_files(records.catalogue if records else None, None)
 
     look = read_look(options.template, options.latin_font, options.arabic_font, options.cjk_font)
     if records:

@@ -12,7 +12,9 @@ from tashif.dataset.schema import CATALOGUE, Record
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.model import Document
 from tashif.errors import InputError
+from tashif.messages import some_of
 from tashif.render.look import DEFAULT_LOOK, Look
+from tashif.render.stock import builtin_stock, not_built_in
 from tashif.search.sources import DrawnSource, PageSource, ScanSource
 
 LOOK = "look.json"
@@ -33,10 +35,12 @@ def source_path(document: str) -> str:
     return f"sources/{document}.json"
 
 
-def shared_files(catalogue: Catalogue | None, look: Look) -> dict[str, bytes]:
-    """What all documents of a set have in common, kept once."""
+def shared_files(catalogue: Catalogue | None, look: Look | None) -> dict[str, bytes]:
+    """What all documents of a set have in common, kept once. Scans have no look."""
     files = {} if catalogue is None else {CATALOGUE: _CATALOGUE.dump_json(catalogue) + b"\n"}
-    return files if look == DEFAULT_LOOK else files | {LOOK: _LOOK.dump_json(look) + b"\n"}
+    if look is not None:
+        files[LOOK] = _LOOK.dump_json(replace(look, stock=builtin_stock())) + b"\n"
+    return files
 
 
 def store_source(bundle: Bundle, source: PageSource) -> None:
@@ -57,7 +61,13 @@ class StoredSources:
     @cached_property
     def _look(self) -> Look:
         has_look = LOOK in self._loaded.manifest.files
-        return self._loaded.parsed(LOOK, _LOOK) if has_look else DEFAULT_LOOK
+        look = self._loaded.parsed(LOOK, _LOOK) if has_look else DEFAULT_LOOK
+        if unknown := not_built_in(look.stock):
+            raise InputError(
+                f"{self._loaded.root / LOOK}: the set was drawn by a newer Tashif, with "
+                f"{some_of(unknown)}. Upgrade to replay it."
+            )
+        return look
 
     def has(self, document: str | None) -> bool:
         return document is not None and source_path(document) in self._loaded.manifest.files

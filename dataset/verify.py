@@ -64,7 +64,7 @@ def verify_set(
     _parse_transcripts(loaded, set(faulty), result, progress)
     if documents:
         _replay(loaded, sources, documents, result, workers, progress)
-    result.faults.sort()
+    result.faults = sorted(set(result.faults))  # a shared file's fault is met by every document
     result.unconfirmed.sort()
     return result
 

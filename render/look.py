@@ -37,6 +37,20 @@ class TemplateFile:
 
 
 @dataclass(frozen=True, slots=True)
+class Stock:
+    """The lists that a seed chooses from. An empty one stands for all that is built in.
+
+    A set stores them, since one more entry would change what most seeds choose.
+    """
+
+    templates: tuple[TemplateFile, ...] = ()
+    families: tuple[str, ...] = ()  # of fonts
+    rulings: tuple[str, ...] = ()  # of tables
+    arrangements: tuple[str, ...] = ()  # of forms
+    formula_fonts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Look:
     """Whatever is left out is chosen by each document's seed. `read_look` makes one from files."""
 
@@ -44,6 +58,7 @@ class Look:
     latin_font: Asset | None = None
     arabic_font: Asset | None = None
     cjk_font: Asset | None = None
+    stock: Stock = Stock()
 
 
 DEFAULT_LOOK = Look()

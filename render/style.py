@@ -59,8 +59,12 @@ def choose_typefaces(document: Document, look: Look, genre: Genre | None = None)
     rng = random.Random(derive_seed(document.seed, "typefaces"))
     seeded: Genre = "serif" if rng.random() < 0.35 else "sans"
 
+    def stocked(script: Script, wanted: Genre) -> list[Family]:
+        built_in = {family.name: family for family in families_for(script, wanted)}
+        return [built_in[name] for name in look.stock.families or built_in if name in built_in]
+
     def choose(script: Script, given: Asset | None) -> Family:
-        options = families_for(script, genre or seeded) or families_for(script, "sans")
+        options = stocked(script, genre or seeded) or stocked(script, "sans")
         chosen = options[int(rng.random() * len(options))]
         return register_font(given.name, given.data, script) if given else chosen
 

@@ -48,7 +48,7 @@ def choose_design(document: Document, look: Look) -> Design:
 
     file = look.template
     if file is None or not suits(file):
-        options = list(filter(suits, builtin_templates()))
+        options = list(filter(suits, look.stock.templates or builtin_templates()))
         file = options[derive_seed(document.seed, "template") % len(options)]
     template = parse_template(file.name, file.text)
     faces = choose_typefaces(document, look, "sans" if template.chat else None)

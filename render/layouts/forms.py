@@ -117,7 +117,7 @@ def _paired(lines: Sequence[Line], is_short: Callable[[Line], bool]) -> Iterator
         yield from (alike[start : start + step] for start in range(0, len(alike), step))
 
 
-_ARRANGEMENTS: Mapping[str, Callable[[_Form, Sequence[Line]], Piece]] = {
+ARRANGEMENTS: Mapping[str, Callable[[_Form, Sequence[Line]], Piece]] = {
     "lined": _lined,
     "boxed": _boxed,
     "grid": _grid,
@@ -126,7 +126,7 @@ _ARRANGEMENTS: Mapping[str, Callable[[_Form, Sequence[Line]], Piece]] = {
 
 def draw_form(document: Document, look: Look) -> Page:
     design, rng = choose_design(document, look, (24, 25, 26))
-    name = rng.choice(list(_ARRANGEMENTS))
+    name = rng.choice(look.stock.arrangements or list(ARRANGEMENTS))
     written = replace(design.style(1.06), colour=design.body.typefaces.pen, leading=1.45)
     # No handwriting font has Chinese characters.
     if design.is_latin and rng.random() < 0.6:
@@ -138,7 +138,7 @@ def draw_form(document: Document, look: Look) -> Page:
     parts, truths = [], []
     for asks, group in groupby(document.lines, key=lambda line: line.kind in _QUESTIONS):
         lines = list(group)
-        parts.append(_ARRANGEMENTS[name](form, lines) if asks else flow(lines, design, _WIDTH))
+        parts.append(ARRANGEMENTS[name](form, lines) if asks else flow(lines, design, _WIDTH))
         truths.append(lines_markdown(x.fields for x in lines) if asks else flow_truth(lines))
     content = stack(parts, gap=22)
     return finish(document, content, _WIDTH, 70, join_blocks(truths), f"form-{name}")

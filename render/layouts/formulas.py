@@ -17,7 +17,7 @@ _NUMBER_WIDTH = 90
 
 def draw_formulas(document: Document, look: Look) -> Page:
     design, rng = choose_design(document, look, (27, 28, 30))
-    font_set = rng.choice(FONT_SETS)
+    font_set = rng.choice(look.stock.formula_fonts or FONT_SETS)
     size = rng.choice((32, 34, 36))  # scripts are 0.7 of this
     is_centred = rng.random() < 0.7
     words = {

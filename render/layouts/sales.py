@@ -19,7 +19,7 @@ _NAME_COLUMNS = ("sku", "item")
 
 def draw_invoice(document: Document, look: Look) -> Page:
     design, rng = choose_design(document, look, (24, 25, 27))
-    name = rng.choice(list(RULINGS))
+    name = rng.choice(look.stock.rulings or list(RULINGS))
     above, inside, below = split_at_table(document.lines)
     table = Table(inside, design)
     widths = table.widths(1080, 1100)

@@ -115,7 +115,7 @@ def split_at_table(lines: Sequence[Line]) -> tuple[list[Line], list[Line], list[
 
 def draw_table_page(document: Document, look: Look) -> Page:
     design, rng = choose_design(document, look, (23, 24, 26))
-    name = rng.choice(list(RULINGS))
+    name = rng.choice(look.stock.rulings or list(RULINGS))
     above, inside, below = split_at_table(document.lines)
     table = Table(inside, design)
     widths = table.widths(rng.choice((760, 900)), rng.choice((900, 1000, 1160)))
