@@ -10,7 +10,9 @@ from tashif.errors import InputError
 from tashif.evaluate.bootstrap import Sums
 from tashif.evaluate.groups import slices
 from tashif.evaluate.result_file import read_result
-from tashif.evaluate.results import SCHEMA_VERSION, Interval, Model, Result
+from tashif.evaluate.results import Interval, Model, Result
+
+SCHEMA_VERSION = 1
 
 Verdict = Literal["pass", "fail", "too_few"]
 

@@ -43,7 +43,7 @@ def run_engine(
         choice = EngineSpec("openai", {"prompt": extraction_prompt(expected), **choice.options})
 
     with ExitStack() as stack:
-        engine, spec = _open(choice, stack)
+        engine, spec = open_choice(choice, stack)
         portable = isinstance(choice, EngineSpec) and not is_registered_here(choice)
         _check(engine, spec.name, entries, run, portable)
         cases.check_files(loaded, entries, run.task, run.progress)
@@ -73,9 +73,10 @@ def run_engine(
     return reader, predictions
 
 
-def _open(
+def open_choice(
     choice: EngineSpec | Engine | Callable[..., object], stack: ExitStack
 ) -> tuple[Engine, EngineSpec]:
+    """`stack` closes an engine that is opened here, but not the caller's own."""
     if isinstance(choice, EngineSpec):
         return stack.enter_context(open_engine(choice)), choice
     named = choice if hasattr(choice, "__qualname__") else type(choice)

@@ -2,8 +2,8 @@
 
 import difflib
 import json
-from contextlib import suppress
-from dataclasses import asdict
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +15,27 @@ from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.schema import Sample
 from tashif.dataset.stored_sources import load_source
 from tashif.errors import EngineError, InputError
+from tashif.evaluate.engine_run import open_choice
+from tashif.evaluate.shrink_record import ReadPage, ShrinkRecord
 from tashif.messages import counted, some_of
-from tashif.ocr.engines import EngineSpec, open_engine
+from tashif.ocr.engines import Engine, EngineSpec
 from tashif.search.recipe import Recipe
 from tashif.search.shrink import NothingToShrinkError, Shrinker, Trial, described
 
 RECORD = "shrink.json"
-SCHEMA_VERSION = 1
 
 
-def shrink_sample(
+def shrink(
     set_path: Path,
     sample_name: str,
-    spec: EngineSpec,
+    choice: EngineSpec | Engine | Callable[..., object],
     out: Path | None = None,
     *,
     calls: int,
     field: str | None = None,
     progress: Progress = SILENT,
-) -> str:
-    """Writes the pages to `out`, also when it is interrupted, and returns a summary."""
+) -> tuple[ShrinkRecord, str]:
+    """Writes the pages to `out`, also when it is interrupted. Returns the record and a summary."""
     loaded = load_set(set_path)
     sample = _find(loaded, sample_name)
     source, annotation = load_source(loaded, sample.document), loaded.annotation(sample)
@@ -52,13 +53,19 @@ def shrink_sample(
 
     # Every page is read in the same languages, so that only the pixels differ.
     languages = sample.languages or source.languages
-    with open_engine(spec) as engine:
+    with ExitStack() as stack:
+        engine, spec = open_choice(choice, stack)
         engine.check(languages)
+
+        def read(image: bytes) -> str:
+            """A lone surrogate could not be stored."""
+            return engine.read(image, languages).text.encode(errors="replace").decode()
+
         try:
             shrinker = Shrinker(
                 source,
                 annotation.recipe,
-                lambda image: engine.read(image, languages).text,
+                read,
                 calls=calls,
                 field=field,
                 case_blind=bool(sample.case_blind),
@@ -67,12 +74,7 @@ def shrink_sample(
             raise EngineError(f"{spec.name} gave no reply to start from: {error}") from error
         if sha256(shrinker.sample.image) != sample.sha256:
             progress.note("The set was built with other versions: this is the recipe drawn anew.")
-        record = {
-            "schema_version": SCHEMA_VERSION,
-            "sample": sample.id,
-            "engine": spec.name,
-            "settings": spec.recorded_settings(engine),
-        }
+        run = {"sample": sample.id, "engine": spec.name, "settings": spec.recorded_settings(engine)}
         finished = repeats = False
         try:
             for trial in shrinker.improvements():
@@ -80,10 +82,11 @@ def shrink_sample(
             repeats, finished = shrinker.repeats(), True
         finally:
             minimal = finished and not shrinker.ran_out and not shrinker.failed
-            _write(out, shrinker, record | {"minimal": minimal, "repeats": repeats})
+            record = _record(shrinker, minimal=minimal, repeats=repeats, **run)
+            _write(out, record, _images(shrinker))
             if not finished:
                 progress.note(f"The least damage found so far is in {out}.")
-    return _summary(shrinker, out, repeats)
+    return record, _summary(shrinker, out, repeats)
 
 
 def _find(loaded: LoadedSet, name: str) -> Sample:
@@ -119,22 +122,34 @@ def _pages(shrinker: Shrinker) -> dict[str, Trial]:
     return {"clean": shrinker.clean, "original": shrinker.sample, "shrunk": shrinker.best}
 
 
-def _write(out: Path, shrinker: Shrinker, record: dict[str, Any]) -> None:
-    files = {name + trial.suffix: trial.image for name, trial in _pages(shrinker).items()}
-    record |= {"field": shrinker.field, "calls": shrinker.calls, "budget": shrinker.budget}
+def _images(shrinker: Shrinker) -> dict[str, bytes]:
+    return {name + trial.suffix: trial.image for name, trial in _pages(shrinker).items()}
+
+
+def _record(shrinker: Shrinker, **run: Any) -> ShrinkRecord:
+    pages = {}
     for name, trial in _pages(shrinker).items():
         reading = trial.fields[shrinker.field]
-        record[name] = {
-            "image": name + trial.suffix,
-            "damage": trial.damage,
-            "recipe": asdict(trial.recipe),
-            "printed": reading.printed,
-            "read": reading.read,
-            "truth": trial.truth,
-            "reply": trial.reply,
-        }
-    record["files"] = {name: sha256(content) for name, content in files.items()}
-    text = json.dumps(record, ensure_ascii=False, indent=1) + "\n"
+        pages[name] = ReadPage(
+            image=name + trial.suffix,
+            damage=trial.damage,
+            recipe=trial.recipe,
+            printed=reading.printed,
+            read=reading.read,
+            truth=trial.truth,
+            reply=trial.reply,
+        )
+    files = {name: sha256(content) for name, content in _images(shrinker).items()}
+    return ShrinkRecord(
+        field=shrinker.field,
+        calls=shrinker.calls,
+        budget=shrinker.budget,
+        files=files,
+        **run | pages,
+    )
+
+
+def _write(out: Path, record: ShrinkRecord, images: dict[str, bytes]) -> None:
     try:
         for name in sorted(_earlier_files(out), key=lambda name: name == RECORD):
             (out / name).unlink()
@@ -142,7 +157,7 @@ def _write(out: Path, shrinker: Shrinker, record: dict[str, Any]) -> None:
     except OSError as error:
         raise InputError(f"{out} cannot be written ({error.strerror}).") from error
     # The record goes first: it is the proof that the images are ours.
-    for name, content in {RECORD: text.encode(errors="replace"), **files}.items():
+    for name, content in {RECORD: record.to_json().encode(), **images}.items():
         write_atomically(out / name, content)
 
 

@@ -9,13 +9,19 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaV
 from pydantic_core import core_schema
 
 from tashif.dataset.schema import Annotation, Manifest
+from tashif.evaluate.compare import Comparison
+from tashif.evaluate.grade.results import Grades
 from tashif.evaluate.results import Result
+from tashif.evaluate.shrink_record import ShrinkRecord
 from tashif.render.template import Template
 
 FORMATS: dict[str, tuple[type[BaseModel], JsonSchemaMode, str]] = {
     "manifest": (Manifest, "serialization", "A set's manifest.json."),
     "annotation": (Annotation, "serialization", "A file in a set's annotations folder."),
     "result": (Result, "serialization", "What `tashif eval --json` writes."),
+    "comparison": (Comparison, "serialization", "What `tashif compare --json` writes."),
+    "grades": (Grades, "serialization", "What `tashif grade --json` writes."),
+    "shrink": (ShrinkRecord, "serialization", "The shrink.json that `tashif shrink` writes."),
     "template": (Template, "validation", "A template's TOML. Reading it checks more than this."),
 }
 COLOUR = {"type": "string", "pattern": "^#?[0-9A-Fa-f]{6}$"}

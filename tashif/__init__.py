@@ -23,6 +23,7 @@ __all__ = [
     "degrade_page",
     "degrade_text",
     "evaluate_set",
+    "grade_images",
     "load_page",
     "load_set",
     "register_effect",
@@ -30,6 +31,7 @@ __all__ = [
     "register_operator",
     "release_set",
     "render_page",
+    "shrink_sample",
     "validate_text",
     "verify_set",
 ]
@@ -39,6 +41,7 @@ __all__ = [
 _HOMES = {
     "api.building": "build_set release_set verify_set",
     "api.datasets": "Dataset Sample load_set",
+    "api.diagnosing": "grade_images shrink_sample",
     "api.extending": "register_effect register_engine register_operator",
     "api.pages": "Page degrade_page load_page render_page",
     "api.scoring": "compare_results evaluate_set",
@@ -51,6 +54,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from tashif.api.building import build_set, release_set, verify_set
     from tashif.api.datasets import Dataset, Sample, load_set
+    from tashif.api.diagnosing import grade_images, shrink_sample
     from tashif.api.extending import register_effect, register_engine, register_operator
     from tashif.api.pages import Page, degrade_page, load_page, render_page
     from tashif.api.scoring import compare_results, evaluate_set

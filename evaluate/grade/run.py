@@ -21,17 +21,17 @@ NO_RUNG_HOLDS = -1
 def grade(
     paths: Sequence[Path],
     *,
-    result_file: Path | None = None,
+    result: Result | str | Path | None = None,
     set_path: Path | None = None,
     max_rung: int | None = None,
     workers: WorkerSettings = ALL_CORES,
     progress: Progress = SILENT,
 ) -> Grades:
     """With `set_path`, the result's errors are counted by the grades of that set's own images."""
-    if set_path and not result_file:
+    if set_path and not result:
         raise InputError("--set has no effect without --result.")
     files = find_images(paths)
-    result = _ladder_result(result_file) if result_file else None
+    result = _ladder_result(result) if result else None
     scored = _scored_images(set_path, result) if set_path and result else {}
     graded = grade_files(list(dict.fromkeys([*files, *scored.values()])), workers, progress)
 
@@ -59,13 +59,15 @@ def grade(
     )
 
 
-def _ladder_result(path: Path) -> Result:
-    result = read_result(path)
+def _ladder_result(given: Result | str | Path) -> Result:
+    name, result = (
+        ("The result", given) if isinstance(given, Result) else (given, read_result(given))
+    )
     if result.protocol.inputs != "images":
-        raise InputError(f"{path} scores transcripts. Run `tashif eval` with --inputs images.")
+        raise InputError(f"{name} scores transcripts. Run `tashif eval` with --inputs images.")
     if not any(sample.values and sample.rung is not None for sample in result.samples):
         raise InputError(
-            f"{path} has no sample with a rung and an answer, so it counts no wrong values. "
+            f"{name} has no sample with a rung and an answer, so it counts no wrong values. "
             "Evaluate a set that `tashif build` made from records or generated orders."
         )
     return result

@@ -1,7 +1,7 @@
 """The API's edge: arguments are checked here, as click checks the commands' options."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -11,9 +11,11 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from tashif.dataset.progress import SILENT, Progress, ProgressBar
 from tashif.documents.seeds import MAX_SEED
 from tashif.errors import InputError
+from tashif.ocr.engines import EngineSpec
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
+Unnamed = TypeVar("Unnamed")
 
 _SEEDS = (0, MAX_SEED)
 _SHARE = (0, 1)
@@ -26,6 +28,7 @@ _RANGES = {
     "target_calls": (2, 1_000_000),
     "generations": (1, 1000),
     "min_documents": (2, 1_000_000_000),
+    "max_rung": (0, 4),
     "max_cer_rise": _SHARE,
     "max_number_drop": _SHARE,
     "max_teds_drop": _SHARE,
@@ -80,6 +83,14 @@ def first_fault(error: ValidationError, nested: bool = True) -> str:
 
 def as_path(path: str | Path | None) -> Path | None:
     return None if path is None else Path(path)
+
+
+def engine_of(engine: str | Unnamed, options: Mapping[str, Any] | None) -> EngineSpec | Unnamed:
+    if isinstance(engine, str):
+        return EngineSpec(engine, options or {})
+    if options:
+        raise InputError("engine_options needs an engine that is given by name.")
+    return engine
 
 
 def progress_of(shown: bool) -> Progress:

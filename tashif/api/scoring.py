@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from tashif.api.arguments import checked, first_fault, progress_of
+from tashif.api.arguments import checked, engine_of, first_fault, progress_of
 from tashif.api.datasets import Dataset, folder_of
 from tashif.api.values import as_json
 from tashif.dataset.workers import WorkerSettings
@@ -14,7 +14,7 @@ from tashif.errors import InputError
 from tashif.evaluate.compare import Limits, compare
 from tashif.evaluate.results import SCHEMA_VERSION, Result
 from tashif.evaluate.run import evaluate, require_some_reply
-from tashif.ocr.engines import Engine, EngineSpec
+from tashif.ocr.engines import Engine
 
 
 @checked
@@ -44,11 +44,9 @@ def evaluate_set(
     An engine is a name, an `Engine`, or any function from a Pillow image to text. A page on which
     it raises is scored as empty and counted as a failure; if all are, CheckFailedError is raised.
     """
-    if engine_options and not isinstance(engine, str):
-        raise InputError("engine_options needs an engine that is given by name.")
     result = evaluate(
         folder_of(dataset),
-        EngineSpec(engine, engine_options or {}) if isinstance(engine, str) else engine,
+        engine_of(engine, engine_options),
         predictions=predictions,
         task=task,
         inputs=inputs,
@@ -93,11 +91,11 @@ def compare_results(
         "min_documents": min_documents,
     }
     given = Limits.model_validate({key: each for key, each in limits.items() if each is not None})
-    results = _result("base", base), _result("new", new)
+    results = as_result("base", base), as_result("new", new)
     return as_json(compare(*results, given, across_preprocessing=across_preprocessing))
 
 
-def _result(name: str, result: str | Path | Mapping[str, Any]) -> Result | str | Path:
+def as_result(name: str, result: str | Path | Mapping[str, Any]) -> Result | str | Path:
     if not isinstance(result, Mapping):
         return result
     try:

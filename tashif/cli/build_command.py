@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     type=click.Choice(["quick", "standard", "thorough"]),
     default="standard",
     show_default=True,
-    help="How many pages are tried for each document.",
+    help="How many pages the search reads for each document.",
 )
 @click.option(
     "--strategy",

@@ -58,7 +58,7 @@ def command(
         outputs.check_output(target, GRADES_MARK)
     grades = grade(
         images,
-        result_file=result_file,
+        result=result_file,
         set_path=set_path,
         max_rung=max_rung,
         workers=WorkerSettings(jobs),

@@ -33,10 +33,9 @@ def command(
     SAMPLE is the id or the image of a sample that the engine reads worse than its clean page.
     """
     from tashif.dataset.progress import ProgressBar
-    from tashif.evaluate.shrinking import shrink_sample
+    from tashif.evaluate.shrinking import shrink
 
-    click.echo(
-        shrink_sample(
-            set_path, sample, engine, out, calls=calls, field=field, progress=ProgressBar()
-        )
+    _, summary = shrink(
+        set_path, sample, engine, out, calls=calls, field=field, progress=ProgressBar()
     )
+    click.echo(summary)

@@ -10,7 +10,8 @@ import tashif
 from tashif.dataset import schema
 from tashif.dataset.load import load_set
 from tashif.dataset.stored_sources import load_source
-from tashif.evaluate import results
+from tashif.evaluate import compare, results, shrink_record
+from tashif.evaluate.grade import results as grades
 
 ROOT = Path(__file__).parents[2]
 VERSIONS = sorted((Path(__file__).parent / "fixtures").glob("v*"))
@@ -26,7 +27,7 @@ each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: fo
 def test_the_published_schemas_are_current():
     """After a deliberate change, run schemas/generate.py."""
     generator = runpy.run_path(str(ROOT / "schemas" / "generate.py"))
-    for name in ("manifest", "annotation", "result", "template"):
+    for name in generator["FORMATS"]:
         published = json.loads((ROOT / "schemas" / f"{name}.schema.json").read_bytes())
         Draft202012Validator.check_schema(published)
         assert published == json.loads(generator["schema_text"](name))
@@ -45,6 +46,9 @@ def test_every_template_fits_its_schema(schema_faults):
         ("manifest", {"schema_version": 1, "generator": {"command": "x"}, "samples": [{}]}),
         ("annotation", {"words": [{"text": "a", "polygon": [[1, 2, 3]]}]}),
         ("result", {"schema_version": 1}),
+        ("comparison", {"schema_version": 1, "verdict": "pass"}),
+        ("grades", {"schema_version": 1, "pages": [{"rung": 1}]}),
+        ("shrink", {"schema_version": 1, "sample": "a"}),
         ("template", {"schema_version": 1, "layout": {"accent": [1, 2, 3]}}),
         ("template", {"schema_version": 1, "layout": {"colour": "#000000"}}),
     ],
@@ -60,7 +64,30 @@ def test_the_current_versions_have_fixtures_that_fit_the_schemas(schema_faults):
     annotations = list((root / "annotations").iterdir())
     assert annotations
     assert [fault for path in annotations for fault in schema_faults("annotation", path)] == []
-    assert schema_faults("result", by_name[f"v{results.SCHEMA_VERSION}"] / "result.json") == []
+    formats = {"result": results, "comparison": compare, "grades": grades, "shrink": shrink_record}
+    for name, module in formats.items():
+        assert schema_faults(name, by_name[f"v{module.SCHEMA_VERSION}"] / f"{name}.json") == []
+
+
+def keys_of(value, path=""):
+    if isinstance(value, list):
+        return {key for each in value for key in keys_of(each, path)}
+    items = value.items() if isinstance(value, dict) else ()
+    return {path}.union(*(keys_of(each, f"{path}.{key}") for key, each in items))
+
+
+@each_version
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [
+        ("comparison", compare.Comparison),
+        ("grades", grades.Grades),
+        ("shrink", shrink_record.ShrinkRecord),
+    ],
+)
+def test_no_key_of_an_old_output_is_lost(folder, name, model):
+    old = (folder / f"{name}.json").read_bytes()
+    assert keys_of(json.loads(old)) <= keys_of(json.loads(model.model_validate_json(old).to_json()))
 
 
 @each_version

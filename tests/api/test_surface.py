@@ -51,6 +51,8 @@ def test_every_public_name_is_documented():
         ("verify", "verify_set"),
         ("eval", "evaluate_set"),
         ("compare", "compare_results"),
+        ("grade", "grade_images"),
+        ("shrink", "shrink_sample"),
     ],
 )
 def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, function):
@@ -69,10 +71,9 @@ def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, f
             )
             assert typing.get_args(literal) == tuple(option.type.choices)
     left = {flag for flag in flags if flag not in parameters and f"{flag}_file" not in parameters}
-    # A positional argument here, and two things that the returned value stands for.
-    assert left == {"release": {"output_root"}, "compare": {"json", "require_pass"}}.get(
-        command, set()
-    )
+    # These have another name here, or the returned value stands for them.
+    others = {"release": "output_root", "compare": "json require_pass", "grade": "json set"}
+    assert left == set(others.get(command, "").split())
 
 
 def test_importing_is_cheap():

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tashif import CheckFailedError, load_set, shrink_sample
 from tashif.degrade_img.pipeline import in_physical_order
 from tashif.degrade_img.sheet import encode_png
 from tashif.degrade_img.step import Damage
@@ -255,3 +256,13 @@ def test_the_command_writes_the_pages_and_nothing_over_others(
     ]
     for run, code, words in refusals:
         assert (run.code, words in run.err) == (code, True), run.err
+
+
+def test_the_function_takes_any_callable_and_returns_the_record(small_ladder, tmp_path):
+    clean, *_, damaged = load_set(small_ladder)
+    replies = iter([clean.truth, *["\ud800"] * 3])
+    found = shrink_sample(small_ladder, damaged.id, lambda _: next(replies), out=tmp_path, calls=4)
+    assert found == json.loads((tmp_path / "shrink.json").read_bytes())
+    assert (tmp_path / found["shrunk"]["image"]).is_file()
+    with pytest.raises(CheckFailedError):
+        shrink_sample(small_ladder, damaged.id, lambda _: "", out=tmp_path)
