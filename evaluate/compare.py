@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from tashif.errors import InputError
 from tashif.evaluate.bootstrap import Sums
 from tashif.evaluate.groups import slices
+from tashif.evaluate.likeness import other_differences, refuse_unlike
 from tashif.evaluate.result_file import read_result
 from tashif.evaluate.results import Interval, Model, Result
 
@@ -20,16 +20,6 @@ _LOWER_IS_BETTER = frozenset({"cer", "wer", "capped_cer", "order_free_cer", "loo
 # Four documents that all got worse happen by chance once in 16 times.
 _FEWEST_TO_FAIL = 5
 _ROUNDING = 1e-9
-# What two runs must share to be compared at all.
-_MUST_MATCH = {
-    "task": "tasks",
-    "inputs": "inputs",
-    "set_digest": "sets",
-    "normalize": "normalisations",
-    "normalize_version": "versions of the normalisation",
-    "case_blind": "--case-blind settings",
-}
-_MODEL_IDENTITY = frozenset({"model", "base_url"})
 
 
 class Limits(Model):
@@ -83,7 +73,7 @@ def compare(
     """A gate passes when the whole interval is within its limit, and fails when none of it is."""
     base, new = (r if isinstance(r, Result) else read_result(r) for r in (base, new))
     limits = limits or Limits()
-    _refuse_unlike(base, new, across_preprocessing)
+    refuse_unlike(base, new, across_preprocessing)
     samples, others = (sorted(r.samples, key=lambda sample: sample.id) for r in (base, new))
     before, after = Sums.of_samples(samples), Sums.of_samples(others)
     gated = dict(limits)
@@ -107,7 +97,7 @@ def compare(
     return Comparison(
         verdict=_worst([group.verdict for group in (overall, *categories.values())]),
         limits=limits,
-        warnings=tuple(_warnings(base, new)),
+        warnings=tuple(other_differences(base, new)),
         overall=overall,
         by_category=categories,
         by_rung={str(rung): compared(rows, {}) for rung, rows in rungs.items()},
@@ -151,56 +141,3 @@ def _gate(worsening: Sequence[float], limit: float, can_pass: bool, can_fail: bo
 
 def _worst(verdicts: Sequence[Verdict | None]) -> Verdict:
     return "fail" if "fail" in verdicts else "too_few" if "too_few" in verdicts else "pass"
-
-
-def _refuse_unlike(base: Result, new: Result, across_preprocessing: bool) -> None:
-    for key, what in _MUST_MATCH.items():
-        one, other = getattr(base.protocol, key), getattr(new.protocol, key)
-        if one != other:
-            if key == "set_digest":
-                one, other = (
-                    f"{r.protocol.set_name} {r.protocol.set_digest[:8]}" for r in (base, new)
-                )
-            raise InputError(
-                f"The results come from different {what} ({one} and {other}). "
-                "Score both the same way; `tashif eval --predictions` needs no model."
-            )
-    shapes = [
-        sorted((s.id, sorted(s.tallies), s.teds is None) for s in r.samples) for r in (base, new)
-    ]
-    if not base.samples or shapes[0] != shapes[1]:
-        raise InputError("The results do not list the same samples. Make them again.")
-    if base.protocol.preprocess != new.protocol.preprocess and not across_preprocessing:
-        one, other = ("+".join(r.protocol.preprocess) or "raw" for r in (base, new))
-        raise InputError(
-            f"The results have different preprocessing ({one} and {other}). "
-            "If that is what you are testing, add --across-preprocessing."
-        )
-    for name, result in (("base", base), ("new", new)):
-        if lost := result.overall.transport_failures:
-            raise InputError(
-                f"The {name} result has transport failures ({lost}), which say nothing about the "
-                "model. Run its `tashif eval` again with --resume."
-            )
-
-
-def _warnings(base: Result, new: Result) -> list[str]:
-    found = []
-    one, other = base.protocol, new.protocol
-    if one.engine == other.engine:
-        for key in sorted((one.settings.keys() | other.settings.keys()) - _MODEL_IDENTITY):
-            values = one.settings.get(key), other.settings.get(key)
-            if values[0] != values[1]:
-                found.append(f"Different {key}: {values[0]!r} and {values[1]!r}.")
-    else:
-        found.append(f"Different engines: {one.engine} and {other.engine}.")
-    if one.preprocess != other.preprocess:
-        found.append("Different preprocessing: the differences are not the model's alone.")
-    for name, result in (("base", base), ("new", new)):
-        overall = result.overall
-        if overall.failures or overall.missing:
-            found.append(
-                f"The {name} result scores {overall.failures} failed and {overall.missing} "
-                "missing predictions as empty."
-            )
-    return found

@@ -1,28 +1,24 @@
-"""Shrinking a sample of a set, and the folder that shows what was found."""
+"""`tashif shrink`: from a sample of a set to the least damage that breaks an engine."""
 
 import difflib
-import json
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from tashif.dataset.atomic import write_atomically
 from tashif.dataset.hashes import sha256
 from tashif.dataset.load import LoadedSet, load_set
-from tashif.dataset.paths import files_under
 from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.schema import Sample
 from tashif.dataset.stored_sources import load_source
 from tashif.errors import EngineError, InputError
 from tashif.evaluate.engine_run import open_choice
+from tashif.evaluate.shrink_folder import earlier_files, write_folder
 from tashif.evaluate.shrink_record import ReadPage, ShrinkRecord
 from tashif.messages import counted, some_of
 from tashif.ocr.engines import Engine, EngineSpec
 from tashif.search.recipe import Recipe
 from tashif.search.shrink import NothingToShrinkError, Shrinker, Trial, described
-
-RECORD = "shrink.json"
 
 
 def shrink(
@@ -49,7 +45,7 @@ def shrink(
     out = out or Path(f"{sample.id}-shrunk")
     if out.resolve().is_relative_to(loaded.root.resolve()):
         raise InputError(f"{out} is inside the set, which must stay as built. Give another --out.")
-    _earlier_files(out)
+    earlier_files(out)
 
     # Every page is read in the same languages, so that only the pixels differ.
     languages = sample.languages or source.languages
@@ -83,7 +79,7 @@ def shrink(
         finally:
             minimal = finished and not shrinker.ran_out and not shrinker.failed
             record = _record(shrinker, minimal=minimal, repeats=repeats, **run)
-            _write(out, record, _images(shrinker))
+            write_folder(out, record, _images(shrinker))
             if not finished:
                 progress.note(f"The least damage found so far is in {out}.")
     return record, _summary(shrinker, out, repeats)
@@ -99,25 +95,6 @@ def _find(loaded: LoadedSet, name: str) -> Sample:
     raise InputError(f"{loaded.root} has no sample {name!r}. {cure}")
 
 
-def _earlier_files(out: Path) -> list[str]:
-    """What an earlier run left in the folder. Anything else there is refused."""
-    try:
-        present = files_under(out) if out.exists() else []
-        ours: dict[str, str] = {}
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            content = (out / RECORD).read_bytes()
-            ours = json.loads(content)["files"] | {RECORD: sha256(content)}
-        for name in present:
-            if name not in ours or ours[name] != sha256((out / name).read_bytes()):
-                raise InputError(f"{out} holds {name}, which is not ours. Give another --out.")
-        nearest = next(path for path in (out, *out.absolute().parents) if path.exists())
-        if not nearest.is_dir():
-            raise InputError(f"{nearest} is a file. Give another --out.")
-    except OSError as error:
-        raise InputError(f"{out} cannot be used ({error.strerror}). Give another --out.") from error
-    return present
-
-
 def _pages(shrinker: Shrinker) -> dict[str, Trial]:
     return {"clean": shrinker.clean, "original": shrinker.sample, "shrunk": shrinker.best}
 
@@ -127,7 +104,7 @@ def _images(shrinker: Shrinker) -> dict[str, bytes]:
 
 
 def _record(shrinker: Shrinker, **run: Any) -> ShrinkRecord:
-    pages = {}
+    pages: dict[str, Any] = {}
     for name, trial in _pages(shrinker).items():
         reading = trial.fields[shrinker.field]
         pages[name] = ReadPage(
@@ -147,18 +124,6 @@ def _record(shrinker: Shrinker, **run: Any) -> ShrinkRecord:
         files=files,
         **run | pages,
     )
-
-
-def _write(out: Path, record: ShrinkRecord, images: dict[str, bytes]) -> None:
-    try:
-        for name in sorted(_earlier_files(out), key=lambda name: name == RECORD):
-            (out / name).unlink()
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{out} cannot be written ({error.strerror}).") from error
-    # The record goes first: it is the proof that the images are ours.
-    for name, content in {RECORD: record.to_json().encode(), **images}.items():
-        write_atomically(out / name, content)
 
 
 def _steps(recipe: Recipe) -> str:
