@@ -9,6 +9,7 @@ from tashif.dataset.schema import Sample, SearchTotals, Skipped, Transcript
 
 @dataclass(slots=True)
 class RungTotals:
+    documents: int = 0
     pages: int = 0
     transcripts: int = 0
     measured: int = 0  # pages that were read
@@ -36,11 +37,14 @@ class Summary:
         search: SearchTotals | None,
         skipped: Iterable[Skipped],
     ) -> None:
+        reached = set()
         for sample in samples:
             self.samples += 1
             self.by_category[sample.category] += 1
             if sample.rung is not None:
                 rung = self.by_rung.setdefault(sample.rung, RungTotals())
+                rung.documents += (sample.document, sample.rung) not in reached
+                reached.add((sample.document, sample.rung))
                 rung.pages += 1
                 rung.damage += sample.damage or 0.0
                 rung.measured += sample.error is not None

@@ -1,6 +1,5 @@
 """SROIE: receipts, each with a box file of lines and a file of four key fields."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from tashif.dataset.importers.annotations import (
     parsed,
 )
 from tashif.dataset.scans import ScanReference
+from tashif.dataset.scans.folder import BOX_LINE
 from tashif.dataset.schema import Source
 from tashif.documents.text_files import read_text
 from tashif.errors import InputError
@@ -23,7 +23,6 @@ from tashif.textops.markup.unscored import UNSCORED
 
 _CREDIT = "SROIE: Huang, Chen, He, Bai, Karatzas, Lu and Jawahar, ICDAR 2019"
 _LICENCE = "The terms of the ICDAR 2019 Robust Reading Competition"
-_BOX_LINE = re.compile(r"((?:\s*-?\d{1,6}(?:\.\d+)?\s*,){8})(.*)")
 _PLACEHOLDERS = ("***", "###")
 _KeyFields = RootModel[dict[str, str]]
 
@@ -55,7 +54,7 @@ def _lines(text: str, path: Path) -> Iterator[LocatedWord]:
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
-        parts = _BOX_LINE.fullmatch(line)
+        parts = BOX_LINE.fullmatch(line)
         if parts is None:
             raise InputError(f"{path}, line {number}: expected eight coordinates, then the text.")
         values = [float(value) for value in parts[1].split(",")[:8]]

@@ -14,6 +14,7 @@ from tashif.dataset.summary import Summary
 from tashif.dataset.versions import versions
 from tashif.dataset.workers import Failure, Workers, WorkerSettings, open_workers
 from tashif.dataset.writer import SetWriter, open_set
+from tashif.messages import counted
 from tashif.search.extensions import recorded_extensions, with_extensions
 from tashif.search.rungs import RUNG_SCALE
 
@@ -50,6 +51,8 @@ def run_plan(
             return writer.finish()
         if done := writer.count_done():
             progress.note(f"Resuming: {done:,} of {total:,} documents are done.")
+        else:
+            progress.note(f"Making {counted(total, 'document')}. Progress shows as each one ends.")
         try:
             commits = _commits(plan, writer, pool, progress)
             for _ in progress.track(commits, "documents", total, done):

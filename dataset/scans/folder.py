@@ -1,6 +1,7 @@
 """Which files of a folder are scans, and which transcript belongs to which."""
 
 import os
+import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
@@ -13,6 +14,8 @@ from tashif.errors import InputError
 
 MAX_TRANSCRIPT_BYTES = 1 << 20
 _TRANSCRIPT_SUFFIXES = (".gt.txt", ".txt", ".md")  # the first that exists is taken
+# A line of SROIE's and ICDAR's box files: four corners, then the text.
+BOX_LINE = re.compile(r"((?:\s*-?\d{1,6}(?:\.\d+)?\s*,){8})(.*)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +62,13 @@ def visible_files(root: Path) -> list[Path]:
 def read_transcript(path: Path) -> str:
     """Form feeds, which part pages, are kept."""
     lines = truth_form(read_text(path, MAX_TRANSCRIPT_BYTES)).split("\n")
+    filled = [line for line in lines if line.strip()]
+    if filled and all(map(BOX_LINE.fullmatch, filled)) and path.name[-7:].lower() != ".gt.txt":
+        raise InputError(
+            f"{path}: holds boxes (eight coordinates a line), not a transcript. Run `tashif import "
+            "sroie` on the folder, and use the set that it writes. If the page does print these "
+            f"numbers, rename the file to {path.stem}.gt.txt."
+        )
     return "\n".join(line.rstrip(" \t") for line in lines).strip("\n")
 
 

@@ -20,6 +20,7 @@ from tashif.evaluate.gaps import GAP
 from tashif.evaluate.report import charts
 from tashif.evaluate.report.diff import Marked, marked_pair, unmarked
 from tashif.evaluate.results import Result, SampleResult
+from tashif.evaluate.rung_trend import rung_trend
 from tashif.evaluate.scoring import Case, Scorer
 from tashif.messages import counted
 from tashif.textops.normal_forms import normalize
@@ -54,6 +55,7 @@ def report_html(
         labels=labels,
         counted=counted,
         charts=charts,
+        trend=rung_trend(result.samples),
         metrics=labels.shown_metrics(result.overall),
         failures=[sample for sample in result.samples if sample.failure][:_FAILURES_SHOWN],
         settings={

@@ -85,14 +85,23 @@ def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
 
 
 def _show_rungs(summary: "Summary") -> None:
-    rows = [("Rung", "Images", "Damage", "OCR error", "Transcripts")]
+    from tashif.search.rungs import TOP_RUNG
+
+    rows = [("Rung", "Documents", "Images", "Damage", "OCR error", "Transcripts")]
     for number, rung in sorted(summary.by_rung.items()):
         damage = f"{rung.damage / rung.pages:.2f}" if rung.pages else "-"
         error = f"{rung.error / rung.measured:.1%}" if rung.measured else "-"
-        rows.append((f"{number:>4}", f"{rung.pages:,}", damage, error, f"{rung.transcripts:,}"))
-    click.echo(table(rows, gap=3))
+        counts = f"{rung.documents:,}", f"{rung.pages:,}"
+        rows.append((f"{number:>4}", *counts, damage, error, f"{rung.transcripts:,}"))
+    click.echo(table(rows if summary.transcripts else [row[:-1] for row in rows], gap=3))
     if search := summary.search:
         click.echo(
             f"The search tried {search.tried:,} pages, read {search.read:,}, "
-            f"and filled {search.cells_filled:,} of {search.cells:,} cells."
+            f"and filled {search.cells_filled:,} of {search.cells:,} cells (family by rung)."
+        )
+    reached = {number: rung.documents for number, rung in summary.by_rung.items()}
+    if any(reached.get(number, 0) < reached[0] for number in range(1, TOP_RUNG + 1)):
+        click.echo(
+            "Some documents lack a rung: no page with that much damage was found whose label "
+            "still holds.\nA higher --effort may find one."
         )

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,7 +11,11 @@ from tashif.cli.parameters import PATH, STDOUT, json_option
 from tashif.cli.worker_options import worker_options
 from tashif.dataset.hashes import fingerprint
 from tashif.dataset.system import cache_folder
+from tashif.messages import wrapped
 from tashif.ocr.engines import EngineSpec
+
+if TYPE_CHECKING:
+    from tashif.evaluate.results import Result
 
 # These change no reply, and are what a user changes before resuming a run that timed out.
 _PACING = frozenset({"timeout", "retries", "concurrency"})
@@ -82,7 +86,6 @@ def command(
     """
     from tashif.dataset.progress import ProgressBar
     from tashif.evaluate.run import evaluate, require_some_reply
-    from tashif.evaluate.summary import result_summary
 
     steps = [step for listed in preprocess for step in listed.split(",")]
     if engine is not None and save_predictions is None:
@@ -105,8 +108,18 @@ def command(
         if engine is not None:
             print("\nThe replies so far are saved. Add --resume to go on.", file=sys.stderr)
         raise
-    click.echo(result.to_json().rstrip() if to_stdout else result_summary(result))
+    click.echo(result.to_json().rstrip() if to_stdout else _summary(result, options["report_file"]))
     require_some_reply(result)
+
+
+def _summary(result: "Result", report_file: Path | None) -> str:
+    from tashif.evaluate.rung_trend import rung_trend
+    from tashif.evaluate.summary import result_summary
+
+    lines = [result_summary(result), *wrapped(rung_trend(result.samples) or "")]
+    if report_file:
+        lines.append(f"Open {report_file}")
+    return "\n".join(lines)
 
 
 def _replies_folder(*run: object) -> Path:

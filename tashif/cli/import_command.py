@@ -4,6 +4,7 @@ import click
 
 from tashif.cli.parameters import PATH
 from tashif.dataset.formats import IMPORT_FORMATS
+from tashif.messages import counted
 
 
 @click.command(name="import")
@@ -22,4 +23,4 @@ def command(
     summary = import_set(
         format, source, out, category=as_category, limit=limit, progress=ProgressBar()
     )
-    click.echo(f"{summary.samples} samples in {out}")
+    click.echo(f"{counted(summary.samples, 'sample')} in {out}")

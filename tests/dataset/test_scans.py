@@ -252,3 +252,12 @@ def test_real_scans_load(shared_data, name, count):
     scans = find_scans(shared_data / name)
     assert len(scans) == count
     assert pixels(scans[0]).std() > 10
+
+
+def test_a_box_file_is_not_taken_for_a_transcript(tmp_path):
+    page().save(tmp_path / "a.png")
+    (tmp_path / "a.txt").write_bytes(b"7,2,32,2,32,6,7,6,TOTAL, RM\r\n5,8,44,8,44,12,5,12,9.00\r\n")
+    with pytest.raises(InputError, match="tashif import sroie"):
+        find_scans(tmp_path)
+    (tmp_path / "a.txt").rename(tmp_path / "a.gt.txt")
+    assert find_scans(tmp_path)[0].truth.startswith("7,2,32")
