@@ -68,7 +68,7 @@ def test_each_document_has_every_rung_and_transcripts_of_its_own_pages(built):
         assert parents and parents <= set(pages)
     assert manifest.search.cells_filled == len(manifest.samples) - 2
     assert set(manifest.search.kept) <= set(manifest.search.proposed)
-    assert table.splitlines()[1].split()[:3] == ["0", "2", "0.00"]
+    assert table.splitlines()[1].split()[:4] == ["0", "2", "2", "0.00"]
 
 
 def test_the_manifest_says_what_rungs_and_errors_were_measured_with(built):
