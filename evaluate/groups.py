@@ -1,6 +1,7 @@
 """Samples' results summed into groups: overall, and by category, rung, family and writing edit."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from heapq import nsmallest
 from statistics import fmean
 from typing import TypeVar
 
@@ -23,7 +24,7 @@ def summed_result(
     grouper = _Grouper(samples)
     cells = grouper.by(lambda s: [(s.family, s.rung)] if s.family and s.rung is not None else [])
     any_writing = any(sample.writing for sample in samples)
-    commonest = sorted(confusions.items(), key=lambda pair: (-pair[1], pair[0]))[:_CONFUSIONS_KEPT]
+    commonest = nsmallest(_CONFUSIONS_KEPT, confusions.items(), key=lambda p: (-p[1], p[0]))
     return Result(
         protocol=protocol,
         overall=grouper.overall,

@@ -19,7 +19,7 @@ from tashif.evaluate.metrics.teds import page_teds, tables_in
 from tashif.evaluate.parsed_values import transcription_values
 from tashif.evaluate.predictions import Prediction
 from tashif.evaluate.results import SampleResult, Tally, Task
-from tashif.textops.distance import EditCount, edits_and_slips, sequence_edits, words
+from tashif.textops.distance import EditCount, edits_and_slips, sequence_edits, word_edits, words
 from tashif.textops.graphemes import graphemes, pack
 from tashif.textops.normal_forms import unwrap
 
@@ -119,14 +119,16 @@ def _edit_counts(pair: Comparable, confusions: Confusions) -> _Counts:
                 [(unpack(a), unpack(b)) for a, b in slips] if packed.stands_for else slips
             )
 
-    spelt = words(pair.truth), words(pair.prediction)
-    packed_words = (words(truth), words(prediction)) if packed.stands_for else spelt
-    length, word_count = len(truth), len(spelt[0])
+    aligned = word_edits(truth, prediction)
+    by_word = aligned.count
+    if packed.stands_for:  # a space with a mark on it is packed, and then parts no words
+        by_word = sequence_edits(words(pair.truth), words(pair.prediction))
+    length, word_count = len(truth), by_word.length
     if pair.required != pair.truth:
         length, word_count = len(graphemes(pair.required)), len(words(pair.required))
     return {
         "cer": (edits, length),
-        "wer": (sequence_edits(*spelt).edits, word_count),
+        "wer": (by_word.edits, word_count),
         "capped_cer": (min(edits, max(length, 1)), length),
-        "order_free_cer": (edits and min(edits, order_free_edits(*packed_words)), length),
+        "order_free_cer": (edits and min(edits, order_free_edits(aligned)), length),
     }

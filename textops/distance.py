@@ -11,6 +11,7 @@ from tashif.textops.graphemes import graphemes, pack
 from tashif.textops.ideographs import IDEOGRAPH, has_ideographs
 
 _IDEOGRAPHS = re.compile(f"([{IDEOGRAPH}]+)")
+_FIRST_WORD_CODE, _WORD_CODES = 0x40000, 0xD0000  # the planes above the last ideograph
 _LIKELY_EDITS = 31  # rapidfuzz searches a band this wide first, and widens it as needed
 
 
@@ -37,6 +38,13 @@ class Piece:
     prediction: str
 
 
+@dataclass(frozen=True, slots=True)
+class WordEdits:
+    count: EditCount
+    removed: list[str]  # the truth's words that were replaced or left out
+    added: list[str]  # the prediction's words that replace one or were put in
+
+
 def words(text: str) -> list[str]:
     """Runs between white space, punctuation included. Each Chinese character is a word."""
     if not has_ideographs(text):
@@ -45,6 +53,40 @@ def words(text: str) -> list[str]:
     for place, run in enumerate(_IDEOGRAPHS.split(text)):
         found += run if place % 2 else run.split()
     return found
+
+
+def word_edits(truth: str, prediction: str) -> WordEdits:
+    """The edits between two texts' `words`."""
+    printed: Sequence[str]
+    read: Sequence[str]
+    if has_ideographs(truth) or has_ideographs(prediction):
+        (printed, read), spelling = _pack_words(truth, prediction)
+    else:
+        printed, read, spelling = truth.split(), prediction.split(), {}
+    steps = edit_steps(printed, read)
+    removed = [printed[at] for kind, at, _ in steps if kind != "insert"]
+    added = [read[to] for kind, _, to in steps if kind != "delete"]
+    if spelling:
+        removed, added = ([spelling.get(word, word) for word in side] for side in (removed, added))
+    return WordEdits(EditCount(len(steps), len(printed)), removed, added)
+
+
+def _pack_words(*texts: str) -> tuple[list[str], dict[str, str]]:
+    """Texts with one code point for each word, and the word that each new code stands for.
+
+    Most words of a Chinese page are one already, and a list of them takes long to make.
+    """
+    codes: dict[str, str] = {}
+
+    def code(word: str) -> str:
+        return codes.setdefault(word, chr(_FIRST_WORD_CODE + len(codes) % _WORD_CODES))
+
+    def packed(text: str) -> str:
+        parts = _IDEOGRAPHS.split(text)
+        parts[::2] = ["".join(map(code, part.split())) for part in parts[::2]]
+        return "".join(parts)
+
+    return list(map(packed, texts)), {code: word for word, code in codes.items()}
 
 
 def sequence_edits(truth: Sequence[str], prediction: Sequence[str]) -> EditCount:

@@ -45,10 +45,12 @@ def pack(*texts: str) -> Packed:
         return codes[grapheme]
 
     def packed(text: str) -> str:
+        if text.isascii() and "\r\n" not in text:
+            return text
         if _UNUSUAL.search(text):
             found = _GRAPHEME.findall(text)
             return "".join(g if len(g) == 1 and ord(g) < _FIRST_CODE else code(g) for g in found)
-        if text.isascii() or not _MARK.search(text):
+        if not _MARK.search(text):
             return text
         parts = _MARKED.split(text)
         parts[1::2] = map(code, parts[1::2])

@@ -18,4 +18,4 @@ def has_ideographs(text: str) -> bool:
 
 def close_up(text: str) -> str:
     """Drop single spaces beside ideographs, where they carry no meaning."""
-    return text if text.isascii() else _SPACE_BESIDE.sub("", text)
+    return _SPACE_BESIDE.sub("", text) if has_ideographs(text) else text

@@ -15,9 +15,12 @@ PROFILES: tuple[Profile, ...] = get_args(Profile)
 # Raise this with any change that can move a score: results of different versions are not compared.
 VERSION = 1
 
-_INVISIBLE = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_PRESENTATION_FORMS = re.compile("[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc]+")
+_INVISIBLES = "\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
+_FORMS = "\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc"
+_INVISIBLE = re.compile(f"[{_INVISIBLES}]")
+_PRESENTATION_FORMS = re.compile(f"[{_FORMS}]+")
 _TICKED_BOX = re.compile("☑\ufe0f?")
+_ANY_TO_FOLD = re.compile(f"[{_INVISIBLES}{_FORMS}☑]")
 
 _VOWEL_MARKS = (*range(0x0610, 0x061B), *range(0x064B, 0x0660), 0x0670, *range(0x06D6, 0x06DD))
 _LENIENT = {
@@ -58,7 +61,7 @@ def unwrap(text: str) -> str:
 
 def fold_characters(text: str, profile: Profile) -> str:
     if not text.isascii():
-        if profile != "strict":
+        if profile != "strict" and _ANY_TO_FOLD.search(text):
             text = _PRESENTATION_FORMS.sub(_plain_letters, _INVISIBLE.sub("", text))
             text = _TICKED_BOX.sub("☒", text)
         text = _composed(text)
@@ -76,8 +79,8 @@ def fold_spaces(text: str) -> str:
 
 
 def _composed(text: str) -> str:
-    """NFC word by word: one misplaced mark would put the whole page on the slow path."""
-    return " ".join([unicodedata.normalize("NFC", word) for word in text.split(" ")])
+    """NFC line by line: one misplaced mark would put the whole page on the slow path."""
+    return "\n".join([unicodedata.normalize("NFC", line) for line in text.split("\n")])
 
 
 def _plain_letters(forms: re.Match[str]) -> str:

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 
+# Every script's digits lie in these ranges, which are far quicker to scan a page for than `\d`.
+_MAY_START = "[-−0-9\u0660-\u0669\u06f0-\u1fff\ua000-\U0010ffff]"
 # The hyphen in INV-20 is no sign.
-_NUMBER = re.compile(r"[-−\d](?<![A-Za-z]-)(?:(?<=\d)|\d)\d*(?:[-.,:/٫٬]\d+)*")
+_NUMBER = re.compile(_MAY_START + r"(?:(?<=\d)|(?<=[-−])(?<![A-Za-z]-)\d)\d*(?:[-.,:/٫٬]\d+)*")
 
 
 def numbers_found(truth: str, prediction: str) -> tuple[int, int]:

@@ -1,5 +1,8 @@
 """Normalisation and the metrics, from files to result."""
 
+import sys
+from collections import Counter
+
 import pytest
 import regex
 from hypothesis import given
@@ -16,7 +19,7 @@ from tashif.evaluate.metrics.numbers import numbers_found
 from tashif.evaluate.predictions import Prediction
 from tashif.evaluate.run import evaluate
 from tashif.evaluate.scoring import Case, Scorer
-from tashif.textops.distance import grapheme_edits
+from tashif.textops.distance import grapheme_edits, word_edits, words
 from tashif.textops.normal_forms import PROFILES, normalize
 
 MARKDOWN = "| Item | Price |\n|---|--:|\n| rice | 46.50 |\n| أرز | 12 |"
@@ -242,6 +245,21 @@ def test_the_quick_grapheme_count_agrees_with_unicode(truth, reply):
     sides = [regex.findall(r"\X", text) for text in (truth, reply)]
     count = grapheme_edits(truth, reply)
     assert (count.edits, count.length) == (Levenshtein.distance(*sides), len(sides[0]))
+
+
+@given(st.text("ab \n發票，"), st.text("ab \n發票，"))
+def test_the_quick_word_count_agrees_with_lists_of_words(truth, reply):
+    printed, read = words(truth), words(reply)
+    found = word_edits(truth, reply)
+    assert found.count.edits == Levenshtein.distance(printed, read)
+    assert found.count.length == len(printed)
+    assert Counter(printed) - Counter(found.removed) == Counter(read) - Counter(found.added)
+
+
+def test_numbers_are_found_in_every_script():
+    digits = list(filter(str.isdecimal, map(chr, range(sys.maxunicode + 1))))
+    text = " ".join(digits)
+    assert numbers_found(text, text) == (len(digits), len(digits))
 
 
 @given(st.lists(st.tuples(MARKUP, MARKUP), min_size=10, max_size=10), st.sampled_from(PROFILES))

@@ -177,9 +177,13 @@ def _is_rule(line: str) -> bool:
 
 def _cells(line: str) -> list[str]:
     row = line.strip()
+    cells = _split_escaped(row) if "\\" in row else row.split("|")
+    return list(map(str.strip, cells[not cells[0] : len(cells) - (not cells[-1])]))
+
+
+def _split_escaped(row: str) -> list[str]:
     cuts = [-1, *(pipe.start() for pipe in _PIPE.finditer(row) if pipe[0] == "|"), len(row)]
-    cells = [row[left + 1 : right].strip() for left, right in pairwise(cuts)]
-    return cells[row.startswith("|") : len(cells) - (cuts[-2] == len(row) - 1)]
+    return [row[left + 1 : right] for left, right in pairwise(cuts)]
 
 
 def _markdown_table(lines: list[str]) -> Table:

@@ -4,7 +4,8 @@ import re
 
 from tashif.textops.markup.tables import otsl_to_html
 
-_FENCE = re.compile(r"^[ \t]*(?:```+|~~~+)[ \t]*+([\w+-]*+)[ \t]*$\n?", re.MULTILINE)
+# A line feed is far quicker to find than `^`.
+_FENCES = re.compile(r"\n(?:[ \t]*+(?:```+|~~~+)[ \t]*+[\w+-]*+[ \t]*(?:\n|\Z))+")
 _CLOSING_FENCE = re.compile(r"```\s*\Z")
 _FRONT_MATTER = re.compile(
     r"\A\s*---[ \t]*\n(?:[a-z_][\w-]*:.*\n(?:[ \t].*\n|- .*\n)*+)++---[ \t]*$", re.M
@@ -31,7 +32,7 @@ def drop_wrappers(text: str) -> str:
     if "<" in text:
         text = _drop_tokens(_drop_reasoning(text))
     if "```" in text or "~~~" in text:
-        text = _CLOSING_FENCE.sub("", _FENCE.sub("", text))
+        text = _CLOSING_FENCE.sub("", _FENCES.sub("\n", f"\n{text}")[1:])
     return _FRONT_MATTER.sub("", text, count=1) if "---" in text else text
 
 
