@@ -57,4 +57,4 @@ class Document:
 
     @property
     def fields(self) -> tuple[Field, ...]:
-        return tuple(field for line in self.lines for field in line.fields)
+        return tuple([field for line in self.lines for field in line.fields])

@@ -1,6 +1,7 @@
 """Which script a text is in, and digits in the three scripts that Gulf documents use."""
 
 import re
+from functools import lru_cache
 
 _ARABIC_LETTER = re.compile("[\u0621-\u064a\u0671-\u06d3]")
 _LATIN_LETTER = re.compile("[A-Za-z]")
@@ -26,6 +27,7 @@ def has_latin(text: str) -> bool:
     return _LATIN_LETTER.search(text) is not None
 
 
+@lru_cache(maxsize=4096)
 def write_digits(text: str, script: str) -> str:
     """Rewrites the numbers of `text` in a script of `DIGITS`, with that script's separators."""
 

@@ -52,7 +52,9 @@ class Archive(Generic[Variant]):
         self.hardest: list[Variant] = []  # the hardest first
 
     def add(self, variant: Variant) -> Outcome:
-        place = sum(not is_harder(variant, other) for other in self.hardest)
+        place = len(self.hardest)
+        while place and is_harder(variant, self.hardest[place - 1]):
+            place -= 1
         self.hardest.insert(place, variant)
         del self.hardest[self.keep_hardest :]
 

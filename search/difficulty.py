@@ -31,7 +31,7 @@ def measure(draft: Draft, line_texts: Sequence[str]) -> Difficulty:
         edits += Levenshtein.distance(text, origin.line_texts[line.id])
         for field in line.fields:
             clean = origin.fields.get(field.id, field)
-            if field.text != clean.text or field.struck != clean.struck:
+            if field is not clean and (field.text != clean.text or field.struck != clean.struck):
                 deleted += not field.text
                 rewritten += field.role in KEY_ROLES
     return Difficulty(
@@ -42,8 +42,10 @@ def measure(draft: Draft, line_texts: Sequence[str]) -> Difficulty:
     )
 
 
-def kendall_tau(places: Sequence[int]) -> float:
+def kendall_tau(places: list[int]) -> float:
     """The share of pairs that are in the wrong order."""
+    if places == sorted(places):
+        return 0.0
     seen: list[int] = []
     inverted = 0
     for place in places:

@@ -189,9 +189,7 @@ class TranscriptSearch:
     def _dominant_family(self, draft: Draft) -> str:
         """A tie goes to the family with fewer operators, which is proposed less, then the first."""
         families = [OPERATORS[edit.operator].family for edit in draft.edits]
-        return max(
-            dict.fromkeys(families), key=lambda f: (families.count(f), -self._family_sizes[f])
-        )
+        return max(sorted(families, key=self._family_sizes.__getitem__), key=families.count)
 
 
 def _answer(draft: Draft) -> Answer:

@@ -15,6 +15,7 @@ _VOWEL_LETTERS = "اىةأإآ"
 _WORD = re.compile("[\u0621-\u0652]+")
 
 
+@lru_cache(maxsize=4096)
 def transliterate(text: str) -> str:
     """Spells each Arabic word by rule and leaves the rest. Short vowels are a guess."""
     return _WORD.sub(lambda word: _spell(word[0]), text).replace("،", ",")

@@ -6,21 +6,21 @@ from random import Random
 from tashif.documents.model import Field
 from tashif.textops import drawn_rules
 from tashif.textops.confusions import NEIGHBOUR_KEYS
-from tashif.textops.operator import Context, FieldOperator, Params, rewrite, with_text
+from tashif.textops.operator import Context, FieldOperator, Params, finder, rewrite, with_text
 from tashif.textops.vocabulary import SHORT_FORMS
 
 _MONEY_ROLES = frozenset({"price", "amount", "total"})
 _TRAILING_ZEROS = re.compile(r"(?<=\d)(?:[.٫][0٠۰]+|([.٫]\d*?)[0٠۰]+)$")
-_LONG_WORD = re.compile(r"\b[A-Za-z][a-z]{6,}\b(?!\.)")
+_long_words = finder(r"\b[A-Za-z][a-z]{6,}\b(?!\.)")
+_keys = finder(f"[{''.join(NEIGHBOUR_KEYS)}]")
 _KEPT_LETTERS = 4
 
 
 def _mistype(field: Field, context: Context, rng: Random) -> Params | None:
-    places = [at for at, letter in enumerate(field.text) if letter in NEIGHBOUR_KEYS]
-    if not places:
+    if not (keys := _keys(field.text)):
         return None
-    at = rng.choice(places)
-    return at, field.text[at], rng.choice(NEIGHBOUR_KEYS[field.text[at]])
+    key = rng.choice(keys)
+    return key.start(), key[0], rng.choice(NEIGHBOUR_KEYS[key[0]])
 
 
 def _abbreviate(field: Field, context: Context, rng: Random) -> Params | None:
@@ -32,7 +32,7 @@ def _abbreviate(field: Field, context: Context, rng: Random) -> Params | None:
         return (rng.choice(shorter),) if shorter else None
     if field.role != "item" and (known := SHORT_FORMS.replacements(field.text)):
         return rng.choice(known)
-    if field.role == "date" or not (words := list(_LONG_WORD.finditer(field.text))):
+    if field.role == "date" or not (words := _long_words(field.text)):
         return None
     word = rng.choice(words)
     return word.start(), word[0], word[0][:_KEPT_LETTERS] + "."
@@ -42,7 +42,7 @@ def _shorten(field: Field, params: Params) -> tuple[Field, ...]:
     """Without parameters, drops the zeros that end a decimal fraction."""
     if params:
         return rewrite(field, params)
-    return (with_text(field, _TRAILING_ZEROS.sub(r"\1", field.text)),)
+    return (with_text(field, _TRAILING_ZEROS.sub(lambda end: end[1] or "", field.text)),)
 
 
 TYPO = FieldOperator("typo", "human", _mistype, drawn_rules.harmless_slip)

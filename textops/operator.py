@@ -1,7 +1,9 @@
 """What an operator is, and the common case: one that changes a single field."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import Literal, NamedTuple, Protocol, get_args
 
@@ -44,6 +46,12 @@ class Change(NamedTuple):
     context: Context
 
 
+def finder(pattern: str) -> Callable[[str], tuple[re.Match[str], ...]]:
+    """Finds every match in a text, and remembers: a search offers the same fields many times."""
+    compiled = re.compile(pattern)
+    return lru_cache(maxsize=1024)(lambda text: tuple(compiled.finditer(text)))
+
+
 def with_text(field: Field, text: str) -> Field:
     return Field(field.id, field.role, text, field.column, field.struck, field.means)
 
@@ -75,7 +83,9 @@ class FieldOperator:
     change: Callable[[Field, Params], tuple[Field, ...]] = rewrite  # the field, then any new ones
 
     def propose(self, context: Context, rng: Random) -> Edit | None:
-        untried = [field for line in context.document.lines for field in line.fields]
+        untried: list[Field] = []
+        for line in context.document.lines:
+            untried += line.fields
         while untried:
             field = untried.pop(int(rng.random() * len(untried)))
             # Inserted phrases are never targets: each edit must stand without the others.
@@ -94,8 +104,9 @@ class FieldOperator:
         for row, line in enumerate(lines):
             for field in line.fields:
                 if field.id == target and field.text:
-                    changed = self._change_line(line, field, edit.params, context)
-                    return (*lines[:row], changed, *lines[row + 1 :])
+                    changed = list(lines)
+                    changed[row] = self._change_line(line, field, edit.params, context)
+                    return tuple(changed)
         return lines
 
     def _change_line(self, line: Line, field: Field, params: Params, context: Context) -> Line:
@@ -105,5 +116,10 @@ class FieldOperator:
             return line
         if added and any(other.id == added[0].id for other in line.fields):
             return line
-        at = [each.id for each in line.fields].index(field.id)
-        return Line(line.id, line.kind, (*line.fields[:at], after, *added, *line.fields[at + 1 :]))
+        fields: list[Field] = []
+        for each in line.fields:
+            if each is field:
+                fields += after, *added
+            else:
+                fields.append(each)
+        return Line(line.id, line.kind, tuple(fields))

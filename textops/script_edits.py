@@ -9,13 +9,21 @@ from tashif.documents.months import find_month
 from tashif.documents.scripts import DIGITS, has_arabic, write_digits
 from tashif.textops import drawn_rules
 from tashif.textops.arabizi import transliterate
-from tashif.textops.operator import Change, Context, FieldOperator, Params, rewrite, with_text
+from tashif.textops.operator import (
+    Change,
+    Context,
+    FieldOperator,
+    Params,
+    finder,
+    rewrite,
+    with_text,
+)
 from tashif.textops.vocabulary import INTO_ARABIC, INTO_ARABIZI, INTO_ENGLISH
 
 PHRASE = "phrase"
 _PHRASE_SHARE = 0.3
 _BEFORE_PHRASE = frozenset({"item", "quantity", "currency", "text"})
-_ARABIC_WORDS = re.compile("[\u0621-\u0652]+(?: [\u0621-\u0652]+){0,3}")  # prose goes by the clause
+_arabic_words = finder("[\u0621-\u0652]+(?: [\u0621-\u0652]+){0,3}")  # prose goes by the clause
 _DIGIT = re.compile(r"\d")
 
 
@@ -32,7 +40,7 @@ def _to_arabizi(field: Field, context: Context, rng: Random) -> Params | None:
         entry = look_up(field.means)
         if entry is not None and entry.arabizi:
             return (entry.arabizi,)
-    if not (runs := list(_ARABIC_WORDS.finditer(field.text))):
+    if not (runs := _arabic_words(field.text)):
         return None
     run = rng.choice(runs)
     spelt = transliterate(INTO_ARABIZI.replace_all(run[0]))

@@ -1,6 +1,5 @@
 """Defects of paper and cameras: wrong dots, look-alikes, stray marks and corrections by hand."""
 
-import re
 from random import Random
 
 from tashif.documents.model import Field
@@ -14,22 +13,23 @@ from tashif.textops.confusions import (
     SAME_RASM_JOINED,
     STRAY_MARKS,
 )
-from tashif.textops.operator import Change, Context, FieldOperator, Params
+from tashif.textops.operator import Change, Context, FieldOperator, Params, finder
 
 _CORRECTED_ROLES = frozenset({"quantity", "price", "date", "total", "amount"})
+_SCRIPT_OF = {digit: digits for digits in DIGITS.values() for digit in digits}
 
-_DOTTED = re.compile(
+_dotted_letters = finder(
     f"(?P<joined>[{''.join(SAME_RASM_JOINED)}])(?=[\u064b-\u0652]*[\u0622-\u064a])"
     f"|[{''.join(SAME_RASM_FINAL)}](?![\u064b-\u0652]*[\u0622-\u064a])"
 )
-_LOOK_ALIKE = re.compile("|".join(LOOK_ALIKES))
-_DISTINCT_LOOK_ALIKE = re.compile("|".join(DISTINCT_LOOK_ALIKES))
-_WORD_END = re.compile(r"[A-Za-z\u0621-\u064a](?= |$)")
-_DIGIT_RUN = re.compile(r"\d+")
+_look_alikes = finder("|".join(LOOK_ALIKES))
+_distinct_look_alikes = finder("|".join(DISTINCT_LOOK_ALIKES))
+_word_ends = finder(r"[A-Za-z\u0621-\u064a](?= |$)")
+_digit_runs = finder(r"\d+")
 
 
 def _move_dots(field: Field, context: Context, rng: Random) -> Params | None:
-    if field.text.isascii() or not (letters := list(_DOTTED.finditer(field.text))):
+    if field.text.isascii() or not (letters := _dotted_letters(field.text)):
         return None
     letter = rng.choice(letters)
     table = SAME_RASM_JOINED if letter["joined"] else SAME_RASM_FINAL
@@ -37,12 +37,12 @@ def _move_dots(field: Field, context: Context, rng: Random) -> Params | None:
 
 
 def _misread(field: Field, context: Context, rng: Random) -> Params | None:
-    pattern, table = (
-        (_DISTINCT_LOOK_ALIKE, DISTINCT_LOOK_ALIKES)
+    find, table = (
+        (_distinct_look_alikes, DISTINCT_LOOK_ALIKES)
         if context.drawn
-        else (_LOOK_ALIKE, LOOK_ALIKES)
+        else (_look_alikes, LOOK_ALIKES)
     )
-    if not (shapes := list(pattern.finditer(field.text))):
+    if not (shapes := find(field.text)):
         return None
     shape = rng.choice(shapes)
     return shape.start(), shape[0], rng.choice(table[shape[0]])
@@ -50,7 +50,7 @@ def _misread(field: Field, context: Context, rng: Random) -> Params | None:
 
 def _stray(field: Field, context: Context, rng: Random) -> Params | None:
     if context.drawn:  # inside a word a mark would break Arabic joining, which no smudge does
-        if not (ends := list(_WORD_END.finditer(field.text))):
+        if not (ends := _word_ends(field.text)):
             return None
         end = rng.choice(ends)
         return end.start(), end[0], end[0] + rng.choice(PRINTABLE_STRAY_MARKS)
@@ -65,17 +65,17 @@ def count_stray_marks(params: Params) -> int:
 
 def _first_attempt(field: Field, context: Context, rng: Random) -> Params | None:
     """A plausible wrong value: the text with one digit changed, in a date one of the day's."""
-    if field.role not in _CORRECTED_ROLES or not (runs := list(_DIGIT_RUN.finditer(field.text))):
+    if field.role not in _CORRECTED_ROLES or not (runs := _digit_runs(field.text)):
         return None
     if field.role == "date":
         day = runs[-1] if len(runs[0][0]) == 4 else runs[0]
         # The 30th and 31st change their tens, so that the struck day exists in every month.
         late = len(day[0]) == 2 and int(day[0]) >= 30
-        at, values = (day.start(), range(1, 3)) if late else (day.end() - 1, range(1, 9))
+        at, values = (day.start(), slice(1, 3)) if late else (day.end() - 1, slice(1, 9))
     else:
-        at, values = rng.randrange(*runs[0].span()), range(1, 10)
-    digits = next((each for each in DIGITS.values() if field.text[at] in each), DIGITS["western"])
-    wrong = [digits[value] for value in values if digits[value] != field.text[at]]
+        at, values = rng.randrange(*runs[0].span()), slice(1, 10)
+    digit = field.text[at]
+    wrong = _SCRIPT_OF.get(digit, DIGITS["western"])[values].replace(digit, "")
     attempt = field.text[:at] + rng.choice(wrong) + field.text[at + 1 :]
     return None if attempt in field.struck else (attempt,)
 

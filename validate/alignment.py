@@ -1,5 +1,7 @@
 """Comparing what the parser read with the answer, field by field."""
 
+from itertools import starmap
+
 from tashif.documents.model import Answer, AnswerItem
 from tashif.validate.parser import Parsed, ParsedItem
 
@@ -11,10 +13,12 @@ def lost_fields(parsed: Parsed, answer: Answer) -> tuple[str, ...]:
 
     The order of lines does not matter. A whole order line that the answer lacks loses `item`.
     """
+    rows = [(each.item, each.quantity, each.unit or None, each.price) for each in answer.items]
     unmatched = list(parsed.items)
+    if unmatched == rows and parsed.date == (answer.date or None):
+        return ()
     missing = []
-    for wanted in answer.items:
-        row = ParsedItem(wanted.item, wanted.quantity, wanted.unit or None, wanted.price)
+    for wanted, row in zip(answer.items, starmap(ParsedItem, rows), strict=True):
         if row in unmatched:
             unmatched.remove(row)
         else:

@@ -56,7 +56,7 @@ class NameTable:
         self._meanings: dict[str, frozenset[str]] = {}
         self._numbers: dict[str, list[str]] = {}
         self._ending_in_number: set[str] = set()
-        self._shelves: dict[tuple[str, int], list[str]] = {}  # by first number and length
+        self._shelves: dict[tuple[str, int, int], list[str]] = {}  # by first number and lengths
         self._longest = 0
         self._most_tokens = 0
         for alias in aliases:
@@ -73,7 +73,8 @@ class NameTable:
         if key not in self._meanings:
             counted = [t for t in texts if not alias.digits_are_letters or _NUMBER.fullmatch(t)]
             numbers = self._numbers[key] = _NUMBER.findall(" ".join(counted))
-            self._shelves.setdefault((numbers[0] if numbers else "", len(key)), []).append(key)
+            shelf = numbers[0] if numbers else "", len(key), _latin_length(key)
+            self._shelves.setdefault(shelf, []).append(key)
         self._meanings[key] = self._meanings.get(key, frozenset()) | {alias.meaning}
         if _NUMBER.fullmatch(texts[-1]):
             self._ending_in_number.add(key)
@@ -91,49 +92,46 @@ class NameTable:
         """Names that do not overlap, in reading order. A bare number is one only as a barcode."""
         found: list[Mention] = []
         run: list[str] = []
-        for place, (text, value, _) in enumerate((*tokens, _END)):
-            if text and not skip[place] and (value is None or text in self._known_numbers):
+        for place, token in enumerate((*tokens, _END)):
+            text = token.text
+            if text and not skip[place] and (token.value is None or text in self._known_numbers):
                 run.append(text)
             elif run:
-                for start, end, match in self._spans(tuple(run)):
-                    found.append(Mention(start + place - len(run), end + place - len(run), match))
+                spans, first = self._spans(tuple(run)), place - len(run)
+                found += [Mention(a + first, b + first, m) for a, b, m in spans] if first else spans
                 run = []
         return found
 
-    def _find_spans(self, run: tuple[str, ...]) -> list[Mention]:
+    def _find_spans(self, run: tuple[str, ...]) -> tuple[Mention, ...]:
         candidates = []
+        longest, most_tokens = self._longest + 2 * _MOST_EDITS, self._most_tokens + 2
         for start in range(len(run)):
             length = 0
-            for end in range(start + 1, min(start + self._most_tokens + 2, len(run)) + 1):
-                length += len(run[end - 1])
-                if length > self._longest + 2 * _MOST_EDITS:
+            for end, text in enumerate(run[start : start + most_tokens], start + 1):
+                length += len(text)
+                if length > longest:
                     break
                 if match := self._nearest(run[start:end]):
                     candidates.append(Mention(start, end, match))
-        return _without_overlaps(candidates) if len(candidates) > 1 else candidates
+        return tuple(_without_overlaps(candidates) if len(candidates) > 1 else candidates)
 
     def _search(self, texts: tuple[str, ...]) -> Match | None:
         key = _key(texts)
         numbers = [] if key.isalpha() else _NUMBER.findall(" ".join(texts))
-        bare = [text for text in texts if text in numbers]
-        if len(bare) == len(texts) and len(key) < _SHORTEST_BARCODE:
+        if len(key) < _SHORTEST_BARCODE and set(numbers).issuperset(texts):
             return None
-
-        def fits(name: str) -> bool:
-            """The name's numbers are all there, in order, and it swallows no count or price."""
-            own, remaining = self._numbers[name], iter(numbers)
-            if texts[-1] in bare and name not in self._ending_in_number:
-                return False
-            return all(n in remaining for n in own) and all(n in own for n in bare)
-
-        if key in self._meanings and fits(key):
+        if key in self._meanings and self._fits(key, texts, numbers):
             return Match(len(key), 0, self._meanings[key])
-        near = [
-            (edits, name)
-            for number in dict.fromkeys(("", *numbers))
-            for name, edits in _within_tolerance(key, self._within_reach(number, len(key)))
-            if fits(name)
-        ]
+        length, latin = len(key), _latin_length(key)
+        close = _within_tolerance(key, self._within_reach("", length, latin))
+        for number in self._known_numbers.intersection(numbers):
+            close += _within_tolerance(key, self._within_reach(number, length, latin))
+        return self._closest(close, texts, numbers) if close else None
+
+    def _closest(
+        self, close: list[tuple[str, int]], texts: tuple[str, ...], numbers: list[str]
+    ) -> Match | None:
+        near = [(edits, name) for name, edits in close if self._fits(name, texts, numbers)]
         if not near:
             return None
         fewest = min(near)[0]
@@ -141,13 +139,28 @@ class NameTable:
         meanings = frozenset().union(*(self._meanings[name] for name in tied))
         return Match(max(map(len, tied)) - self._edit_cost * fewest, fewest, meanings)
 
-    def _shelved_near(self, number: str, length: int) -> list[str]:
-        """Names with this first number that a text of this length could be, the longest last."""
+    def _fits(self, name: str, texts: tuple[str, ...], numbers: list[str]) -> bool:
+        """The name's numbers are all there, in order, and it swallows no count or price."""
+        own, remaining = self._numbers[name], iter(numbers)
+        if not numbers:
+            return not own
+        bare = [text for text in texts if text in numbers]
+        if texts[-1] in bare and name not in self._ending_in_number:
+            return False
+        return all(n in remaining for n in own) and all(n in own for n in bare)
+
+    def _shelved_near(self, number: str, length: int, latin: int) -> list[str]:
+        """Names with this first number that a text of these lengths could be, the longest last.
+
+        An edit changes the length of the Latin part, and that of the rest, by one at most.
+        """
         return [
             name
             for own in range(length - _MOST_EDITS, length + _MOST_EDITS + 1)
             if tolerance(own) >= max(1, abs(own - length))
-            for name in self._shelves.get((number, own), ())
+            for own_latin in range(latin - tolerance(own), latin + tolerance(own) + 1)
+            if abs((own - own_latin) - (length - latin)) <= tolerance(own)
+            for name in self._shelves.get((number, own, own_latin), ())
         ]
 
 
@@ -160,6 +173,10 @@ def _within_tolerance(key: str, names: list[str]) -> list[tuple[str, int]]:
         return []
     found = process.extract(key, names, scorer=scorer, score_cutoff=cutoff, limit=None)
     return [(name, edits) for name, edits, _ in found if edits <= tolerance(len(name))]
+
+
+def _latin_length(key: str) -> int:
+    return len(key.encode("ascii", "ignore"))
 
 
 def _key(texts: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from tashif.documents.catalogue import Catalogue
@@ -77,6 +78,7 @@ def locate_values(line: str, catalogue: Catalogue) -> list[Span]:
     return catalogue.index(_LineReader).spans(line)
 
 
+_NOTHING = ParsedLine(None, ())
 _DIGIT = re.compile(r"\d")
 _GLUED = re.compile(r"([^\W\d]*)(\d+(?:[.,]\d+)*)/?([^\W\d]*)")
 _BESIDE_NUMBERS = {"x", "usd", "eur", "gbp", "bhd", "kwd", "qar"} | {
@@ -109,6 +111,8 @@ class _LineReader:
         self._tokens = lru_cache(maxsize=65_536)(self._split_word)
         # A name is split as a line is, so that one ending in `x24` is known to end in a number.
         self._items = NameTable(_item_aliases(catalogue), split=self._split_name)
+        # Marks, struck values and the script of digits change a line but not its tokens.
+        self._read_tokens = lru_cache(maxsize=16_384)(self._summarise)
         self.read = lru_cache(maxsize=16_384)(self._read)
 
     def _split_word(self, word: str) -> tuple[Token, ...]:
@@ -135,9 +139,12 @@ class _LineReader:
 
     def _read(self, line: str) -> ParsedLine:
         if not _DIGIT.search(line):
-            return ParsedLine(None, ())
+            return _NOTHING
         words = standing_text(line).split()
-        order, dates = self._interpret([token for word in words for token in self._tokens(word)])
+        return self._read_tokens(tuple(chain.from_iterable(map(self._tokens, words))))
+
+    def _summarise(self, tokens: tuple[Token, ...]) -> ParsedLine:
+        order, dates = self._interpret(list(tokens))
         return ParsedLine(order.item if order else None, tuple([date.iso for date in dates]))
 
     def spans(self, line: str) -> list[Span]:

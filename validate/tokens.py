@@ -22,6 +22,7 @@ _STRUCK = re.compile(
     r"|~~(?=[^\s~])[^~]*[^\s~]~~(?!\S)"
     r"|(?<!\S)-\d[\d.,٫٬]*-(?!\S)"
 )
+_MAY_BE_STRUCK = re.compile(rf"{STROKE}|~~|-(?<!\S-)\d")  # far quicker to look for
 # Vowel marks, tatweel, direction marks and the quotes that OCR makes of specks.
 _IGNORED = (
     "".join(map(chr, (*range(0x64B, 0x653), *range(0x200B, 0x2010), *range(0x202A, 0x202F))))
@@ -29,10 +30,11 @@ _IGNORED = (
 )
 _STRIP = str.maketrans("", "", SMUDGES + _IGNORED)
 _FOLD = TO_WESTERN | str.maketrans("أإآٱةىیکؤئ،–—−⁄", "ااااهييكوي,---/")
+_PLAIN_WORD = re.compile("[A-Za-z]+|[\u0621-\u063f\u0641-\u064a]+")
 _QUARTERS = {"¼": ".25", "½": ".5", "¾": ".75"}
 _FRACTION_AFTER_DIGIT = re.compile(r"(?<=\d)[¼-¾⅐-⅞]")
 # No-break and thin spaces, with which spreadsheets group thousands. A plain one parts two numbers.
-_GROUPING_SPACE = re.compile(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))")
+_GROUPING_SPACE = re.compile(r"[\u00a0\u2009\u202f](?<=\d.)(?=\d{3}(?!\d))")
 _NUMBER_LIKE = re.compile(r"(?<![^\W\d])[\dOl][\dOl.,/:-]*(?![^\W\d])")
 _REPAIR = str.maketrans("Ol", "01")
 _DIGIT = re.compile(r"\d")
@@ -51,7 +53,7 @@ def standing_text(line: str) -> str:
     """Blanks the values marked as struck and closes up grouped digits. Nothing changes place."""
     if not line.isascii():
         line = _GROUPING_SPACE.sub("\u200b", line)
-    if STROKE not in line and "-" not in line and "~~" not in line:
+    if not _MAY_BE_STRUCK.search(line):
         return line
     return _STRUCK.sub(lambda struck: " " * len(struck[0]), line)
 
@@ -59,6 +61,8 @@ def standing_text(line: str) -> str:
 @lru_cache(maxsize=65_536)
 def word_tokens(word: str) -> tuple[Token, ...]:
     """Folds digits, strips stray marks, normalises Arabic letters, repairs O and l in numbers."""
+    if _PLAIN_WORD.fullmatch(word):
+        return (Token(word.lower() if word.isascii() else word.translate(_FOLD), None, False),)
     # Before NFKC, which would spell 2½ as 21/2.
     word = _FRACTION_AFTER_DIGIT.sub(_as_decimals, word.translate(_STRIP))
     word = unicodedata.normalize("NFKC", word).translate(_STRIP).translate(_FOLD)

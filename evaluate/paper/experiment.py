@@ -1,6 +1,8 @@
 """Both searches on each of the experiment's documents, and what they leave to be counted."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from tashif.documents.business import KINDS, generate_document
@@ -62,6 +64,19 @@ def run_documents(settings: PaperSettings) -> Iterator[DocumentRun]:
         yield _run(generate_document(id, settings.seed, builtin_catalogue(), kind), settings)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A search makes no cycles worth finding, and each look for them walks the parser's caches."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def _run(document: Document, settings: PaperSettings) -> DocumentRun:
     def start(strategy: str, trials: list[Trial]) -> TranscriptSearch:
         seed = derive_seed(settings.seed, document.id, strategy)
