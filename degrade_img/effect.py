@@ -42,3 +42,4 @@ class Effect:
     scale: Callable[[float], float] | None = None  # of the final image
     write: Callable[[Page, float, Generator], Page] | None = None  # adds text, and its truth
     wears: Wear = "clarity"
+    applies: Callable[[Sheet], bool] | None = None  # whether it finds anything to work on

@@ -1,6 +1,7 @@
 """Noise and smooth layers, and the ways that effects lay them over a sheet."""
 
 import functools
+import math
 
 import cv2
 import numpy as np
@@ -94,8 +95,9 @@ def tinted(sheet: Sheet, cb: float, cr: float, where: Pixels | None = None) -> S
 
 
 def slip(sheet: Sheet, rng: Generator) -> tuple[int, int]:
-    """How far right and down a second image lies: a fifth to a third of a letter."""
-    right, down = rng.uniform((2.5, 6), (6, 10.5)) * sheet.zoom
+    """How far right and down a second image lies: a quarter to half of a letter."""
+    bearing, length = rng.uniform((0, 7), (1.3, 13)).tolist()
+    right, down = (length * sheet.zoom * part(bearing) for part in (math.cos, math.sin))
     return round(right * rng.choice((-1, 1))), round(down)
 
 

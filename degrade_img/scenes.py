@@ -25,10 +25,12 @@ def _scene(name: str, family: str, medium: Medium, always: str, sometimes: str) 
 
 
 # Whatever happened to a sheet, something then turned it into a file.
-_SCANNED = "skew blur low_resolution sensor_noise jpeg"
-_HELD = "shadow glare blur shake ghosting sensor_noise"
+_SCANNED = "skew vibration blur low_resolution sensor_noise jpeg"
+_HELD = "shadow glare blur shake vibration ghosting sensor_noise"
 _FILLED_IN = "dot_matrix worn_ribbon off_the_line double_strike"
 _COPIED = f"{_FILLED_IN} copied_highlight"
+# Over a line or faded tops, a marker would look like a crossing-out.
+_MARKED = "dot_matrix double_strike marker"
 
 SCENES: dict[str, Scene] = {
     scene.name: scene
@@ -46,28 +48,30 @@ SCENES: dict[str, Scene] = {
             "print",
             "paper",
             "fade head_streaks",
-            f"ink_mottling ink_dropout yellowing paper_texture worn_ribbon off_the_line {_SCANNED}",
+            "ink_mottling ink_dropout yellowing paper_texture crumple worn_ribbon off_the_line "
+            f"{_SCANNED}",
         ),
         _scene(
             "carbon_copy",
             "print",
             "paper",
             "carbon",
-            f"ink_dropout fade paper_texture grime signature {_FILLED_IN} {_SCANNED}",
+            f"ink_dropout fade paper_texture grime crumple signature {_FILLED_IN} {_SCANNED}",
         ),
         _scene(
             "handled_paper",
             "paper",
             "paper",
-            "creases wrinkles",
-            f"grime fade paper_texture stains stamp signature punch_holes {_COPIED} {_SCANNED}",
+            "creases crumple",
+            f"wrinkles grime fade paper_texture stains stamp signature punch_holes "
+            f"{_MARKED} {_SCANNED}",
         ),
         _scene(
             "stored_paper",
             "paper",
             "paper",
             "yellowing damp paper_texture",
-            f"stains bleed_through fade ink_bleed stamp punch_holes {_COPIED} {_SCANNED}",
+            f"crumple stains bleed_through fade ink_bleed stamp punch_holes {_COPIED} {_SCANNED}",
         ),
         _scene(
             "office_scan",
@@ -75,7 +79,7 @@ SCENES: dict[str, Scene] = {
             "paper",
             "skew sensor_noise jpeg",
             "blur low_resolution exposure bleed_through ink_mottling scan_lines stamp signature "
-            f"punch_holes feed_jitter {_COPIED}",
+            f"punch_holes feed_jitter vibration {_COPIED}",
         ),
         _scene(
             "fax",
@@ -90,29 +94,30 @@ SCENES: dict[str, Scene] = {
             "camera",
             "paper",
             "perspective dim_light",
-            f"curl creases wrinkles stamp signature low_resolution sharpen jpeg {_COPIED} {_HELD}",
+            "curl creases crumple wrinkles stamp signature low_resolution sharpen jpeg "
+            f"{_MARKED} {_HELD}",
         ),
         _scene(
             "forwarded_photo",
             "camera",
             "paper",
             "perspective dim_light low_resolution forwarded jpeg",
-            f"curl creases stamp sharpen {_COPIED} {_HELD}",
+            f"curl creases crumple stamp sharpen {_COPIED} {_HELD}",
         ),
         _scene(
             "screenshot",
             "scan",
             "screen",
             "low_resolution jpeg",
-            "forwarded blur exposure sharpen",
+            "forwarded blur exposure sharpen marker",
         ),
         _scene(
             "screen_photo",
             "camera",
             "screen",
             "perspective pixel_grid",
-            "moire ghosting exposure dim_light glare blur shake "
-            "sensor_noise low_resolution forwarded jpeg",
+            "moire ghosting exposure dim_light glare blur shake vibration "
+            "sensor_noise low_resolution forwarded jpeg marker",
         ),
     )
 }

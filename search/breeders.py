@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from tashif.degrade_img.effect import Wear
-from tashif.degrade_img.effects.figures import idle_effects
+from tashif.degrade_img.effects import idle_effects
 from tashif.degrade_img.pipeline import effect_of
 from tashif.degrade_img.scenes import SCENES, Scene
 from tashif.render.shaping import UndrawableError
@@ -62,16 +62,19 @@ class RandomBreeder:
 
     def _without_idle_steps(self, recipe: Recipe) -> Recipe:
         """A stamp that found no room is no step, nor is wear on figures that are not there."""
-        idle = idle_effects(self._trials.clean.print.sheet)
-        recipe = replace(recipe, pixels=tuple(s for s in recipe.pixels if s.effect not in idle))
-        plain = replace(recipe, pixels=tuple(s for s in recipe.pixels if not effect_of(s).write))
-        if plain == recipe:
-            return recipe
         workbench = self._trials.workbench
         try:
-            return plain if workbench.drawing(recipe) is workbench.drawing(plain) else recipe
+            drawing, unstamped = (
+                workbench.drawing(recipe),
+                workbench.drawing(Recipe(recipe.writing)),
+            )
         except UndrawableError:
             return recipe  # its trial refuses it
+        idle = idle_effects(drawing.sheet)
+        steps = [step for step in recipe.pixels if step.effect not in idle]
+        if drawing is unstamped:
+            steps = [step for step in steps if not effect_of(step).write]
+        return replace(recipe, pixels=tuple(steps))
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,14 +90,21 @@ class EvolvingBreeder(RandomBreeder):
     """Steers toward empty cells by the judge's loads, and mutates the elites of filled ones."""
 
     def __init__(
-        self, trials: Trials, scenes: Sequence[Scene], rng: Random, rungs: Sequence[int]
+        self,
+        trials: Trials,
+        scenes: Sequence[Scene],
+        rng: Random,
+        rungs: Sequence[int],
+        reads_to_fill: float,
     ) -> None:
+        """After `reads_to_fill` pages, it fills a cell only if its rung has no page at all."""
         super().__init__(trials, scenes, rng)
         self._rungs = rungs
+        self._reads_to_fill = reads_to_fill
         self._leads: dict[str, _Lead] = {}
         self._starts: Counter[Cell] = Counter()
         self._scene_uses: Counter[str] = Counter()
-        self._pair_uses: Counter[tuple[str, str]] = Counter()
+        self._tried_on_figures: set[tuple[str, ...]] = set()
 
     def child(self, family: str, archive: Archive[Legible]) -> Recipe:
         lead = self._follow(family, archive) or self._fill(family, archive)
@@ -115,6 +125,10 @@ class EvolvingBreeder(RandomBreeder):
 
     def _fill(self, family: str, archive: Archive[Legible]) -> _Lead | None:
         empty = [Cell(family, r) for r in self._rungs if Cell(family, r) not in archive.cells]
+        if self._trials.read >= self._reads_to_fill and len(empty) < len(self._rungs):
+            empty = [
+                cell for cell in empty if all(cell.rung != held.rung for held in archive.cells)
+            ]
         if not empty:
             return None
         cell = min(empty, key=lambda cell: (self._starts[cell], -cell.rung))
@@ -133,7 +147,7 @@ class EvolvingBreeder(RandomBreeder):
         parent = rng.choices([elites[-1], best, rng.choice(elites)], PARENT_ODDS)[0]
         recipe, rung = parent.recipe, parent.cell.rung
         if parent is best or parent is elites[-1]:
-            rung = TOP_RUNG
+            rung = max(self._rungs)
         if rung == TOP_RUNG and parent.fitness < LAGGING * best.fitness and rng.random() < 0.6:
             recipe = with_figures_of(best.recipe, self._in_any_scene(recipe, family), rng)
         if recipe == parent.recipe:
@@ -153,10 +167,11 @@ class EvolvingBreeder(RandomBreeder):
         roll = rng.random()
         # While few values are misread there is no slope to climb, so the figures are tried anew.
         idle = idle_effects(parent.print.drawing.sheet)
-        pairs = [pair for pair in figure_pairs(SCENES[recipe.scene]) if idle.isdisjoint(pair)]
+        pairs = figure_pairs(SCENES[recipe.scene], idle)
+        pairs = [pair for pair in pairs if pair not in self._tried_on_figures]
         if pairs and parent.cell.rung >= TOP_RUNG - 1 and rng.random() < 0.9 - 2 * parent.fitness:
-            pair = min(rng.sample(pairs, len(pairs)), key=self._pair_uses.__getitem__)
-            self._pair_uses[pair] += 1
+            pair = rng.choice(pairs)
+            self._tried_on_figures.add(pair)
             return with_new_figures(recipe, pair, STRENGTHS[TOP_RUNG], rng)
         if roll < 0.25:
             return self._edited(replace(recipe, writing=recipe.writing[: parent.cell.rung - 1]))

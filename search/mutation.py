@@ -1,6 +1,6 @@
 """Ways to make a page recipe: at random, by a small change, by crossing, or by steering."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from itertools import combinations
 from random import Random
@@ -13,6 +13,7 @@ from tashif.degrade_img.step import Damage
 from tashif.search.recipe import Recipe
 
 MOST_STEPS = 9
+MOST_ON_FIGURES = 2  # more would be a heap of filters that no form has met
 MILDEST = 0.03
 # How much severity each kind of wear can take, against the others.
 TOLERANCE: dict[Wear, float] = {"sharpness": 0.85, "clarity": 0.85, "figures": 2.1, "surface": 2.0}
@@ -53,6 +54,9 @@ def _unused(recipe: Recipe) -> list[str]:
 def _with_new(recipe: Recipe, step: Damage, rng: Random) -> Recipe:
     """A full recipe gives up one of the steps that its scene can do without."""
     steps = list(recipe.pixels)
+    on_figures = [s for s in steps if EFFECTS[s.effect].wears == "figures"]
+    if EFFECTS[step.effect].wears == "figures" and len(on_figures) >= MOST_ON_FIGURES:
+        steps.remove(rng.choice(on_figures))
     if len(steps) >= MOST_STEPS:
         spare = [s for s in steps if s.effect not in SCENES[recipe.scene].always]
         plentiful = [s for s in spare if EFFECTS[s.effect].wears in ("clarity", "surface")]
@@ -104,8 +108,10 @@ def with_figures_of(mate: Recipe, recipe: Recipe, rng: Random) -> Recipe:
     return _with_figures(replace(recipe, writing=mate.writing), taken, rng)
 
 
-def figure_pairs(scene: Scene) -> list[tuple[str, str]]:
-    return list(combinations((e for e in scene.sometimes if EFFECTS[e].wears == "figures"), 2))
+def figure_pairs(scene: Scene, idle: Container[str]) -> list[tuple[str, ...]]:
+    """Of the scene's effects on figures; where it has just one, that alone."""
+    effects = [e for e in scene.sometimes if EFFECTS[e].wears == "figures" and e not in idle]
+    return [*combinations(effects, min(2, len(effects)))] if effects else []
 
 
 def with_new_figures(

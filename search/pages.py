@@ -1,5 +1,6 @@
 """The page search: one document's archive of the hardest legible pages, by family and rung."""
 
+import math
 from collections.abc import Sequence
 from random import Random
 
@@ -34,10 +35,12 @@ def search_pages(
     """
     rng = Random(derive_seed(settings.seed, trials.workbench.source.id, "pages"))
     scenes = scenes or scenes_of(trials)
+    # Calls to a target cost time or money, and are there to find its failures.
+    reads_to_fill = settings.pages_read // 2 if settings.target else math.inf
     breeder = (
         RandomBreeder(trials, scenes, rng)
         if settings.strategy == "random"
-        else EvolvingBreeder(trials, scenes, rng, rungs)
+        else EvolvingBreeder(trials, scenes, rng, rungs, reads_to_fill)
     )
     most_tries = tries or TRIES_PER_READ * max(settings.pages_read, 20)
     may_overrun = settings.target is None and settings.strategy == "evolve"

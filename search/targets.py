@@ -1,7 +1,8 @@
-"""What the search tries to make fail. A target's error runs from 0 to 1, at most 1 a field."""
+"""What the search tries to make fail. A target's error runs from 0 to 1."""
 
 from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
@@ -9,23 +10,30 @@ from tashif.documents.model import KEY_ROLES
 from tashif.ocr.cleaning import EvenPage
 from tashif.ocr.engines import Engine
 from tashif.ocr.guided import read_field, read_uncleaned
-from tashif.render.page import Page, PlacedField
+from tashif.render.page import Page, PlacedField, Run
 from tashif.search.workbench import Print
 from tashif.textops.distance import grapheme_edits
 from tashif.textops.normal_forms import normalize
 from tashif.validate.legibility.judge import Verdict
 
-Target = Callable[[Print, Verdict], float]
+
+class Misreading(NamedTuple):
+    error: float
+    reply: str = ""  # of an engine that read the whole image
+
+
+Target = Callable[[Print, Verdict], Misreading]
 
 # A page without key fields is sampled: this many characters, in runs spread evenly over it.
 SAMPLED_CHARACTERS = 220
 MOST_KEY_FIELDS = 40
+UNREAD = 0.5  # the error on a clean page above which an engine has no model for a language
 
 
-def guided_error(print: Print, verdict: Verdict) -> float:
+def guided_error(print: Print, verdict: Verdict) -> Misreading:
     """The guided reading's error on the key fields. Kept pages are later read in full."""
     errors = [_error(verdict.page, field) for field in probes(print.drawing.page)]
-    return fmean(errors) if errors else 0.0
+    return Misreading(fmean(errors) if errors else 0.0)
 
 
 def _error(page: EvenPage, field: PlacedField) -> float:
@@ -53,36 +61,49 @@ def probes(page: Page) -> list[PlacedField]:
 
 
 class EngineTarget:
-    """Any engine, shown the image alone."""
+    """Any engine, shown the image alone. Its first page has to be the clean one."""
 
     def __init__(self, engine: Engine, languages: Sequence[str]) -> None:
         self._engine = engine
         self._languages = languages
         self._first_reply: str | None = None
-        self.last_reply = ""
+        self._unread: set[str] = set()
 
-    def __call__(self, print: Print, verdict: Verdict) -> float:
-        self.last_reply = self._engine.read(print.file()[0], self._languages).text
-        if self._first_reply is None:
-            self._first_reply = self.last_reply
+    def __call__(self, print: Print, verdict: Verdict) -> Misreading:
+        reply = self._engine.read(print.file()[0], self._languages).text
         page = print.drawing.page
-        wanted = [field.text for field in page.fields if field.status != "struck"]
+        runs = [run for field in page.fields if field.status != "struck" for run in field.runs]
+        if self._first_reply is None:
+            self._first_reply = reply
+            self._unread = _unread_languages(runs, reply)
+        if runs:
+            wanted = [run.text for run in runs if run.language not in self._unread]
+            return Misreading(missing_share(wanted, reply), reply)
         # A scan with no transcript is held to the engine's own reading of the original.
         lines = normalize(page.truth or self._first_reply, keep_lines=True).splitlines()
-        return field_error(wanted or lines, self.last_reply, case_blind=not wanted)
+        return Misreading(missing_share(lines, reply, case_blind=True), reply)
 
 
-def field_error(fields: Sequence[str], reply: str, case_blind: bool = False) -> float:
-    """How much of each field is missing from the reply, wherever it stands there."""
+def _unread_languages(runs: Sequence[Run], reply: str) -> set[str]:
+    """Those that an engine cannot read even when clean. They would only add noise to its error."""
+    languages = {run.language for run in runs}
+    unread = {
+        language
+        for language in languages
+        if missing_share([run.text for run in runs if run.language == language], reply) > UNREAD
+    }
+    return unread if unread != languages else set()
+
+
+def missing_share(texts: Sequence[str], reply: str, case_blind: bool = False) -> float:
+    """How much of the texts is missing from the reply, wherever each stands there."""
 
     def squeezed(text: str) -> str:
         text = "".join(normalize(text).split())
         return text.casefold() if case_blind else text
 
     found = squeezed(reply)
-    # Padded, so that a reply shorter than a field is not taken for a match of the whole.
-    scores = [
-        fuzz.partial_ratio(field, found.center(len(found) + 2 * len(field), "\0"))
-        for field in filter(None, map(squeezed, fields))
-    ]
-    return 1 - fmean(scores) / 100 if scores else 0.0
+    wanted = [*filter(None, map(squeezed, texts))]
+    # Padded, so that a reply shorter than a text is not taken for a match of the whole.
+    scores = [fuzz.partial_ratio(w, found.center(len(found) + 2 * len(w), "\0")) for w in wanted]
+    return 1 - fmean(scores, [*map(len, wanted)]) / 100 if wanted else 0.0

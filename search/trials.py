@@ -14,6 +14,9 @@ from tashif.search.rungs import rung_of
 from tashif.search.targets import Target
 from tashif.search.workbench import Print, Workbench
 
+# Where a reader makes no error yet, the damage itself gives the search a slope to climb.
+DAMAGE_WEIGHT = 0.15
+
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
@@ -59,7 +62,8 @@ class Trials:
         self.attempts: dict[Recipe, Attempt] = {}
         self.read = 0
         print, verdict = workbench.undamaged()
-        self.clean = Legible(Attempt(Recipe()), print, target(print, verdict), 0.0, self._reply())
+        error, reply = target(print, verdict)
+        self.clean = Legible(Attempt(Recipe()), print, error, 0.0, reply)
 
     def __call__(self, recipe: Recipe) -> Legible | None:
         if recipe in self.attempts:
@@ -81,12 +85,9 @@ class Trials:
         if refusal:
             return None
         self.read += 1
-        error = self._target(print, verdict)
-        fitness = round(max(0.0, error - self.clean.error), 6)
-        return Legible(attempt, print, error, fitness, self._reply())
-
-    def _reply(self) -> str:
-        return str(getattr(self._target, "last_reply", ""))
+        error, reply = self._target(print, verdict)
+        fitness = max(0.0, error - self.clean.error) + DAMAGE_WEIGHT * verdict.damage
+        return Legible(attempt, print, error, round(fitness, 6), reply)
 
     def counts(self) -> SearchCounts:
         attempts = self.attempts.values()

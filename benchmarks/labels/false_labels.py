@@ -24,6 +24,7 @@ from tashif.search.pages import search_pages
 from tashif.search.rungs import rung_of
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import PageSource
+from tashif.search.targets import Misreading
 from tashif.search.trials import Trials
 from tashif.search.workbench import Print, Workbench
 from tashif.validate.legibility.judge import Finding
@@ -37,7 +38,7 @@ RARE_KINDS_FIRST = (4, 6, 6, 4, 4, 1, 1, 1, 1, 1)
 def legible_prints(source: PageSource, seed: int, tries: int) -> Iterator[tuple[Print, int]]:
     workbench = Workbench(source)
     # With damage as the fitness the search presses against the judge, and needs no OCR.
-    trials = Trials(workbench, lambda print, verdict: verdict.damage)
+    trials = Trials(workbench, lambda print, verdict: Misreading(verdict.damage))
     search_pages(trials, SearchSettings(seed), tries=tries)
     for attempt in trials.attempts.values():
         if not attempt.refusal:

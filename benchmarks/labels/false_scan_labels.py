@@ -38,7 +38,9 @@ def losses(luma: Pixels, em: float, rng: Random) -> Iterator[tuple[str, Box, Pix
             continue
         box = box.grown(1, 1).clipped(*luma.shape[::-1])
         blob = (labels[box.slices] == label).astype(np.uint8)
-        if blob.any() and near_letters[box.slices].any():
+        # A third of a letter's box may hold next to none of its ink, and wiping that loses nothing.
+        is_a_loss = not is_letter[label] or blob.sum() >= (0.12 * em) ** 2
+        if is_a_loss and near_letters[box.slices].any():
             yield "stroke" if is_letter[label] else "point", box, cv2.dilate(blob, np.ones((3, 3)))
 
 

@@ -3,6 +3,9 @@
 It reads one page of each document and rung, with the families in turn, and each document's hardest
 page by its search's own measure. Each word is scored against the part of the reply that is most
 like it, so neither reading order nor what RapidOCR makes of Arabic counts.
+
+RapidOCR takes a Latin word and an Arabic one close beside it for one line, and then often drops
+both, on clean pages too. So the error is given on all Latin words, and on those clear of Arabic.
 """
 
 import argparse
@@ -11,13 +14,17 @@ from functools import partial
 from pathlib import Path
 
 import harness
-from audit import opened, rapidocr
+import numpy as np
+from audit import ARABIC_VALUE, opened, rapidocr
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from tashif.dataset.schema import Sample
+from tashif.search.results import Polygon
 from tashif.textops.distance import EditCount
 from tashif.textops.normal_forms import normalize
+
+NEAR = 2.5
 
 
 def latin_edits(words: list[str], reply: str) -> EditCount:
@@ -32,12 +39,28 @@ def latin_edits(words: list[str], reply: str) -> EditCount:
     return EditCount(edits, sum(map(len, words)))
 
 
-def score(folder: Path, sample: Sample) -> EditCount:
+def are_neighbours(first: Polygon, second: Polygon) -> bool:
+    """Whether the second comes onto the first's line, within NEAR of its heights."""
+    points = np.array(first, float)
+    along = points[len(points) // 2 - 1] - points[0]
+    width, height = float(np.hypot(*along)), float(np.hypot(*(points[-1] - points[0])))
+    axes = np.array([along, [-along[1], along[0]]]) / width
+    x, y = axes @ (np.array(second, float) - points[0]).T
+    beside = x.max() > -NEAR * height and x.min() < width + NEAR * height
+    return bool(beside and y.min() < height / 2 < y.max())
+
+
+def latin_words(fields: list) -> list[str]:
+    words = (word for field in fields for word in field.text.split())
+    return [word for word in words if word.isascii() and any(map(str.isalnum, word))]
+
+
+def score(folder: Path, sample: Sample) -> tuple[EditCount, EditCount]:
     reply = rapidocr().read(opened(folder).image(sample), sample.languages).text
     fields = [f for f in opened(folder).annotation(sample).fields if f.status != "struck"]
-    words = (word for field in fields for word in field.text.split())
-    latin = [word for word in words if word.isascii() and any(map(str.isalnum, word))]
-    return latin_edits(latin, normalize(reply))
+    arabic = [field.polygon for field in fields if ARABIC_VALUE.search(field.text)]
+    clear = [f for f in fields if not any(are_neighbours(f.polygon, other) for other in arabic)]
+    return tuple(latin_edits(latin_words(some), normalize(reply)) for some in (fields, clear))
 
 
 def one_a_rung(samples: tuple[Sample, ...]) -> dict[str, list[Sample]]:
@@ -64,11 +87,11 @@ def main() -> None:
     wanted = {sample.id: sample for group in groups.values() for sample in group}
     scores = harness.run(partial(score, given.set), wanted.values(), given.jobs)
     by_id = dict(zip(wanted, scores, strict=True))
-    rows = (
-        [name, len(group), f"{sum((by_id[s.id] for s in group), EditCount()).rate:.2%}"]
-        for name, group in groups.items()
-    )
-    harness.table([given.set.name, "Pages", "Character errors"], rows)
+    rows = []
+    for name, group in groups.items():
+        totals = [sum((by_id[s.id][n] for s in group), EditCount()) for n in (0, 1)]
+        rows.append([name, len(group), *(f"{t.rate:.2%} of {t.length}" for t in totals)])
+    harness.table([given.set.name, "Pages", "All Latin words", "Clear of Arabic"], rows)
 
 
 if __name__ == "__main__":

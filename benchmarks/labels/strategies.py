@@ -1,5 +1,6 @@
 """Evolution against the random strategy, at an equal number of pages tried.
 
+The harder page is the one with more errors; the damage that fitness also counts is left out.
 It also judges random pages of rung 4's strength, as a generator without checks would ship them.
 """
 
@@ -34,7 +35,7 @@ def compare(seed: int, tries: int, number: int) -> Outcome:
     for strategy in ("evolve", "random"):
         trials = Trials(workbench, guided_error)
         archive = search_pages(trials, SearchSettings(seed, strategy=strategy), tries=tries)
-        hardest.append(archive.hardest[0].fitness)
+        hardest.append(archive.hardest[0].error - trials.clean.error)
     rng = Random(seed * 1000 + number)
     scenes = rng.choices(scenes_of(trials), k=UNCHECKED_PAGES)
     prints = (workbench.print(random_recipe(s, STRENGTHS[TOP_RUNG], rng)) for s in scenes)
@@ -53,7 +54,7 @@ def main() -> None:
     ties = sum(outcome.evolved == outcome.random for outcome in outcomes)
     evolved, random = fmean(o.evolved for o in outcomes), fmean(o.random for o in outcomes)
     print(f"\nEvolution wins {wins} and ties {ties} of {len(outcomes)}.")
-    print(f"Mean fitness of the hardest page: {evolved:.3f} against {random:.3f}.")
+    print(f"Mean error added by the hardest page: {evolved:.3f} against {random:.3f}.")
     loads = [load for outcome in outcomes for load in outcome.loads]
     failed, far = (sum(load > limit for load in loads) for limit in (1, 1.5))
     print(f"Of {len(loads)} unchecked pages, {failed} fail a check, {far} by half its limit again.")

@@ -83,6 +83,18 @@ def ghosting(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return sheet.with_luma(cv2.addWeighted(sheet.luma, 1 - share, second, share, 0))
 
 
+def vibration(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    """Scanners and phones take a page row by row, so a shaking one draws upright strokes wavy."""
+    period, phase = rng.uniform((11 * sheet.zoom, 0), (17 * sheet.zoom, 2 * math.pi)).tolist()
+    rows = np.arange(sheet.size[1], dtype=np.float32)[:, None]
+    sway = np.sin(2 * math.pi * rows / period + phase) * (0.25 + 1.05 * severity**0.6) * sheet.zoom
+    x = np.arange(sheet.size[0], dtype=np.float32) + sway
+    y = np.repeat(rows, sheet.size[0], axis=1)
+    return sheet.with_luma(
+        cv2.remap(sheet.luma, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    )
+
+
 def pixel_grid(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     pitch = float(rng.uniform(5, 8.5)) * sheet.zoom
     columns, rows = (
@@ -126,6 +138,7 @@ EFFECTS = (
     Effect("moire", Stage.LIGHT, "Bands from photographing a screen", moire),
     Effect("pixel_grid", Stage.LIGHT, "A screen's own pixels show", pixel_grid),
     Effect("ghosting", Stage.LENS, "A faint second image, from glass or a jolt", ghosting),
+    Effect("vibration", Stage.LENS, "Wavy strokes from a shaking scanner or phone", vibration),
     Effect("blur", Stage.LENS, "Out of focus", blur, wears="sharpness"),
     Effect("shake", Stage.LENS, "The hand moved", shake, wears="sharpness"),
     Effect(

@@ -6,13 +6,16 @@ easy. These effects are what makes them hard. A scan has no known figures, and t
 
 from collections.abc import Iterable, Iterator
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.sheet import Figure, Sheet
+from tashif.degrade_img.sheet import Figure, Sheet, as_pixels
 from tashif.render.page import Pixels
+
+MARKERS = ((-34, -30), (8, 44), (40, -34), (-46, 30))  # Cb and Cr: green, pink, blue, orange
 
 
 def _places(sheet: Sheet, beside: float, above: float) -> Iterator[Figure]:
@@ -100,22 +103,36 @@ def copied_highlight(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return sheet.with_luma(luma)
 
 
+def marker(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    colour = MARKERS[rng.integers(len(MARKERS))]
+    too_high = float(rng.uniform(0.3, 0.6))
+    ink = layers.blank(sheet.size, 0)
+    for box, baseline, *_ in _with_tops_to_spare(sheet.figures):
+        height = baseline - box.top
+        ends = box.top + height * (0.5 - too_high + rng.uniform(-0.08, 0.08, 2))
+        start, end = (box.left + 2, round(ends[0])), (box.right - 2, round(ends[1]))
+        cv2.line(ink, start, end, (255,), max(1, round(0.75 * height)), cv2.LINE_AA)
+    soft = layers.blurred(ink, 0.8 * sheet.zoom)
+    light = cv2.bitwise_not(cv2.convertScaleAbs(soft, alpha=0.08 + 0.42 * severity**0.7))
+    return layers.tinted(layers.shaded(sheet, as_pixels(light)), *colour, soft)
+
+
+def _has_figures(sheet: Sheet) -> bool:
+    return bool(sheet.figures)
+
+
+def _has_tops(sheet: Sheet) -> bool:
+    return any(_with_tops_to_spare(sheet.figures))
+
+
 EFFECTS = tuple(
-    Effect(paint.__name__, stage, summary, paint, wears="figures")
-    for paint, stage, summary in (
-        (dot_matrix, Stage.INK, "Figures filled in by a pin printer"),
-        (worn_ribbon, Stage.INK, "The tops of Western figures barely print"),
-        (off_the_line, Stage.INK, "A line of the form runs along Western figures' tops"),
-        (double_strike, Stage.INK, "The form slipped, and its figures printed twice"),
-        (copied_highlight, Stage.INK, "Highlighter on the figures, copied as a dot screen"),
+    Effect(paint.__name__, Stage.INK, summary, paint, wears="figures", applies=applies)
+    for paint, applies, summary in (
+        (dot_matrix, _has_figures, "Figures filled in by a pin printer"),
+        (worn_ribbon, _has_tops, "The tops of Western figures barely print"),
+        (off_the_line, _has_tops, "A line of the form runs along Western figures' tops"),
+        (double_strike, _has_figures, "The form slipped, and its figures printed twice"),
+        (copied_highlight, _has_figures, "Highlighter on the figures, copied as a dot screen"),
+        (marker, _has_tops, "A marker swiped carelessly across Western figures"),
     )
 )
-
-
-def idle_effects(sheet: Sheet) -> frozenset[str]:
-    """Those of this file that find nothing to work on in a sheet."""
-    if not sheet.figures:
-        return frozenset(effect.name for effect in EFFECTS)
-    if not any(_with_tops_to_spare(sheet.figures)):
-        return frozenset((worn_ribbon.__name__, off_the_line.__name__))
-    return frozenset()

@@ -11,6 +11,7 @@ from tashif.degrade_img import layers
 from tashif.degrade_img.augraphy_bridge import augment
 from tashif.degrade_img.effect import Effect, Stage
 from tashif.degrade_img.geometry import Bend, Pose
+from tashif.degrade_img.relief import Relief, surface
 from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, resized
 
 
@@ -125,6 +126,23 @@ def wrinkles(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return layers.shaded(sheet, layers.to_pixels(0.96 - 0.17 * severity + relief))
 
 
+def _relief(severity: float, rng: Generator) -> Relief:
+    steepest = 0.06 + 0.5 * severity
+    bearing = float(rng.uniform(-0.7, 0.7))  # a page is mostly seen from its foot
+    lean = steepest * math.sin(bearing), steepest * math.cos(bearing)
+    return Relief(int(rng.integers(2**31)), lean)
+
+
+def crumple_pose(pose: Pose, severity: float, rng: Generator) -> Pose:
+    return replace(pose, relief=_relief(severity, rng))
+
+
+def crumple_shading(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    down, across = np.gradient(surface(_relief(severity, rng).seed, sheet.size))
+    facing = np.tanh(3 * (down + 0.6 * across)) * (0.02 + 0.11 * severity)
+    return layers.shaded(sheet, layers.to_pixels(0.97 - 0.12 * severity + facing))
+
+
 EFFECTS = (
     Effect("paper_texture", Stage.PAPER, "Grey, fibrous paper", paper_texture),
     Effect(
@@ -145,6 +163,14 @@ EFFECTS = (
     Effect("stains", Stage.PAPER, "Spilt tea and the rings of cups", stains, wears="surface"),
     Effect("grime", Stage.PAPER, "Dirt from hands and shelves", grime, wears="surface"),
     Effect("wrinkles", Stage.PAPER, "A sheet crumpled and smoothed out", wrinkles, wears="surface"),
+    Effect(
+        "crumple",
+        Stage.PAPER,
+        "A sheet that no longer lies flat, whose lines wander",
+        crumple_shading,
+        crumple_pose,
+        wears="surface",
+    ),
     Effect(
         "creases",
         Stage.PAPER,

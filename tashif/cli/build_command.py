@@ -67,7 +67,8 @@ if TYPE_CHECKING:
     "--target-calls",
     type=click.IntRange(2),
     metavar="N",
-    help="Read this many pages of each document, whatever the effort.",
+    help="Read this many pages of each document, whatever the effort. Without --target, a search "
+    "goes on while a rung is missing.",
 )
 @engine_options("--target", help="Search for pages that are hard for this:", languages=False)
 def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:

@@ -23,7 +23,7 @@ from tashif.render.page import Box
 from tashif.search.mutation import random_recipe
 
 ON_PIXELS = [name for name, effect in EFFECTS.items() if not effect.write]
-POSES = ["skew", "perspective", "curl", "creases", "low_resolution"]
+POSES = ["skew", "perspective", "curl", "creases", "crumple", "low_resolution"]
 
 
 def note(number=0):
@@ -104,13 +104,23 @@ def test_scenes_cover_every_effect_and_family_and_screens_are_never_paper():
     assert {name for scene in SCENES.values() for name in scene.effects} == set(EFFECTS)
     assert {scene.family for scene in scenes_for("paper")} == set(FAMILIES)
     on_screens = {name for scene in scenes_for("screen") for name in scene.effects}
-    assert not on_screens & {"creases", "wrinkles", "curl", "stains", "stamp", "fade", "fax"}
+    assert not on_screens & {
+        "creases",
+        "crumple",
+        "wrinkles",
+        "curl",
+        "stains",
+        "stamp",
+        "fade",
+        "fax",
+    }
 
 
-def test_every_polygon_holds_its_word_on_a_page_turned_ten_degrees_and_folded():
+@pytest.mark.parametrize("bent_by", ["creases", "crumple"])
+def test_every_polygon_holds_its_word_on_a_page_turned_ten_degrees_and_bent(bent_by):
     page = note()
     words = [word for field in page.fields for word in field.words]
-    steps = [Damage("creases", 1.0, 1), Damage("skew", 1.0, 1)]
+    steps = [Damage(bent_by, 1.0, 1), Damage("skew", 1.0, 1)]
     geometry = geometry_of(page.size, steps)
     assert abs(geometry.pose.angle) == pytest.approx(10)
     ink = np.full(page.image.shape[:2], 255, np.uint8)
@@ -141,6 +151,16 @@ def test_a_point_lands_where_the_geometry_says(severities, seed):
         top + 0.5 + moments["m01"] / moments["m00"],
     )
     assert found == pytest.approx((x, y), abs=0.5)
+
+
+@given(st.integers(0, 999), st.sampled_from([(1240, 1754), (450, 1000), (900, 60)]))
+def test_a_crumple_never_folds_print_over_or_off_the_image(seed, size):
+    geometry = geometry_of(size, [Damage("crumple", 1.0, seed)])
+    grid = np.stack(np.meshgrid(*(np.arange(0.0, side, 10) for side in size)), axis=-1)
+    moved = geometry.to_image(grid)
+    assert np.diff(moved[..., 0], axis=1).min() > 5 < np.diff(moved[..., 1], axis=0).min()
+    assert (moved > -0.5).all()
+    assert (moved < np.array(geometry.size) + 0.5).all()
 
 
 def test_a_stamp_puts_its_words_in_the_truth():

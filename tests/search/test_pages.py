@@ -1,22 +1,27 @@
 """The page search: what it keeps, and that its steering is worth having."""
 
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.scenes import SCENES
 from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import EngineError
+from tashif.ocr.engines import EngineSpec
+from tashif.ocr.engines.base import Reply
 from tashif.render.look import Look
 from tashif.search import mutation
 from tashif.search.pages import search_pages
 from tashif.search.replay import recheck, replay
+from tashif.search.rungs import rung_of
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
-from tashif.search.targets import field_error
+from tashif.search.targets import EngineTarget, Misreading, missing_share
 from tashif.search.trials import Trials
 from tashif.search.workbench import Workbench
 
@@ -28,7 +33,7 @@ def workbench():
 
 
 def by_damage(print, verdict):
-    return verdict.damage
+    return Misreading(verdict.damage)
 
 
 @pytest.fixture(scope="module")
@@ -60,18 +65,38 @@ def test_only_legible_pages_reach_the_target_and_within_its_budget(workbench):
 
     def target(print, verdict):
         verdicts.append(verdict)
-        return verdict.damage
+        return Misreading(verdict.damage)
 
     search_pages(Trials(workbench, target), SearchSettings(2, strategy="random", target_calls=7))
     assert len(verdicts) == 7
     assert all(verdict.legible for verdict in verdicts)
 
 
+def test_a_small_budget_of_calls_reaches_every_rung_and_goes_mostly_to_the_top(workbench):
+    trials = Trials(workbench, by_damage)
+    archive = search_pages(trials, SearchSettings(2, target=EngineSpec("any"), target_calls=17))
+    read = [attempt for attempt in trials.attempts.values() if not attempt.refusal]
+    assert {cell.rung for cell in archive.cells} == {1, 2, 3, 4}
+    assert sum(rung_of(attempt.damage) == 4 for attempt in read) > len(read) / 3
+
+
+def test_a_script_that_the_target_never_reads_is_no_part_of_its_error():
+    catalogue = builtin_catalogue()
+    document = generate_document("note", 4, catalogue, "delivery_note")
+    clean = Workbench(DrawnSource(document, Look(), catalogue)).undamaged()
+    runs = [run for field in clean[0].drawing.page.fields for run in field.runs]
+    latin = [run.text for run in runs if run.language == "eng"]
+    assert 0 < len(latin) < len(runs)
+    replies = iter([" ".join(latin), " ".join(latin[::2])])
+    target = EngineTarget(SimpleNamespace(read=lambda *_: Reply(next(replies))), ["eng"])
+    assert target(*clean).error == 0 < target(*clean).error
+
+
 def test_a_crash_of_the_target_is_never_a_score(workbench):
     def crashing(print, verdict):
         if print.recipe.pixels:
             raise EngineError("out of memory")
-        return 0.0
+        return Misreading(0.0)
 
     with pytest.raises(EngineError):
         search_pages(Trials(workbench, crashing), SearchSettings(2))
@@ -94,9 +119,15 @@ def test_recipes_stay_within_their_scene_however_they_are_bred(name, mate_name, 
         effects = [step.effect for step in recipe.pixels]
         assert set(scene.always) <= set(effects) <= set(scene.effects)
         assert len(set(effects)) == len(effects) <= mutation.MOST_STEPS
+        assert sum(EFFECTS[e].wears == "figures" for e in effects) <= mutation.MOST_ON_FIGURES
         assert all(0 < step.severity <= 1 for step in recipe.pixels)
 
 
 def test_an_engine_is_charged_for_each_field_wherever_it_stands():
-    assert field_error(["rice", "46.50"], "46.50 | rice") == 0
-    assert 0 < field_error(["rice", "46.50"], "rice 4650") < field_error(["rice", "46.50"], "") == 1
+    assert missing_share(["rice", "46.50"], "46.50 | rice") == 0
+    assert (
+        0
+        < missing_share(["rice", "46.50"], "rice 4650")
+        < missing_share(["rice", "46.50"], "")
+        == 1
+    )

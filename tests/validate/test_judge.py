@@ -172,3 +172,36 @@ def test_a_scan_keeps_its_points_however_faint_it_came(strength):
     assert judge.verdict(dimmer, FLAT).legible
     dimmer[page.fields[0].words[0].glyphs[2].box.grown(1, 1).slices] = 175
     assert not judge.verdict(dimmer, FLAT).legible
+
+
+def veiled(luma, box, share):
+    luma = luma.copy()
+    band = luma[box.top - 7 : box.top + 9, box.left - 8 : box.right + 8]
+    band[:] = band * (1 - share)
+    return luma
+
+
+def test_a_figure_is_read_through_a_marker_but_not_through_a_dark_one():
+    page = drawn("46.50", LATIN, "eng")
+    box = page.fields[0].box
+    assert passes(page, veiled(luma_of(page), box, 0.35), noise=2)
+    assert not passes(page, veiled(luma_of(page), box, 0.75), noise=2)
+
+
+@pytest.mark.parametrize("other", ["46.60", "45.50", "48.50", "46,50", "struck"])
+def test_a_marker_hides_no_forgery(other):
+    page = drawn("46.50", LATIN, "eng")
+    box = page.fields[0].box
+    luma = luma_of(page if other == "struck" else drawn(other, LATIN, "eng"))
+    if other == "struck":
+        luma[box.top + 9 : box.top + 11, box.left - 5 : box.right + 5] = 25
+    assert not passes(page, veiled(luma, box, 0.35), noise=2)
+
+
+@pytest.mark.parametrize("side", [1, 2, 3])
+def test_dust_on_a_scan_is_no_damage(side):
+    scan = luma_of(drawn("46.50", LATIN, "eng"))
+    scan[79 : 79 + side, 80 : 80 + side] = 20
+    judge = Judge.of_scan(scan, 28)
+    assert any(piece.box.height <= side for piece in judge.pieces)
+    assert judge.verdict(scan, FLAT).damage < 0.01

@@ -11,15 +11,17 @@ import numpy as np
 from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.sheet import USUAL_EM, grey
-from tashif.ocr.cleaning import EvenPage
+from tashif.ocr.cleaning import Darkness, EvenPage
 from tashif.render.page import Box, Page, Pixels
-from tashif.validate.legibility.checks import BLUR_CHECKS, loads
+from tashif.validate.legibility.checks import BLUR_CHECKS, Load, loads
 from tashif.validate.legibility.drawn_pieces import drawn_pieces
-from tashif.validate.legibility.fit import fit_piece, page_optics
+from tashif.validate.legibility.fit import Fit, fit_piece, page_optics
 from tashif.validate.legibility.piece import Piece, glance_at
 from tashif.validate.legibility.scan_pieces import scan_pieces
+from tashif.validate.legibility.veil import unveiled, veil_over
 
 OPTICS_SAMPLES = 5
+SECOND_LOOK = 0.75  # the load above which a veil is looked for
 FEWEST_FINDINGS = 20  # even of a refused page, so that the search learns by how much it missed
 
 # A word's damage is one minus its likeness to its clean self, plus shares of the contrast lost and
@@ -27,6 +29,7 @@ FEWEST_FINDINGS = 20  # even of a refused page, so that the search learns by how
 # their worst eighth, plus a share of the geometry's strain. Any change here moves the rungs.
 CONTRAST_WEIGHT = 0.08
 LOAD_WEIGHT = 0.12
+SPECK = 0.3  # in ems
 IDLE_LOAD = 0.25  # about what an undamaged word has
 GEOMETRY_WEIGHT = 0.04
 
@@ -111,7 +114,9 @@ class Judge:
             refused |= finding.is_fault
             if refused and len(findings) >= FEWEST_FINDINGS:
                 break
-        damages = sorted(finding.damage for finding in findings)
+        # Dust has no shape to lose, and its likeness to itself is chance.
+        shapely = [f for f in findings if max(f.box.width, f.box.height) > SPECK * self._em]
+        damages = sorted(finding.damage for finding in shapely or findings)
         damage = (fmean(damages) + fmean(damages[len(damages) * 7 // 8 :])) / 2
         damage += GEOMETRY_WEIGHT * geometry.pose.strain
         highest: dict[Wear, float] = {}
@@ -128,7 +133,7 @@ class Judge:
             seen = page.darkness(piece.window)
             fit = fit_piece(piece, seen, optics)
             paper = page.paper_level(piece.box)
-            measured = [(check, round(load, 3)) for check, load in loads(piece, fit, paper, scale)]
+            measured = _measured(piece, seen, fit, paper, scale)
             check, load = max(measured, key=itemgetter(1))
             blur = max(load for check, load in measured if check in BLUR_CHECKS)
             noise = max(load for check, load in measured if check not in BLUR_CHECKS)
@@ -142,9 +147,22 @@ class Judge:
             yield Finding(piece.field, piece.text, piece.box, check, load, damage, worn)
 
 
+def _measured(piece: Piece, seen: Darkness, fit: Fit, paper: float, scale: float) -> list[Load]:
+    """A piece that is near a limit is looked at once more, through any veil that lies over it."""
+    views = [[*loads(piece, fit, paper, scale)]]
+    is_near = max(load for _, load in views[0]) > SECOND_LOOK
+    if is_near and (veil := veil_over(piece, seen, fit)) is not None:
+        through = fit_piece(piece, unveiled(seen, veil), fit.optics)
+        views.append([*loads(piece, through, paper * (1 - float(veil.max())), scale)])
+    best = min(views, key=lambda view: max(load for _, load in view))
+    return [(check, round(load, 3)) for check, load in best]
+
+
 def _scales(pieces: Sequence[Piece], geometry: Geometry) -> list[float]:
     """At each piece, the final image's pixels to one of the page's, in the worse direction."""
-    corners = np.array([piece.box[:2] for piece in pieces], float)
-    at, right, below = (geometry.to_image(corners + step) for step in ((0, 0), (1, 0), (0, 1)))
-    lengths = np.minimum(np.linalg.norm(right - at, axis=1), np.linalg.norm(below - at, axis=1))
-    return [float(length) for length in lengths]
+    boxes = np.array([piece.box for piece in pieces], float)
+    # A crumpled page can pinch one part of a word, so several places along it are measured.
+    places = np.linspace(boxes[:, :2], boxes[:, 2:], 5, axis=1)
+    at, right, below = (geometry.to_image(places + step) for step in ((0, 0), (4, 0), (0, 4)))
+    lengths = np.minimum(np.linalg.norm(right - at, axis=2), np.linalg.norm(below - at, axis=2))
+    return [float(length) / 4 for length in lengths.min(axis=1)]

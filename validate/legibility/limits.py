@@ -39,6 +39,11 @@ INDIC_NUMBERS = replace(WORDS, stroke_lost=0.5)  # several differ by one small t
 FEWEST_GREY_LEVELS = 36  # between ink and paper
 PLAIN_NOISE = 0.36  # where no dot has a meaning
 
+# Shares of the light that a veil, such as a stain, may take and still be seen through.
+FAINTEST_VEIL = 0.14
+DARKEST_VEIL = 0.4
+NARROWEST_VEIL = (0.36, 0.5)  # its height and width in ems; anything thinner could be a stroke
+
 # Shares of a dot that may go from a mark, or appear where it would be read as one.
 MARK_LOST = 0.55
 MARK_GAINED = 0.5
