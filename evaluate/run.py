@@ -133,7 +133,8 @@ def _check_ladder(
     if not any(cases.read_expected(loaded, entry, task).has_values for entry in on_rungs):
         raise InputError(
             f"--min-accuracy needs samples with a rung and an answer, and {loaded.root} has none. "
-            "`tashif build` makes such a set."
+            "`tashif build` gives answers to the documents that it draws, and to --scans that "
+            "come with --records."
         )
 
 

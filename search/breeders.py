@@ -30,7 +30,7 @@ STRENGTHS = {1: 0.08, 2: 0.15, 3: 0.22, 4: 0.3}  # a first guess at each rung's 
 NEAR_THE_LIMIT = 0.94  # the load that steering aims at
 # How a severity has to change with the wished change of its load, as a power.
 RESPONSES: dict[Wear, float] = {"sharpness": 1.1, "clarity": 0.7, "figures": 0.8}
-PARENT_ODDS = (0.55, 0.37, 0.08)  # a family's top elite, the hardest page of all, any of its elites
+PARENT_ODDS = (0.45, 0.5, 0.05)  # a family's top elite, the hardest page of all, any of its elites
 LAGGING = 0.75  # of the best fitness: below it, a family borrows from the hardest page
 
 
@@ -75,6 +75,11 @@ class RandomBreeder:
         if drawing is unstamped:
             steps = [step for step in steps if not effect_of(step).write]
         return replace(recipe, pixels=tuple(steps))
+
+
+def _unspent(page: Legible) -> float:
+    """The odds that figures can still add to the error, of which they hold two fifths."""
+    return 0.9 - 2 * page.fitness
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,7 +174,7 @@ class EvolvingBreeder(RandomBreeder):
         idle = idle_effects(parent.print.drawing.sheet)
         pairs = figure_pairs(SCENES[recipe.scene], idle)
         pairs = [pair for pair in pairs if pair not in self._tried_on_figures]
-        if pairs and parent.cell.rung >= TOP_RUNG - 1 and rng.random() < 0.9 - 2 * parent.fitness:
+        if pairs and parent.cell.rung >= TOP_RUNG - 1 and rng.random() < _unspent(parent):
             pair = rng.choice(pairs)
             self._tried_on_figures.add(pair)
             return with_new_figures(recipe, pair, STRENGTHS[TOP_RUNG], rng)
@@ -178,8 +183,8 @@ class EvolvingBreeder(RandomBreeder):
         if roll < 0.35:
             return crossed(recipe, rng.choice(archive.hardest).recipe, rng)
         if roll < 0.5:
-            return traded(recipe, rng)
-        if roll < 0.62:
+            return traded(recipe, rng.random() < _unspent(parent), rng)
+        if roll < 0.65:
             return self._aimed(parent.attempt, parent.cell.rung)
         return mutated(recipe, rng)
 

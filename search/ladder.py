@@ -6,7 +6,8 @@ from dataclasses import replace
 from tashif.degrade_img.sheet import decode_luma
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.search.drafts import Reading
-from tashif.search.pages import ALL_RUNGS, scenes_of, search_pages
+from tashif.search.pages import ALL_RUNGS, most_promising, scenes_of, search_pages
+from tashif.search.recipe import Recipe
 from tashif.search.replay import require_answer_in_print
 from tashif.search.results import Ladder, PageVariant, TranscriptVariant
 from tashif.search.settings import BUDGETS, SearchSettings
@@ -21,13 +22,14 @@ from tashif.textops.flatten import flatten
 # A scan's text has no known places, so the whole page is read, as one block.
 SCAN_TARGET = EngineSpec("tesseract", {"psm": 6})
 PAGES_FOR_ONE_CELL = 5
+SCOUTED_PER_CALL = 3
 
 
 def build_ladder(source: PageSource, settings: SearchSettings) -> Ladder:
     require_answer_in_print(source)
     with ExitStack() as stack:
         trials = Trials(Workbench(source), _target(source, settings, stack))
-        archive = search_pages(trials, settings)
+        archive = search_pages(trials, settings, first=_scouted(trials.workbench, settings, stack))
     elites = sorted(archive.elites(), key=lambda elite: elite.cell[::-1])
     finished = [_finished(elite, place) for place, elite in enumerate([trials.clean, *elites])]
     transcripts: tuple[TranscriptVariant, ...] = ()
@@ -54,6 +56,17 @@ def degraded_variant(
     if not archive.cells:
         raise UnusableDocumentError(f"no damage of the {family} family left it legible")
     return _finished(min(archive.elites(), key=lambda elite: abs(elite.cell.rung - rung)), 0)[0]
+
+
+def _scouted(workbench: Workbench, settings: SearchSettings, stack: ExitStack) -> list[Recipe]:
+    """Where a target's search starts. Finding the limits of legibility needs none of its calls."""
+    if settings.target is None or settings.strategy == "random":
+        return []
+    reads = min(BUDGETS[settings.effort].pages_read, SCOUTED_PER_CALL * settings.pages_read)
+    free = replace(settings, target=None, target_calls=reads + 1)
+    return most_promising(
+        search_pages(Trials(workbench, _target(workbench.source, free, stack)), free)
+    )
 
 
 def _target(source: PageSource, settings: SearchSettings, stack: ExitStack) -> Target:

@@ -67,7 +67,7 @@ def _with_new(recipe: Recipe, step: Damage, rng: Random) -> Recipe:
 def mutated(recipe: Recipe, rng: Random) -> Recipe:
     steps = list(recipe.pixels)
     # Late steps are a cheap choice, since the stages before them are reused; figures a telling one.
-    weights = [12 if EFFECTS[s.effect].wears == "figures" else n + 1 for n, s in enumerate(steps)]
+    weights = [7 if EFFECTS[s.effect].wears == "figures" else n + 1 for n, s in enumerate(steps)]
     (place,) = rng.choices(range(len(steps)), weights)
     step, roll = steps[place], rng.random()
     if roll < 0.3 and (unused := _unused(recipe)):
@@ -82,10 +82,11 @@ def mutated(recipe: Recipe, rng: Random) -> Recipe:
     return with_steps(recipe, steps)
 
 
-def traded(recipe: Recipe, rng: Random) -> Recipe:
+def traded(recipe: Recipe, for_figures: bool, rng: Random) -> Recipe:
     """More of one kind of wear, paid for with less of the others."""
     wears = sorted({EFFECTS[name].wears for name in SCENES[recipe.scene].effects})
-    gaining = "figures" if "figures" in wears and rng.random() < 0.7 else rng.choice(wears)
+    on_words = [wear for wear in wears if wear in ("sharpness", "clarity")]
+    gaining: Wear = "figures" if for_figures and "figures" in wears else rng.choice(on_words)
     factors = {wear: 1.0 if wear == "surface" else 0.85 for wear in wears}
     return steered(recipe, {**factors, gaining: 1.4}, rng)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 from random import Random
 
 from tashif.degrade_img.scenes import Scene, scenes_for
@@ -28,10 +29,12 @@ def search_pages(
     scenes: Sequence[Scene] | None = None,
     rungs: Sequence[int] = ALL_RUNGS,
     tries: int | None = None,
+    first: Sequence[Recipe] = (),
 ) -> Archive[Legible]:
     """Runs until the budget is read, or exactly `tries` pages where that is given.
 
     Unless calls to a target are counted, it goes on past the budget while a rung is missing.
+    `first` are recipes to begin with, as far as the budget for filling cells goes.
     """
     rng = Random(derive_seed(settings.seed, trials.workbench.source.id, "pages"))
     scenes = scenes or scenes_of(trials)
@@ -50,6 +53,8 @@ def search_pages(
         lacks_a_rung = not set(rungs) <= {cell.rung for cell in archive.cells}
         if not tries and not (may_overrun and lacks_a_rung):
             room = min(room, settings.pages_read - trials.read)
+        if first and not trials.attempts:
+            return list(first[: int(min(room, max(reads_to_fill, len(rungs))))])
         families = rng.sample(breeder.families, len(breeder.families))
         return [breeder.child(family, archive) for family in families[: max(0, room)]]
 
@@ -57,3 +62,10 @@ def search_pages(
     for _ in evolve(archive, breed, trials):
         pass
     return archive
+
+
+def most_promising(archive: Archive[Legible]) -> list[Recipe]:
+    """The hardest page of each rung, then the rest from the top rung down."""
+    elites = sorted(archive.elites(), key=lambda elite: (-elite.cell.rung, -elite.fitness))
+    leaders = [next(group) for _, group in groupby(elites, lambda elite: elite.cell.rung)]
+    return list(dict.fromkeys(elite.recipe for elite in (*leaders, *elites)))

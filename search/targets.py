@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
 
 from tashif.documents.model import KEY_ROLES
 from tashif.ocr.cleaning import EvenPage
@@ -12,7 +13,7 @@ from tashif.ocr.engines import Engine
 from tashif.ocr.guided import read_field, read_uncleaned
 from tashif.render.page import Page, PlacedField, Run
 from tashif.search.workbench import Print
-from tashif.textops.distance import grapheme_edits
+from tashif.textops.distance import EditCount, grapheme_edits
 from tashif.textops.normal_forms import normalize
 from tashif.validate.legibility.judge import Verdict
 
@@ -27,6 +28,7 @@ Target = Callable[[Print, Verdict], Misreading]
 # A page without key fields is sampled: this many characters, in runs spread evenly over it.
 SAMPLED_CHARACTERS = 220
 MOST_KEY_FIELDS = 40
+NUMBER_ROLES = ("quantity", "price")
 UNREAD = 0.5  # the error on a clean page above which an engine has no model for a language
 
 
@@ -38,7 +40,7 @@ def guided_error(print: Print, verdict: Verdict) -> Misreading:
 
 def _error(page: EvenPage, field: PlacedField) -> float:
     reading = read_field(page, field)
-    if field.role not in ("quantity", "price"):
+    if field.role not in NUMBER_ROLES:
         return min(1.0, grapheme_edits(field.text, reading).rate)
     # A number is right or wrong. Damage that only defeats the cleaning does not count.
     run, *others = field.runs
@@ -49,15 +51,24 @@ def _error(page: EvenPage, field: PlacedField) -> float:
 
 def probes(page: Page) -> list[PlacedField]:
     fields = [field for field in page.fields if field.status != "struck"]
-    if keys := [field for field in fields if field.role in KEY_ROLES]:
-        return keys[:: len(keys) // MOST_KEY_FIELDS + 1]
+    keys = [field for field in fields if field.role in KEY_ROLES]
+    keys = keys[:: len(keys) // MOST_KEY_FIELDS + 1]
+    numbers = [field for field in keys if field.role in NUMBER_ROLES]
+    # The glyph matcher hardly errs on a legible page, so then the other words give the slope.
+    if 2 * sum(field.runs[0].language == "indic" for field in numbers) > len(numbers):
+        others = [f for f in fields if f.role not in KEY_ROLES and f.runs[0].language == "ara"]
+        return keys + _sampled(others, SAMPLED_CHARACTERS // 2)
+    return keys or _sampled(fields, SAMPLED_CHARACTERS)
+
+
+def _sampled(fields: Sequence[PlacedField], characters: int) -> list[PlacedField]:
     runs = [
         PlacedField(field.id, field.role, run.text, field.status, run.box, (run,))
         for field in fields
         for run in field.runs
         if run.language != "math" and field.role != "stamp"
     ]
-    return runs[:: sum(len(run.text) for run in runs) // SAMPLED_CHARACTERS + 1]
+    return runs[:: sum(len(run.text) for run in runs) // characters + 1]
 
 
 class EngineTarget:
@@ -67,7 +78,7 @@ class EngineTarget:
         self._engine = engine
         self._languages = languages
         self._first_reply: str | None = None
-        self._unread: set[str] = set()
+        self._read: set[str] = set()
 
     def __call__(self, print: Print, verdict: Verdict) -> Misreading:
         reply = self._engine.read(print.file()[0], self._languages).text
@@ -75,35 +86,39 @@ class EngineTarget:
         runs = [run for field in page.fields if field.status != "struck" for run in field.runs]
         if self._first_reply is None:
             self._first_reply = reply
-            self._unread = _unread_languages(runs, reply)
+            self._read = _languages_read(runs, reply)
         if runs:
-            wanted = [run.text for run in runs if run.language not in self._unread]
-            return Misreading(missing_share(wanted, reply), reply)
+            wanted = [run.text for run in runs if run.language in self._read]
+            return Misreading(word_edits(wanted, reply).rate, reply)
         # A scan with no transcript is held to the engine's own reading of the original.
         lines = normalize(page.truth or self._first_reply, keep_lines=True).splitlines()
-        return Misreading(missing_share(lines, reply, case_blind=True), reply)
+        return Misreading(word_edits(lines, reply, case_blind=True).rate, reply)
 
 
-def _unread_languages(runs: Sequence[Run], reply: str) -> set[str]:
-    """Those that an engine cannot read even when clean. They would only add noise to its error."""
+def _languages_read(runs: Sequence[Run], reply: str) -> set[str]:
+    """A script that an engine cannot read when clean would be noise, or else a cheap trick."""
     languages = {run.language for run in runs}
-    unread = {
+    read = {
         language
         for language in languages
-        if missing_share([run.text for run in runs if run.language == language], reply) > UNREAD
+        if word_edits([run.text for run in runs if run.language == language], reply).rate < UNREAD
     }
-    return unread if unread != languages else set()
+    return read or languages
 
 
-def missing_share(texts: Sequence[str], reply: str, case_blind: bool = False) -> float:
-    """How much of the texts is missing from the reply, wherever each stands there."""
+def word_edits(texts: Sequence[str], reply: str, case_blind: bool = False) -> EditCount:
+    """Each word against the part of the reply that is most like it, wherever that stands."""
 
-    def squeezed(text: str) -> str:
-        text = "".join(normalize(text).split())
-        return text.casefold() if case_blind else text
+    def words_of(text: str) -> list[str]:
+        return (normalize(text).casefold() if case_blind else normalize(text)).split()
 
-    found = squeezed(reply)
-    wanted = [*filter(None, map(squeezed, texts))]
-    # Padded, so that a reply shorter than a text is not taken for a match of the whole.
-    scores = [fuzz.partial_ratio(w, found.center(len(found) + 2 * len(w), "\0")) for w in wanted]
-    return 1 - fmean(scores, [*map(len, wanted)]) / 100 if wanted else 0.0
+    words = sorted((word for text in texts for word in words_of(text)), key=len, reverse=True)
+    length, edits = sum(map(len, words)), 0
+    found = "".join(words_of(reply))[: 10 * length + 2000]  # the rest is a loop
+    for word in words:
+        match = fuzz.partial_ratio_alignment(word, found.ljust(len(word) + 1))
+        start, end = (match.dest_start, match.dest_end) if match else (0, 0)
+        edits += min(len(word), Levenshtein.distance(word, found[start:end]))
+        if found[start:end] == word:  # each part of the reply is used once
+            found = found[:start] + " " + found[end:]
+    return EditCount(edits, length)

@@ -86,7 +86,7 @@ class Trials:
             return None
         self.read += 1
         error, reply = self._target(print, verdict)
-        fitness = max(0.0, error - self.clean.error) + DAMAGE_WEIGHT * verdict.damage
+        fitness = error - self.clean.error + DAMAGE_WEIGHT * verdict.damage
         return Legible(attempt, print, error, round(fitness, 6), reply)
 
     def counts(self) -> SearchCounts:

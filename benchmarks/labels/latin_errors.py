@@ -16,27 +16,13 @@ from pathlib import Path
 import harness
 import numpy as np
 from audit import ARABIC_VALUE, opened, rapidocr
-from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
 
 from tashif.dataset.schema import Sample
 from tashif.search.results import Polygon
+from tashif.search.targets import word_edits
 from tashif.textops.distance import EditCount
-from tashif.textops.normal_forms import normalize
 
 NEAR = 2.5
-
-
-def latin_edits(words: list[str], reply: str) -> EditCount:
-    found = "".join(reply.split())
-    edits = 0
-    for word in sorted(words, key=len, reverse=True):  # each part of the reply is used once
-        match = fuzz.partial_ratio_alignment(word, found.ljust(len(word) + 1))
-        start, end = match.dest_start, match.dest_end
-        edits += min(len(word), Levenshtein.distance(word, found[start:end]))
-        if found[start:end] == word:
-            found = found[:start] + " " + found[end:]
-    return EditCount(edits, sum(map(len, words)))
 
 
 def are_neighbours(first: Polygon, second: Polygon) -> bool:
@@ -60,7 +46,7 @@ def score(folder: Path, sample: Sample) -> tuple[EditCount, EditCount]:
     fields = [f for f in opened(folder).annotation(sample).fields if f.status != "struck"]
     arabic = [field.polygon for field in fields if ARABIC_VALUE.search(field.text)]
     clear = [f for f in fields if not any(are_neighbours(f.polygon, other) for other in arabic)]
-    return tuple(latin_edits(latin_words(some), normalize(reply)) for some in (fields, clear))
+    return tuple(word_edits(latin_words(some), reply) for some in (fields, clear))
 
 
 def one_a_rung(samples: tuple[Sample, ...]) -> dict[str, list[Sample]]:

@@ -56,7 +56,7 @@ def try_document(seed: int, number: int) -> Counter[tuple[str, str]]:
 
 
 def main() -> None:
-    given = harness.parser(__doc__, documents=36).parse_args()
+    given = harness.parser(__doc__, documents=60).parse_args()
     work = partial(try_document, given.seed)
     counts = sum(harness.run(work, range(given.documents), given.jobs), Counter())
     columns = ["pages", "refused", "readable", "readable, refused"]

@@ -1,6 +1,6 @@
 """Evolution against the random strategy, at an equal number of pages tried.
 
-The harder page is the one with more errors; the damage that fitness also counts is left out.
+Pages are compared by fitness, and by their reading errors alone, without the share for damage.
 It also judges random pages of rung 4's strength, as a generator without checks would ship them.
 """
 
@@ -23,9 +23,14 @@ from tashif.search.workbench import Workbench
 UNCHECKED_PAGES = 10
 
 
+class Hardest(NamedTuple):
+    fitness: float
+    error: float  # above that of the clean page
+
+
 class Outcome(NamedTuple):
-    evolved: float
-    random: float
+    evolved: Hardest
+    random: Hardest
     loads: list[float]  # of the unchecked pages
 
 
@@ -35,7 +40,8 @@ def compare(seed: int, tries: int, number: int) -> Outcome:
     for strategy in ("evolve", "random"):
         trials = Trials(workbench, guided_error)
         archive = search_pages(trials, SearchSettings(seed, strategy=strategy), tries=tries)
-        hardest.append(archive.hardest[0].error - trials.clean.error)
+        best = archive.hardest[0]
+        hardest.append(Hardest(best.fitness, best.error - trials.clean.error))
     rng = Random(seed * 1000 + number)
     scenes = rng.choices(scenes_of(trials), k=UNCHECKED_PAGES)
     prints = (workbench.print(random_recipe(s, STRENGTHS[TOP_RUNG], rng)) for s in scenes)
@@ -48,13 +54,15 @@ def main() -> None:
     given = options.parse_args()
     work = partial(compare, given.seed, given.tries)
     outcomes = harness.run(work, range(given.documents), given.jobs)
-    rows = ([n, f"{o.evolved:.3f}", f"{o.random:.3f}"] for n, o in enumerate(outcomes))
-    harness.table(["Document", "Hardest evolved", "Hardest random"], rows)
-    wins = sum(outcome.evolved > outcome.random for outcome in outcomes)
-    ties = sum(outcome.evolved == outcome.random for outcome in outcomes)
-    evolved, random = fmean(o.evolved for o in outcomes), fmean(o.random for o in outcomes)
-    print(f"\nEvolution wins {wins} and ties {ties} of {len(outcomes)}.")
-    print(f"Mean error added by the hardest page: {evolved:.3f} against {random:.3f}.")
+    rows = ([n, *(f"{x:.3f}" for x in (*o.evolved, *o.random))] for n, o in enumerate(outcomes))
+    harness.table(["Document", "Evolved: fitness", "error", "Random: fitness", "error"], rows)
+    print()
+    for measure in Hardest._fields:
+        pairs = [(getattr(o.evolved, measure), getattr(o.random, measure)) for o in outcomes]
+        wins, ties = sum(a > b for a, b in pairs), sum(a == b for a, b in pairs)
+        evolved, random = map(fmean, zip(*pairs, strict=True))
+        print(f"By {measure}, evolution wins {wins} and ties {ties} of {len(pairs)}.", end=" ")
+        print(f"The means are {evolved:.3f} and {random:.3f}.")
     loads = [load for outcome in outcomes for load in outcome.loads]
     failed, far = (sum(load > limit for load in loads) for limit in (1, 1.5))
     print(f"Of {len(loads)} unchecked pages, {failed} fail a check, {far} by half its limit again.")

@@ -20,6 +20,7 @@ from tashif.evaluate.predictions import Prediction
 from tashif.evaluate.run import evaluate
 from tashif.evaluate.scoring import Case, Scorer
 from tashif.textops.distance import grapheme_edits, word_edits, words
+from tashif.textops.markup.latex import FORMULA
 from tashif.textops.normal_forms import PROFILES, normalize
 
 MARKDOWN = "| Item | Price |\n|---|--:|\n| rice | 46.50 |\n| أرز | 12 |"
@@ -273,3 +274,8 @@ def test_broken_markup_gives_scores_in_range(pairs, profile):
         assert 0 <= sample.order_free_cer <= sample.cer
         assert 0 <= sample.capped_cer <= 1
         assert 0 <= (sample.teds or 0) <= 1
+
+
+@pytest.mark.parametrize("text", ["Amount($) Tax($)", "Net [$] Gross [$]", "US$5, 6$"])
+def test_dollar_signs_of_money_make_no_formula(text):
+    assert not FORMULA.search(text)

@@ -21,7 +21,7 @@ from tashif.search.replay import recheck, replay
 from tashif.search.rungs import rung_of
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
-from tashif.search.targets import EngineTarget, Misreading, missing_share
+from tashif.search.targets import EngineTarget, Misreading, word_edits
 from tashif.search.trials import Trials
 from tashif.search.workbench import Workbench
 
@@ -111,7 +111,7 @@ def test_recipes_stay_within_their_scene_however_they_are_bred(name, mate_name, 
         recipe = rng.choice(
             [
                 mutation.mutated(recipe, rng),
-                mutation.traded(recipe, rng),
+                mutation.traded(recipe, rng.random() < 0.5, rng),
                 mutation.crossed(recipe, mate, rng),
                 mutation.with_figures_of(mate, recipe, rng),
             ]
@@ -123,11 +123,8 @@ def test_recipes_stay_within_their_scene_however_they_are_bred(name, mate_name, 
         assert all(0 < step.severity <= 1 for step in recipe.pixels)
 
 
-def test_an_engine_is_charged_for_each_field_wherever_it_stands():
-    assert missing_share(["rice", "46.50"], "46.50 | rice") == 0
-    assert (
-        0
-        < missing_share(["rice", "46.50"], "rice 4650")
-        < missing_share(["rice", "46.50"], "")
-        == 1
-    )
+@pytest.mark.parametrize(
+    ("reply", "edits"), [("46.50 | rice 4", 0), ("rice 46,50 4", 1), ("rice 46.50", 1), ("", 10)]
+)
+def test_an_engine_is_charged_for_each_word_wherever_it_stands(reply, edits):
+    assert word_edits(["rice 4", "46.50"], reply).edits == edits

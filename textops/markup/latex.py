@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
-# A single dollar follows Pandoc's rule, which leaves "$5 and $6" and "$5, US$" as money.
+# A single dollar follows Pandoc's rule, which leaves "$5 and $6" and "US$5, 6$" as money.
+# Nor does a formula begin with a closing bracket, as in the headings "Amount($) Tax($)".
 FORMULA = re.compile(
     r"\\[\\$]"  # an escape, matched only so that it is passed over
     r"|\$\$(?P<display>[^$]++)\$\$"
-    r"|\$(?<![A-Z\d]\$)(?P<inline>(?:[^$\n\\]|\\.)++)(?<!\s)\$(?!\d)"
+    r"|\$(?<![A-Z\d]\$)(?![)\]])(?P<inline>(?:[^$\n\\]|\\.)++)(?<!\s)\$(?!\d)"
     r"|\$ (?P<padded>(?=[^$\n]{0,200}[\\^_=])[^$\n]++)(?<= )\$(?! ?\d)"
     r"|\\\((?P<round>(?:[^\\]|\\[^()])++)\\\)"
     r"|\\\[(?P<square>(?:[^\\]|\\[^\[\]])++)\\\]"
