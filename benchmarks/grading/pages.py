@@ -18,6 +18,7 @@ from tashif.search.mutation import random_recipe
 from tashif.search.pages import scenes_of, search_pages
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
+from tashif.search.targets import Misreading
 from tashif.search.trials import Trials
 from tashif.search.workbench import UnusableDocumentError, Workbench
 from tashif.validate.legibility import judge
@@ -70,7 +71,7 @@ class _Keeping(Trials):
     def __init__(self, workbench: Workbench) -> None:
         with _every_word_judged() as words:
             # With damage as the fitness the search presses against the judge, and needs no OCR.
-            super().__init__(workbench, lambda print, verdict: verdict.damage)
+            super().__init__(workbench, lambda print, verdict: Misreading(verdict.damage))
         self.pages = [JudgedPage(self.clean.print.file()[0], 0.0, True, np.array(words))]
 
     def __call__(self, recipe):

@@ -133,9 +133,10 @@ def test_ink_that_turns_a_dotted_zero_into_an_eight_is_refused():
     assert not passes(page, cv2.erode(luma_of(page), cv2.getStructuringElement(1, (3, 3))))
 
 
-@pytest.mark.parametrize("text", ["wall", "you", "9"])
-def test_a_strike_is_found_under_heavy_blur(text):
-    page = drawn(text, Face("LiberationSans-Regular", 33), "eng")
+@pytest.mark.parametrize("text", ["wall", "you", "9", "tea", "84"])
+@pytest.mark.parametrize("font", ["LiberationSans-Regular", "Roboto-Regular"])
+def test_a_strike_is_found_under_heavy_blur(text, font):
+    page = drawn(text, Face(font, 33), "eng")
     luma, word = luma_of(page), page.fields[0].words[0]
     assert passes(page, luma, blur=2.2, noise=1)
     luma[word.baseline - 10 : word.baseline - 8, word.box.left - 5 : word.box.right + 5] = 25
@@ -196,6 +197,16 @@ def test_a_marker_hides_no_forgery(other):
     if other == "struck":
         luma[box.top + 9 : box.top + 11, box.left - 5 : box.right + 5] = 25
     assert not passes(page, veiled(luma, box, 0.35), noise=2)
+
+
+@pytest.mark.parametrize("text", ["flour", "2.350", "Thank"])
+@pytest.mark.parametrize("contrast", [0.35, 0.5, 0.7, 1.0])
+@pytest.mark.parametrize("blur", [0.8, 1.8])
+def test_a_blot_is_no_veil_however_faint_the_page(text, contrast, blur):
+    page = drawn(text, Face("LiberationSans-Regular", 30), "eng")
+    luma, box = luma_of(page), page.fields[0].box
+    cv2.ellipse(luma, (box.left + 30, box.top + 6), (13, 13), 0, 0, 360, 55, -1)
+    assert not passes(page, 250 - (250 - luma) * contrast, blur=blur, noise=1)
 
 
 @pytest.mark.parametrize("side", [1, 2, 3])

@@ -16,6 +16,7 @@ from tashif.render.page import Box, Page, Pixels
 from tashif.validate.legibility.checks import BLUR_CHECKS, Load, loads
 from tashif.validate.legibility.drawn_pieces import drawn_pieces
 from tashif.validate.legibility.fit import Fit, fit_piece, page_optics
+from tashif.validate.legibility.limits import STRUCK_UNDER_VEIL
 from tashif.validate.legibility.piece import Piece, glance_at
 from tashif.validate.legibility.scan_pieces import scan_pieces
 from tashif.validate.legibility.veil import unveiled, veil_over
@@ -153,7 +154,10 @@ def _measured(piece: Piece, seen: Darkness, fit: Fit, paper: float, scale: float
     is_near = max(load for _, load in views[0]) > SECOND_LOOK
     if is_near and (veil := veil_over(piece, seen, fit)) is not None:
         through = fit_piece(piece, unveiled(seen, veil), fit.optics)
-        views.append([*loads(piece, through, paper * (1 - float(veil.max())), scale)])
+        second = loads(piece, through, paper * (1 - float(veil.max())), scale)
+        views.append(
+            [(c, load * (STRUCK_UNDER_VEIL if c == "struck" else 1)) for c, load in second]
+        )
     best = min(views, key=lambda view: max(load for _, load in view))
     return [(check, round(load, 3)) for check, load in best]
 

@@ -30,7 +30,7 @@ class InkLimits:
     struck: float  # of a line two pixels thick through the word
 
 
-WORDS = InkLimits(noise=0.19, stroke_lost=0.6, covered=0.27, struck=0.41)
+WORDS = InkLimits(noise=0.19, stroke_lost=0.6, covered=0.27, struck=0.39)
 IDEOGRAPHS = replace(WORDS, covered=0.22)  # little paper shows between their strokes
 # Every digit and separator of a number also has to beat its rivals.
 NUMBERS = InkLimits(noise=0.25, stroke_lost=0.66, covered=0.38, struck=0.44)
@@ -41,7 +41,9 @@ PLAIN_NOISE = 0.36  # where no dot has a meaning
 
 # Shares of the light that a veil, such as a stain, may take and still be seen through.
 FAINTEST_VEIL = 0.14
-DARKEST_VEIL = 0.4
+DARKEST_VEIL = 0.5
+VEIL_AGAINST_INK = 0.62  # the most, as a share of the darkest of the print under it
+STRUCK_UNDER_VEIL = 1.35  # times the load: part of a blurred line can pass for the veil
 NARROWEST_VEIL = (0.36, 0.5)  # its height and width in ems; anything thinner could be a stroke
 
 # Shares of a dot that may go from a mark, or appear where it would be read as one.

@@ -12,6 +12,9 @@ from tashif.validate.legibility.piece import Piece
 
 def veil_over(piece: Piece, seen: Darkness, fit: Fit) -> Darkness | None:
     """The share of the light that it takes at each pixel, where there is one worth the name."""
+    # Only a figure has rivals to beat. Among a word's many strokes, a line would pass for a veil.
+    if not piece.is_figure:
+        return None
     rows, columns = (round(side * piece.em) | 1 for side in limits.NARROWEST_VEIL)
     shape = np.ones((rows, columns), np.uint8)
 
@@ -20,9 +23,9 @@ def veil_over(piece: Piece, seen: Darkness, fit: Fit) -> Darkness | None:
 
     # Blurred print has a broad tone of its own, which is no veil.
     veil = broad(seen) - broad(fit.optics.seen(piece.clean)) * np.float32(fit.gain)
-    if veil.max() < limits.FAINTEST_VEIL:
-        return None
-    return np.clip(veil, 0, limits.DARKEST_VEIL)
+    # What is nearly as dark as the print is a blot, however faint the whole page is.
+    darkest = min(limits.DARKEST_VEIL, limits.VEIL_AGAINST_INK * float(seen[piece.inner].max()))
+    return np.maximum(veil, 0) if limits.FAINTEST_VEIL <= veil.max() <= darkest else None
 
 
 def unveiled(seen: Darkness, veil: Darkness) -> Darkness:
