@@ -24,7 +24,7 @@ from tashif.search.sources import DrawnSource  # noqa: E402
 cv2.setNumThreads(1)
 
 # Thresholds and cut points were set on other seeds. Take a new one after changing them.
-COUNTING_SEED = 2050
+COUNTING_SEED = 2060
 
 
 def parser(description: str | None, documents: int) -> argparse.ArgumentParser:

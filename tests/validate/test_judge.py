@@ -97,6 +97,14 @@ def test_a_dot_more_or_fewer_is_refused(face, pair):
         assert not passes(page, luma_of(other))
 
 
+@pytest.mark.parametrize("font", ["NotoKufiArabic-Bold", "ArefRuqaa-Regular"])
+@pytest.mark.parametrize("pair", ["دجاج دجاح", "برج برح", "حفظ حفط"])
+def test_a_dot_that_joins_its_letter_is_missed_at_no_size(font, pair):
+    for size in range(21, 35):
+        page, other = (drawn(text, Face(font, size), "ara") for text in pair.split())
+        assert not passes(page, luma_of(other), noise=1), size
+
+
 def test_a_lost_or_added_point_is_refused():
     page = drawn("46.50", LATIN, "eng")
     glyphs = page.fields[0].words[0].glyphs

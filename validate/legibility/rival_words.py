@@ -18,6 +18,8 @@ NEAREST_NAMES = 2
 # Where a letter has dots already, one more or fewer changes their outline more than their darkness,
 # which the checks on single marks would miss.
 OTHER_DOT_COUNTS = {"ب": "ي", "ي": "ب", "ن": "ت", "ت": "نث", "ث": "ت", "ف": "ق", "ق": "ف"}
+# These hold their dot within the letter, where in bold or small type it joins the strokes.
+OTHER_DOT_COUNTS |= {"ج": "ح", "ظ": "ط"}
 
 
 class RivalWords:
