@@ -64,10 +64,8 @@ class RandomBreeder:
         """A stamp that found no room is no step, nor is wear on figures that are not there."""
         workbench = self._trials.workbench
         try:
-            drawing, unstamped = (
-                workbench.drawing(recipe),
-                workbench.drawing(Recipe(recipe.writing)),
-            )
+            drawing = workbench.drawing(recipe)
+            unstamped = workbench.drawing(Recipe(recipe.writing))
         except UndrawableError:
             return recipe  # its trial refuses it
         idle = idle_effects(drawing.sheet)

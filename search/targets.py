@@ -89,10 +89,10 @@ class EngineTarget:
             self._read = _languages_read(runs, reply)
         if runs:
             wanted = [run.text for run in runs if run.language in self._read]
-            return Misreading(word_edits(wanted, reply).rate, reply)
+            return Misreading(edits_anywhere(wanted, reply).rate, reply)
         # A scan with no transcript is held to the engine's own reading of the original.
         lines = normalize(page.truth or self._first_reply, keep_lines=True).splitlines()
-        return Misreading(word_edits(lines, reply, case_blind=True).rate, reply)
+        return Misreading(edits_anywhere(lines, reply, case_blind=True).rate, reply)
 
 
 def _languages_read(runs: Sequence[Run], reply: str) -> set[str]:
@@ -101,12 +101,13 @@ def _languages_read(runs: Sequence[Run], reply: str) -> set[str]:
     read = {
         language
         for language in languages
-        if word_edits([run.text for run in runs if run.language == language], reply).rate < UNREAD
+        if edits_anywhere([run.text for run in runs if run.language == language], reply).rate
+        < UNREAD
     }
     return read or languages
 
 
-def word_edits(texts: Sequence[str], reply: str, case_blind: bool = False) -> EditCount:
+def edits_anywhere(texts: Sequence[str], reply: str, case_blind: bool = False) -> EditCount:
     """Each word against the part of the reply that is most like it, wherever that stands."""
 
     def words_of(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from audit import ARABIC_VALUE, opened, rapidocr
 
 from tashif.dataset.schema import Sample
 from tashif.search.results import Polygon
-from tashif.search.targets import word_edits
+from tashif.search.targets import edits_anywhere
 from tashif.textops.distance import EditCount
 
 NEAR = 2.5
@@ -46,7 +46,7 @@ def score(folder: Path, sample: Sample) -> tuple[EditCount, EditCount]:
     fields = [f for f in opened(folder).annotation(sample).fields if f.status != "struck"]
     arabic = [field.polygon for field in fields if ARABIC_VALUE.search(field.text)]
     clear = [f for f in fields if not any(are_neighbours(f.polygon, other) for other in arabic)]
-    return tuple(word_edits(latin_words(some), reply) for some in (fields, clear))
+    return tuple(edits_anywhere(latin_words(some), reply) for some in (fields, clear))
 
 
 def one_a_rung(samples: tuple[Sample, ...]) -> dict[str, list[Sample]]:

@@ -21,7 +21,7 @@ from tashif.search.replay import recheck, replay
 from tashif.search.rungs import rung_of
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
-from tashif.search.targets import EngineTarget, Misreading, word_edits
+from tashif.search.targets import EngineTarget, Misreading, edits_anywhere
 from tashif.search.trials import Trials
 from tashif.search.workbench import Workbench
 
@@ -127,4 +127,4 @@ def test_recipes_stay_within_their_scene_however_they_are_bred(name, mate_name, 
     ("reply", "edits"), [("46.50 | rice 4", 0), ("rice 46,50 4", 1), ("rice 46.50", 1), ("", 10)]
 )
 def test_an_engine_is_charged_for_each_word_wherever_it_stands(reply, edits):
-    assert word_edits(["rice 4", "46.50"], reply).edits == edits
+    assert edits_anywhere(["rice 4", "46.50"], reply).edits == edits

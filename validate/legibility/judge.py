@@ -16,13 +16,12 @@ from tashif.render.page import Box, Page, Pixels
 from tashif.validate.legibility.checks import BLUR_CHECKS, Load, loads
 from tashif.validate.legibility.drawn_pieces import drawn_pieces
 from tashif.validate.legibility.fit import Fit, fit_piece, page_optics
-from tashif.validate.legibility.limits import STRUCK_UNDER_VEIL
+from tashif.validate.legibility.limits import SECOND_LOOK, STRUCK_UNDER_VEIL
 from tashif.validate.legibility.piece import Piece, glance_at
 from tashif.validate.legibility.scan_pieces import scan_pieces
 from tashif.validate.legibility.veil import unveiled, veil_over
 
 OPTICS_SAMPLES = 5
-SECOND_LOOK = 0.75  # the load above which a veil is looked for
 FEWEST_FINDINGS = 20  # even of a refused page, so that the search learns by how much it missed
 
 # A word's damage is one minus its likeness to its clean self, plus shares of the contrast lost and
@@ -134,7 +133,8 @@ class Judge:
             seen = page.darkness(piece.window)
             fit = fit_piece(piece, seen, optics)
             paper = page.paper_level(piece.box)
-            measured = _measured(piece, seen, fit, paper, scale)
+            exact = _measured(piece, seen, fit, paper, scale)
+            measured = [(check, round(load, 3)) for check, load in exact]
             check, load = max(measured, key=itemgetter(1))
             blur = max(load for check, load in measured if check in BLUR_CHECKS)
             noise = max(load for check, load in measured if check not in BLUR_CHECKS)
@@ -150,16 +150,19 @@ class Judge:
 
 def _measured(piece: Piece, seen: Darkness, fit: Fit, paper: float, scale: float) -> list[Load]:
     """A piece that is near a limit is looked at once more, through any veil that lies over it."""
-    views = [[*loads(piece, fit, paper, scale)]]
-    is_near = max(load for _, load in views[0]) > SECOND_LOOK
-    if is_near and (veil := veil_over(piece, seen, fit)) is not None:
-        through = fit_piece(piece, unveiled(seen, veil), fit.optics)
-        second = loads(piece, through, paper * (1 - float(veil.max())), scale)
-        views.append(
-            [(c, load * (STRUCK_UNDER_VEIL if c == "struck" else 1)) for c, load in second]
-        )
-    best = min(views, key=lambda view: max(load for _, load in view))
-    return [(check, round(load, 3)) for check, load in best]
+    plain = list(loads(piece, fit, paper, scale))
+    if not _highest(plain) > SECOND_LOOK or (veil := veil_over(piece, seen, fit)) is None:
+        return plain
+    through = fit_piece(piece, unveiled(seen, veil), fit.optics)
+    second = [
+        (check, load * STRUCK_UNDER_VEIL if check == "struck" else load)
+        for check, load in loads(piece, through, paper * (1 - float(veil.max())), scale)
+    ]
+    return min(plain, second, key=_highest)
+
+
+def _highest(measured: Sequence[Load]) -> float:
+    return max(load for _, load in measured)
 
 
 def _scales(pieces: Sequence[Piece], geometry: Geometry) -> list[float]:

@@ -43,6 +43,7 @@ PLAIN_NOISE = 0.36  # where no dot has a meaning
 FAINTEST_VEIL = 0.14
 DARKEST_VEIL = 0.5
 VEIL_AGAINST_INK = 0.62  # the most, as a share of the darkest of the print under it
+SECOND_LOOK = 0.75  # the load above which a veil is looked for
 STRUCK_UNDER_VEIL = 1.35  # times the load: part of a blurred line can pass for the veil
 NARROWEST_VEIL = (0.36, 0.5)  # its height and width in ems; anything thinner could be a stroke
 
