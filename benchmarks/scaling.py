@@ -64,14 +64,16 @@ def check_workers(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
 
 
 def check_documents(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
+    """The small build runs before and after the large one, since a machine's speed drifts."""
     build = quick_build if options.full_search else partial(short_build, pages=SHORT_SEARCH)
+    small, large = options.documents
     usages, each = [], []
-    for count in options.documents:
-        usages.append(watched(*build(scratch / str(count), count), "--jobs", 2))
+    for turn, count in enumerate((small, large, small)):
+        usages.append(watched(*build(scratch / str(turn), count), "--jobs", 2))
         each.append(usages[-1].seconds / count)
         print(f"{count} documents, {each[-1]:.2f} s each: {usages[-1]}", flush=True)
-    few, many = usages
-    change = each[1] / each[0] - 1
+    few, many, _ = usages
+    change = each[1] / statistics.fmean(each[::2]) - 1
     yield judged(f"the time for each changes by {change:+.1%}", abs(change) <= TOLERANCE)
     growth = max(many.main_peak / few.main_peak, many.worker_peak / few.worker_peak) - 1
     yield judged(f"peak memory changes by at most {growth:+.1%}", growth <= TOLERANCE)
@@ -94,11 +96,21 @@ def text_set(root: Path, seed: int, samples: int) -> Path:
     return root
 
 
+def drop_from_cache(root: Path) -> None:
+    """Else a small set is read from memory and a large one from disk."""
+    os.sync()
+    for path in root.rglob("*.*"):
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def check_verify(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
     """Files, hashes, images and overlaps. Replays go a document at a time, as builds do."""
     each = []
     for count in (options.samples // 10, options.samples):
         sets = [text_set(scratch / f"{count}-{seed}", seed, count) for seed in (1, 2)]
+        for root in sets:
+            drop_from_cache(root)
         usage = watched("verify", *sets)
         each.append(1000 * usage.seconds / count)
         print(

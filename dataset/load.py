@@ -51,7 +51,7 @@ class LoadedSet:
     def path(self, relative: str) -> Path:
         """A file of the set. A manifest may come from anyone, so its links may not lead out."""
         path = self.root / relative
-        if self.has_manifest and not os.path.realpath(path).startswith(self._real_root):
+        if self.has_manifest and self._leads_out(path):
             raise InputError(f"{path}: a link that leaves the set; put the file itself there.")
         return path
 
@@ -82,9 +82,23 @@ class LoadedSet:
         path = self.manifest.catalogue
         return None if path is None else self.parsed(path, TypeAdapter(Catalogue))
 
+    def _leads_out(self, path: Path) -> bool:
+        # Resolving a path costs more than reading a small file, so each folder is resolved once.
+        if os.path.islink(path):  # noqa: PTH114 (is_symlink raises where it cannot look)
+            return not self._holds(path)
+        folder = path.parent
+        if folder not in self._folders_inside:
+            if not self._holds(folder):
+                return not self._holds(path)
+            self._folders_inside.add(folder)
+        return False
+
+    def _holds(self, path: Path) -> bool:
+        return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))
+
     @cached_property
-    def _real_root(self) -> str:
-        return str(self.root.resolve()).rstrip(os.sep) + os.sep
+    def _folders_inside(self) -> set[Path]:
+        return set()
 
 
 def load_set(path: str | Path) -> LoadedSet:

@@ -1,5 +1,6 @@
 """What a path, an id or a category may look like inside a set."""
 
+import os
 import re
 from pathlib import Path
 
@@ -26,11 +27,11 @@ def check_category_name(name: str | None) -> None:
 def files_under(folder: Path) -> list[str]:
     """Relative paths in order, without hidden files or what a desktop leaves behind."""
     found = []
-    for entry in folder.iterdir():
+    for entry in list(os.scandir(folder)):
         if entry.name.startswith(".") or entry.name.lower() in _DESKTOP_FILES:
             continue
-        if entry.is_dir() and not entry.is_symlink():
-            found += [f"{entry.name}/{path}" for path in files_under(entry)]
+        if entry.is_dir(follow_symlinks=False):
+            found += [f"{entry.name}/{path}" for path in files_under(folder / entry.name)]
         else:
             found.append(entry.name)
     return sorted(found)

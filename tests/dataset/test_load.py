@@ -81,13 +81,28 @@ def test_paths_may_not_leave_the_set(folder, generator, key, path):
         load_with(folder, {"generator": generator, "samples": [SAMPLE | {key: path}]})
 
 
-def test_links_may_not_leave_the_set(folder):
-    (folder.parent / "x.txt").write_text("outside")
-    (folder / "ground_truth/a.txt").unlink()
-    (folder / "ground_truth/a.txt").symlink_to(folder.parent / "x.txt")
+def replace_with_link(path, target):
+    path.rename(target)
+    path.symlink_to(target)
+
+
+@pytest.mark.parametrize("linked", ["ground_truth", "ground_truth/a.txt"])
+def test_links_may_not_leave_the_set(folder, linked):
+    (folder / "ground_truth/b.txt").write_text("beside the link")
+    replace_with_link(folder / linked, folder.with_name(folder.name + "-outside"))
     loaded = load_with(folder, {"generator": OURS, "samples": [SAMPLE]})
+    with suppress(InputError):
+        loaded.file("ground_truth/b.txt")  # a sound neighbour vouches for nothing
     with pytest.raises(InputError, match="leaves the set"):
         loaded.truth(loaded.manifest.samples[0])
+
+
+@pytest.mark.parametrize("linked", ["", "ground_truth", "ground_truth/a.txt"])
+def test_links_that_stay_in_the_set_are_followed(folder, linked):
+    (folder / "ground_truth/a.txt").write_text("inside")
+    replace_with_link(folder / linked, folder / "moved" if linked else folder.with_name("moved"))
+    loaded = load_with(folder, {"generator": OURS, "samples": [SAMPLE]})
+    assert loaded.truth(loaded.manifest.samples[0]) == "inside"
 
 
 @pytest.mark.parametrize(
