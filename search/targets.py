@@ -14,7 +14,7 @@ from tashif.ocr.guided import read_field, read_uncleaned
 from tashif.render.page import Page, PlacedField, Run
 from tashif.search.workbench import Print
 from tashif.textops.distance import EditCount, grapheme_edits
-from tashif.textops.normal_forms import normalize
+from tashif.textops.normal_forms import fold_case, normalize
 from tashif.validate.legibility.judge import Verdict
 
 
@@ -111,7 +111,7 @@ def edits_anywhere(texts: Sequence[str], reply: str, case_blind: bool = False) -
     """Each word against the part of the reply that is most like it, wherever that stands."""
 
     def words_of(text: str) -> list[str]:
-        return (normalize(text).casefold() if case_blind else normalize(text)).split()
+        return (fold_case(normalize(text)) if case_blind else normalize(text)).split()
 
     words = sorted((word for text in texts for word in words_of(text)), key=len, reverse=True)
     length, edits = sum(map(len, words)), 0
