@@ -16,12 +16,12 @@ from tashif.render.template_text import parse_template
 _MAKER = "tashif preview"
 
 
-def preview(template: Path, output: Path, seed: int = 0) -> str:
+def preview(template: Path, out: Path, seed: int = 0) -> str:
     """Writes the page as a PNG file and returns its truth.
 
     Text on a form that the template does not declare is marked on the page, then reported.
     """
-    _check_replaceable(output)
+    _check_replaceable(out)
     file = read_template(template)
     is_chat = parse_template(file.name, file.text).chat is not None
     kind = "chat" if is_chat else ("delivery_note", "purchase_order")[seed % 2]
@@ -33,25 +33,25 @@ def preview(template: Path, output: Path, seed: int = 0) -> str:
     mark = PngImagePlugin.PngInfo()
     mark.add_text("Software", _MAKER)
     try:
-        Image.fromarray(with_boxes(page, file)).save(output, "PNG", pnginfo=mark, compress_level=1)
+        Image.fromarray(with_boxes(page, file)).save(out, "PNG", pnginfo=mark, compress_level=1)
     except OSError as error:
-        raise InputError(f"{output}: cannot be written ({error.strerror}).") from error
+        raise InputError(f"{out}: cannot be written ({error.strerror}).") from error
     try:
         check_all_text_is_declared(file)
     except InputError as error:
-        raise InputError(f"{error}\nThese places are marked in red in {output}.") from error
+        raise InputError(f"{error}\nThese places are marked in red in {out}.") from error
     return page.truth
 
 
-def _check_replaceable(output: Path) -> None:
-    if output.suffix.lower() != ".png":
-        raise InputError(f"{output}: the preview is a PNG file. End its name with .png.")
+def _check_replaceable(out: Path) -> None:
+    if out.suffix.lower() != ".png":
+        raise InputError(f"{out}: the preview is a PNG file. End its name with .png.")
     try:
-        with Image.open(output, formats=["PNG"]) as image:
+        with Image.open(out, formats=["PNG"]) as image:
             if image.info.get("Software") == _MAKER:
                 return
     except FileNotFoundError:
         return
     except (OSError, Image.DecompressionBombError):
         pass
-    raise InputError(f"{output}: exists, and is not an earlier preview. Choose another --output.")
+    raise InputError(f"{out}: exists, and is not an earlier preview. Choose another --out.")

@@ -11,7 +11,9 @@ from tashif.messages import counted
 @click.argument("format", type=click.Choice(IMPORT_FORMATS))
 @click.argument("source", type=PATH)
 @click.argument("out", type=PATH)
-@click.option("--as-category", metavar="ID", help="The samples' category, for the format's own.")
+@click.option(
+    "--as-category", metavar="ID", help="The samples' category, in place of the format's own."
+)
 @click.option("--limit", type=click.IntRange(min=1), help="Take only the first N samples.")
 def command(
     format: str, source: Path, out: Path, as_category: str | None, limit: int | None

@@ -22,9 +22,10 @@ if TYPE_CHECKING:
 @click.option("--quick", is_flag=True, help="Check files and hashes, but replay nothing.")
 @worker_options
 def command(first: Path, second: Path | None, quick: bool, workers: "WorkerSettings") -> None:
-    """Check a set's files, replay and labels, or that two sets are apart.
+    """Check a set's files and labels, or that two sets are apart.
 
-    Two sets may share no seed, source id, source document, image or near-identical truth.
+    Each page that has a recipe is made again and compared. Two sets may share no seed, source id,
+    source document, image or near-identical truth.
     """
     from tashif.dataset.load import load_set
     from tashif.dataset.progress import ProgressBar

@@ -204,7 +204,7 @@ def test_preview_replaces_only_its_own_file(folder, monkeypatch, capsys):
     assert "Received by" in truths
     assert re.search(r"\| No \| Code \|.*\| Unit \| Qty \| Rate \| Amount \|", truths)
     assert Image.open("preview.png").size == (1240, 1480)
-    assert main(["preview", "layout.toml", "--output", "logo.png"]) == 2
+    assert main(["preview", "layout.toml", "--out", "logo.png"]) == 2
     assert (folder / "logo.png").read_bytes() == logo
 
 
