@@ -9,6 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from tashif.degrade_img.sheet import as_pixels
 from tashif.render.page import Pixels
@@ -24,7 +25,18 @@ def _augraphy() -> Any:
     # Left alone, BleedThrough prints a random page of ./augraphy_cache through this one.
     bleed_through: Any = importlib.import_module("augraphy.augmentations.bleedthrough")
     bleed_through.load_image_from_cache = lambda **_: None
+    # ShadowCast's own is compiled by numba, and starts OpenMP, after which a fork is unsafe.
+    shadow_cast: Any = importlib.import_module("augraphy.augmentations.shadowcast")
+    shadow_cast.smooth = _cut_corners
     return augraphy
+
+
+def _cut_corners(points: NDArray[np.float64], rounds: int) -> NDArray[np.float64]:
+    """Chaikin's smoothing of an open line."""
+    for _ in range(rounds):
+        cuts = points[:-1, None] + np.diff(points, axis=0)[:, None] * np.array([[0.25], [0.75]])
+        points = np.vstack([points[0], cuts.reshape(-1, 2), points[-1]])
+    return points
 
 
 def augment(name: str, image: Pixels, rng: Generator, **parameters: object) -> Pixels:

@@ -1,6 +1,7 @@
 """The contract of every pixel effect, and the geometry that carries boxes along."""
 
 import random
+import sys
 from dataclasses import replace
 from random import Random
 
@@ -9,7 +10,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba.core.dispatcher import Dispatcher
 
+from tashif.degrade_img.augraphy_bridge import _cut_corners
 from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.pipeline import Pipeline, geometry_of, in_physical_order, written_on
 from tashif.degrade_img.scenes import FAMILIES, SCENES, scenes_for
@@ -62,6 +65,26 @@ def test_an_effect_repeats_and_touches_nothing_else(name, sheet, tmp_path, monke
     )
     assert np.array_equal(sheet.luma, before)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ON_PIXELS)
+def test_no_effect_runs_numba_code(name, sheet):
+    """It has its own random state, compiles on first use, and makes a later fork unsafe."""
+    for seed in range(3):
+        damaged(sheet, Damage(name, seed / 2, seed))
+    modules = [module for key, module in sys.modules.items() if key.startswith("augraphy.")]
+    found = [value for module in modules for value in vars(module).values()]
+    classes = [value for value in found if isinstance(value, type)]
+    found += [getattr(each, key, None) for each in classes for key in vars(each)]
+    assert [code for code in found if isinstance(code, Dispatcher) and code.signatures] == []
+
+
+@given(st.lists(st.tuples(st.integers(0, 200), st.integers(0, 200)), min_size=2, max_size=7))
+def test_a_shadow_is_rounded_as_augraphy_rounds_it(corners):
+    from augraphy.augmentations.lib import smooth
+
+    points = np.array(corners) / 3
+    assert np.array_equal(_cut_corners(points, 4), smooth.py_func(points, 4))
 
 
 @pytest.mark.parametrize("name", ON_PIXELS)
