@@ -32,12 +32,17 @@ def bare_machine(tmp_path):
         path.write_text(f"#!/bin/sh\n{script}\n")
         path.chmod(0o755)
 
-    def run(*arguments, user=0, system="Linux", managers=("apt-get", "sudo")):
+    def run(*arguments, user=0, system="Linux", managers=("apt-get", "sudo"), minor=11):
         stand_in(programs / "id", f"echo {user}")
         stand_in(programs / "uname", f"echo {system}")
         for name in managers:
             stand_in(programs / name, f'echo "ran {name} $*" >&2')
-        python = 'case "$*" in *libGL*) exit 1;; *pip*) echo "ran $*" >&2;; esac'
+        pretend = f"import sys; sys.version_info = (3, {minor})"
+        python = f"""case "$*" in
+            *libGL*) exit 1;;
+            *version_info*) exec "{sys.executable}" -c "{pretend}; $2";;
+            *pip*) echo "ran $*" >&2;;
+            esac"""
         stand_in(tmp_path / ".venv/bin/python", python)
         stand_in(tmp_path / ".venv/bin/pip", "")
         command = [tmp_path / "scripts/setup", *arguments]
@@ -72,6 +77,14 @@ def test_elsewhere_the_packages_are_named(bare_machine):
 def test_python_packages_are_installed_only_when_more_are_needed(bare_machine):
     installs = ["pip install" in bare_machine(purpose).stderr for purpose in ["run", "test"] * 2]
     assert installs == [True, True, False, False]
+
+
+@pytest.mark.parametrize(("minor", "pinned"), [(11, True), (14, True), (15, False)])
+def test_a_python_too_new_for_the_pins_goes_without_them(bare_machine, minor, pinned):
+    demo, tests = bare_machine(minor=minor), bare_machine("test", minor=minor)
+    assert demo.returncode == 0
+    assert ("-c constraints.txt" in demo.stderr) == pinned != ("may compile" in demo.stderr)
+    assert tests.returncode == (0 if pinned else 3)
 
 
 def test_every_dependency_is_pinned_within_its_range_and_without_an_address():
