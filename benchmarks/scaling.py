@@ -43,15 +43,15 @@ def check_help(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
 
 
 def check_workers(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
-    """The same quick build on one worker and on two, under different hash seeds."""
+    """The same quick build on two workers, on one and on two again, under different hash seeds."""
     count, usages = options.ladders, []
-    for jobs in (1, 2):
-        command = quick_build(scratch / str(jobs), count)
-        environment = os.environ | {"PYTHONHASHSEED": str(jobs)}
+    for turn, jobs in enumerate((2, 1, 2)):
+        command = quick_build(scratch / str(turn), count)
+        environment = os.environ | {"PYTHONHASHSEED": str(turn)}
         usages.append(watched(*command, "--jobs", jobs, env=environment))
         print(f"{count} quick ladders, --jobs {jobs}: {usages[-1]}", flush=True)
-    one, two = usages
-    ratio = one.seconds / two.seconds
+    on_two = statistics.fmean(usage.seconds for usage in usages[::2])
+    ratio = usages[1].seconds / on_two
     yield judged(f"two workers give {ratio:.2f} times one's throughput", ratio >= SPEED_UP)
     yield judged("the bytes are the same", contents(scratch / "1") == contents(scratch / "2"))
 
@@ -60,7 +60,7 @@ def check_workers(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
     with_transcripts = {transcript.document for transcript in manifest.transcripts}
     whole = sum(all((d, rung) in cells for rung in range(TOP_RUNG + 1)) for d in with_transcripts)
     yield judged(f"{whole} of {count} documents have every rung, and transcripts", whole == count)
-    print(cost_of_a_million(scratch / "2", 2 * two.seconds), flush=True)
+    print(cost_of_a_million(scratch / "2", 2 * on_two), flush=True)
 
 
 def check_documents(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
