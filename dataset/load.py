@@ -129,13 +129,17 @@ def our_manifest(root: Path) -> Manifest | None:
     return None
 
 
+def sample_files(sample: Sample) -> Iterator[tuple[str, str | None]]:
+    yield sample.image, sample.sha256
+    yield sample.ground_truth, sample.truth_sha256
+    if sample.annotation is not None:
+        yield sample.annotation, sample.annotation_sha256
+
+
 def listed_files(manifest: Manifest) -> Iterator[tuple[str, str | None]]:
     """Every file that a manifest names, with its hash where it gives one."""
     for sample in manifest.samples:
-        yield sample.image, sample.sha256
-        yield sample.ground_truth, sample.truth_sha256
-        if sample.annotation is not None:
-            yield sample.annotation, sample.annotation_sha256
+        yield from sample_files(sample)
     for transcript in manifest.transcripts:
         yield transcript.text, transcript.sha256
         yield transcript.annotation, transcript.annotation_sha256

@@ -28,17 +28,12 @@ def near_copies(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[i
     if not places:
         return
     texts = list(places)
-    sketches = [_sketch(text) for text in texts]
-    hashes = np.concatenate(sketches)
-    order = np.argsort(hashes, kind="stable")
-    hashes = hashes[order]
-    owners = np.repeat(np.arange(len(texts)), [len(sketch) for sketch in sketches])[order]
-
+    holders = _Holders([_sketch(text) for text in texts])
     for index, text in enumerate(map(_content, second)):
         if text in places:
             yield places[text], index, 1.0
         elif text:
-            for owner in _candidates(_sketch(text), hashes, owners):
+            for owner in holders.candidates(_sketch(text)):
                 likeness = Levenshtein.normalized_similarity(
                     text, texts[owner], score_cutoff=LIKENESS - 1e-6
                 )
@@ -61,12 +56,21 @@ def _sketch(text: str) -> NDArray[np.uint64]:
     return np.unique(hashes)[:_SKETCH].copy()
 
 
-def _candidates(
-    sketch: NDArray[np.uint64], hashes: NDArray[np.uint64], owners: NDArray[np.intp]
-) -> list[int]:
-    starts = np.searchsorted(hashes, sketch)
-    counts = np.searchsorted(hashes, sketch, side="right") - starts
-    which, offsets = np.nonzero(np.arange(_HOLDERS) < counts[:, None])
-    sharing, voters = np.unique(owners[starts[which] + offsets], return_inverse=True)
-    votes = np.bincount(voters, weights=1 / counts[which])
-    return [int(owner) for owner in sharing[np.argsort(-votes, kind="stable")[:_CANDIDATES]]]
+class _Holders:
+    """The texts that hold each hash. Each hash stands once, since most of them recur."""
+
+    def __init__(self, sketches: Sequence[NDArray[np.uint64]]) -> None:
+        hashes = np.concatenate(sketches)
+        order = np.argsort(hashes, kind="stable")
+        self._owners = np.repeat(np.arange(len(sketches)), list(map(len, sketches)))[order]
+        self._hashes, self._counts = np.unique(hashes, return_counts=True)
+        self._starts = np.cumsum(self._counts) - self._counts
+
+    def candidates(self, sketch: NDArray[np.uint64]) -> list[int]:
+        places = np.searchsorted(self._hashes, sketch).clip(max=len(self._hashes) - 1)
+        places = places[self._hashes[places] == sketch]
+        starts, counts = self._starts[places], self._counts[places]
+        which, offsets = np.nonzero(np.arange(_HOLDERS) < counts[:, None])
+        sharing, voters = np.unique(self._owners[starts[which] + offsets], return_inverse=True)
+        votes = np.bincount(voters, weights=1 / counts[which])
+        return [int(owner) for owner in sharing[np.argsort(-votes, kind="stable")[:_CANDIDATES]]]

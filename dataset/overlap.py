@@ -1,10 +1,10 @@
 """What two sets share that a calibration set and an evaluation set must not."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from tashif.dataset.hashes import sha256
-from tashif.dataset.load import LoadedSet
+from tashif.dataset.integrity import Inspection
 from tashif.dataset.near_copies import near_copies
 from tashif.dataset.schema import GENERATED, Sample
 from tashif.errors import InputError
@@ -18,8 +18,11 @@ class Overlap:
     detail: str
 
 
-def find_overlaps(first: LoadedSet, second: LoadedSet) -> list[Overlap]:
-    """At most one overlap of each kind for each entry of the second set, in linear time."""
+def find_overlaps(first: Inspection, second: Inspection) -> list[Overlap]:
+    """At most one overlap of each kind for each entry of the second set, in linear time.
+
+    Both must have kept their truths.
+    """
     found = [
         overlap
         for kind, keys in _KEYS.items()
@@ -31,28 +34,25 @@ def find_overlaps(first: LoadedSet, second: LoadedSet) -> list[Overlap]:
     return found
 
 
-def _seeds(loaded: LoadedSet, sample: Sample) -> list[int | None]:
+def _seeds(files: Inspection, sample: Sample) -> list[int | None]:
     # Only generated text comes from a seed: scans and records may well be damaged with the same.
     generated = sample.source.name == GENERATED
-    return [sample.source.seed, loaded.manifest.generator.seed if generated else None]
+    return [sample.source.seed, files.loaded.manifest.generator.seed if generated else None]
 
 
-def _source_ids(loaded: LoadedSet, sample: Sample) -> list[str]:
+def _source_ids(files: Inspection, sample: Sample) -> list[str]:
     return [] if sample.source.id is None else [f"{sample.source.name} {sample.source.id}"]
 
 
-def _documents(loaded: LoadedSet, sample: Sample) -> list[str | None]:
+def _documents(files: Inspection, sample: Sample) -> list[str | None]:
     return [sample.document]
 
 
-def _images(loaded: LoadedSet, sample: Sample) -> list[str]:
-    try:
-        return [sha256(loaded.image(sample))[:16]]  # of the file: the manifest may be stale
-    except InputError:
-        return [sample.sha256[:16]]
+def _images(files: Inspection, sample: Sample) -> list[str]:
+    return [files.new_hashes.get(sample.image, sample.sha256.lower())[:16]]
 
 
-_Keys = Callable[[LoadedSet, Sample], Sequence[Hashable]]
+_Keys = Callable[[Inspection, Sample], Sequence[Hashable]]
 _KEYS: dict[str, _Keys] = {
     "seed": _seeds,
     "source id": _source_ids,
@@ -61,21 +61,20 @@ _KEYS: dict[str, _Keys] = {
 }
 
 
-def _shared_keys(kind: str, keys: _Keys, first: LoadedSet, second: LoadedSet) -> Iterator[Overlap]:
-    holders = {key: s.id for s in reversed(first.manifest.samples) for key in keys(first, s)}
+def _shared_keys(
+    kind: str, keys: _Keys, first: Inspection, second: Inspection
+) -> Iterator[Overlap]:
+    holders = {key: s.id for s in reversed(first.loaded.manifest.samples) for key in keys(first, s)}
     holders.pop(None, None)
-    for sample in second.manifest.samples:
+    for sample in second.loaded.manifest.samples:
         if shared := [key for key in keys(second, sample) if key in holders]:
             yield Overlap(kind, holders[shared[0]], sample.id, str(shared[0]))
 
 
-def _truths(loaded: LoadedSet) -> tuple[list[str], list[str]]:
+def _truths(files: Inspection) -> tuple[list[str], list[str]]:
     """A set of transcripts alone is compared by those."""
-    ids, texts = [], []
-    for entry in loaded.manifest.samples or loaded.manifest.transcripts:
-        try:
-            texts.append(loaded.truth(entry) if isinstance(entry, Sample) else loaded.text(entry))
-        except InputError:
-            continue  # the check of the set's own files reports it
-        ids.append(entry.id)
-    return ids, texts
+    texts, manifest = dict(files.truths), files.loaded.manifest
+    for transcript in () if manifest.samples else manifest.transcripts:
+        with suppress(InputError):  # the inspection reports it
+            texts[transcript.id] = files.loaded.text(transcript)
+    return list(texts), list(texts.values())

@@ -1,11 +1,11 @@
 """`tashif verify`: a set's files and hashes, then its replay and its labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from tashif.dataset.images import check_image
-from tashif.dataset.integrity import faulty_files
+from tashif.dataset.integrity import Inspection, inspect_files
 from tashif.dataset.load import LoadedSet
+from tashif.dataset.overlap import Overlap, find_overlaps
 from tashif.dataset.progress import SILENT, Progress
 from tashif.dataset.recheck import StoredSample, recheck_document
 from tashif.dataset.schema import JOURNAL, Annotation, Sample
@@ -29,14 +29,31 @@ class Verification:
     unconfirmed: list[str] = field(default_factory=list)  # differences that those may explain
 
 
-def verify_set(
-    loaded: LoadedSet,
+def verify_sets(
+    sets: Sequence[LoadedSet],
     quick: bool = False,
     workers: WorkerSettings = ALL_CORES,
     progress: Progress = SILENT,
+) -> tuple[list[Overlap], Iterator[Verification]]:
+    """One set, or two that must be apart. Each is replayed only as its result is asked for."""
+
+    def inspected(loaded: LoadedSet) -> Inspection:
+        has_source = StoredSources(loaded).has
+        return inspect_files(
+            loaded, progress, len(sets) > 1, lambda s: not (quick or has_source(s.document))
+        )
+
+    inspections = [inspected(loaded) for loaded in sets]
+    overlaps = find_overlaps(*inspections) if len(sets) > 1 else []
+    no_replay = quick or bool(overlaps)  # the answer is known, and a replay is long
+    return overlaps, (_verified(files, no_replay, workers, progress) for files in inspections)
+
+
+def _verified(
+    files: Inspection, quick: bool, workers: WorkerSettings, progress: Progress
 ) -> Verification:
-    faulty = dict(faulty_files(loaded, progress))
-    result = Verification([f"{path}: {fault}" for path, fault in faulty.items()])
+    loaded, faulty = files.loaded, files.faulty
+    result = Verification(files.faults, without_source=files.opened)
     if (loaded.root / JOURNAL).exists():
         result.faults.append("it is unfinished; run the command that began it again")
     if quick or not faulty.keys().isdisjoint({loaded.manifest.catalogue, LOOK}):
@@ -44,17 +61,12 @@ def verify_set(
 
     sources = StoredSources(loaded)
     documents: dict[str, list[Sample]] = {}
-    plain = []
     for sample in loaded.manifest.samples:
-        files = {sample.image, sample.ground_truth, sample.annotation}
-        if not faulty.keys().isdisjoint(files | {source_path(sample.document or "")}):
-            continue
         if sample.document and sources.has(sample.document):
-            documents.setdefault(sample.document, []).append(sample)
-        else:
-            plain.append(sample)
+            paths = sample.image, sample.ground_truth, sample.annotation
+            if faulty.keys().isdisjoint({*paths, source_path(sample.document)}):
+                documents.setdefault(sample.document, []).append(sample)
 
-    _open_samples(loaded, plain, result, progress)
     if documents or loaded.manifest.transcripts:
         here, recorded = library_versions(), loaded.manifest.generator.versions
         result.other_versions = differences(
@@ -67,19 +79,6 @@ def verify_set(
     result.faults = sorted(set(result.faults))  # a shared file's fault is met by every document
     result.unconfirmed.sort()
     return result
-
-
-def _open_samples(
-    loaded: LoadedSet, samples: list[Sample], result: Verification, progress: Progress
-) -> None:
-    for sample in progress.track(samples, "images", len(samples)):
-        try:
-            check_image(loaded.path(sample.image))
-            loaded.truth(sample)
-            loaded.annotation(sample)
-            result.without_source += 1
-        except InputError as error:
-            result.faults.append(str(error))
 
 
 def _parse_transcripts(

@@ -6,7 +6,7 @@ from pathlib import Path
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.hashes import fingerprint
 from tashif.dataset.images import check_image, image_file
-from tashif.dataset.integrity import file_faults
+from tashif.dataset.integrity import inspect_files
 from tashif.dataset.load import LoadedSet, load_set
 from tashif.dataset.making.plan import Part
 from tashif.dataset.schema import Sample
@@ -52,7 +52,7 @@ def included_part(path: Path, number: int, taken: set[str]) -> Part[Bundle]:
 
 
 def _check(loaded: LoadedSet) -> None:
-    problems = Problems(str(loaded.root), list(file_faults(loaded)))
+    problems = Problems(str(loaded.root), inspect_files(loaded).faults)
     if not loaded.manifest.samples:
         problems.add("it has no images")
     problems.raise_any()

@@ -8,7 +8,6 @@ from tashif.api.arguments import as_path, checked, progress_of
 from tashif.api.datasets import Dataset, folder_of, load_set
 from tashif.api.values import Verdict
 from tashif.dataset import build, load, release, verify
-from tashif.dataset.overlap import find_overlaps
 from tashif.dataset.summary import Summary
 from tashif.dataset.workers import WorkerSettings
 from tashif.errors import CheckFailedError, InputError
@@ -143,12 +142,11 @@ def verify_set(
 ) -> Verdict:
     """Checks a set's files, replay and labels; given two, checks both and that they are apart."""
     sets = [load.load_set(folder_of(each)) for each in (dataset, other) if each is not None]
-    overlaps = find_overlaps(*sets) if other is not None else []
+    workers = WorkerSettings(jobs, scheduler, deadline)
+    overlaps, results = verify.verify_sets(sets, quick, workers, progress_of(progress))
     faults = [f"{o.first} and {o.second}: shared {o.kind} ({o.detail})" for o in overlaps]
     unconfirmed: list[str] = []
-    workers = WorkerSettings(jobs, scheduler, deadline)
-    for loaded in sets:
-        result = verify.verify_set(loaded, quick or bool(overlaps), workers, progress_of(progress))
+    for loaded, result in zip(sets, results, strict=True):
         faults += (f"{loaded.root}: {fault}" for fault in result.faults)
         unconfirmed += (f"{loaded.root}: {doubt}" for doubt in result.unconfirmed)
     return Verdict(faults=tuple(faults), unconfirmed=tuple(unconfirmed))

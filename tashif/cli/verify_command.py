@@ -12,6 +12,7 @@ from tashif.messages import listing
 
 if TYPE_CHECKING:
     from tashif.dataset.load import LoadedSet
+    from tashif.dataset.overlap import Overlap
     from tashif.dataset.verify import Verification
     from tashif.dataset.workers import WorkerSettings
 
@@ -29,15 +30,14 @@ def command(first: Path, second: Path | None, quick: bool, workers: "WorkerSetti
     """
     from tashif.dataset.load import load_set
     from tashif.dataset.progress import ProgressBar
-    from tashif.dataset.verify import verify_set
+    from tashif.dataset.verify import verify_sets
 
     sets = [load_set(path) for path in (first, second) if path is not None]
-    failed = []
-    if second is not None and not _show_overlaps(*sets):
-        failed.append("the sets overlap")
-        quick = True  # the answer is known, and a replay is long
-    for loaded in sets:
-        result = verify_set(loaded, quick, workers, ProgressBar())
+    overlaps, results = verify_sets(sets, quick, workers, ProgressBar())
+    failed = ["the sets overlap"] if overlaps else []
+    if second is not None:
+        _show_overlaps(overlaps)
+    for loaded, result in zip(sets, results, strict=True):
         _show_verification(loaded, result)
         if result.faults:
             failed.append(f"{loaded.root} has faults")
@@ -45,16 +45,12 @@ def command(first: Path, second: Path | None, quick: bool, workers: "WorkerSetti
         raise CheckFailedError(f"Verification failed: {'; '.join(failed)}.")
 
 
-def _show_overlaps(first: "LoadedSet", second: "LoadedSet") -> bool:
-    from tashif.dataset.overlap import find_overlaps
-
-    overlaps = find_overlaps(first, second)
+def _show_overlaps(overlaps: Sequence["Overlap"]) -> None:
     for kind, group in groupby(overlaps, lambda overlap: overlap.kind):
         lines = [f"{o.first} and {o.second} ({o.detail})" for o in group]
         _show_list(f"Shared {kind}", lines)
     if not overlaps:
         click.echo("The sets share no seed, source id, source document, image or truth.")
-    return not overlaps
 
 
 def _show_verification(loaded: "LoadedSet", result: "Verification") -> None:

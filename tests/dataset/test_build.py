@@ -18,7 +18,7 @@ from PIL import Image
 from tashif.cli.main import main
 from tashif.dataset.hashes import sha256
 from tashif.dataset.load import load_set
-from tashif.dataset.verify import verify_set
+from tashif.dataset.verify import verify_sets
 from tashif.dataset.workers import IN_PROCESS
 from tashif.render.page import Face
 from tashif.render.shaping import draw_word
@@ -121,7 +121,7 @@ def forged(built, tmp_path):
         manifest |= {"samples": [sample], "transcripts": []}
         manifest["generator"]["versions"] |= versions
         (root / "manifest.json").write_text(json.dumps(manifest))
-        result = verify_set(load_set(root), workers=IN_PROCESS)
+        _, (result,) = verify_sets([load_set(root)], workers=IN_PROCESS)
         return [f for f in result.faults if "not in the manifest" not in f], result
 
     return verify
@@ -198,7 +198,7 @@ def test_an_unusable_scan_is_named_and_the_others_are_built(tmp_path):
     loaded = load_set(tmp_path / "set")
     assert [skipped.document for skipped in loaded.manifest.skipped] == ["blank"]
     assert {(s.category, s.label) for s in loaded.manifest.samples} == {("notes", "inherited")}
-    result = verify_set(loaded, workers=IN_PROCESS)
+    _, (result,) = verify_sets([loaded], workers=IN_PROCESS)
     assert (result.faults, result.replayed) == ([], len(loaded.manifest.samples))
 
 

@@ -1,5 +1,6 @@
 import random
 import string
+from itertools import groupby
 
 import pytest
 from hypothesis import given, settings
@@ -8,10 +9,10 @@ from hypothesis import strategies as st
 from tashif.cli.main import main
 from tashif.dataset import near_copies as module
 from tashif.dataset.bundle import Bundle
-from tashif.dataset.load import load_set
+from tashif.dataset.load import LoadedSet, load_set
 from tashif.dataset.near_copies import near_copies
-from tashif.dataset.overlap import find_overlaps
 from tashif.dataset.schema import Generator, Source
+from tashif.dataset.verify import verify_sets
 from tashif.dataset.writer import write_set
 
 LETTERHEAD = "Al Noor Trading Company, Muscat. Delivery note. Item Quantity Unit Price Amount\n"
@@ -37,6 +38,10 @@ def write(root, seed, **planted):
     return root
 
 
+def overlaps(*roots):
+    return verify_sets([load_set(root) for root in roots], quick=True)[0]
+
+
 def test_sets_that_share_only_a_letterhead_are_apart(tmp_path):
     sets = write(tmp_path / "a", 0), write(tmp_path / "b", 1)
     assert main(["verify", "--quick", *map(str, sets)]) == 0
@@ -55,7 +60,7 @@ def test_sets_that_share_only_a_letterhead_are_apart(tmp_path):
 )
 def test_each_planted_overlap_fails_and_names_its_samples(tmp_path, capsys, kind, holder, planted):
     sets = write(tmp_path / "a", 0), write(tmp_path / "b", 1, **planted)
-    found = find_overlaps(*map(load_set, sets))
+    found = overlaps(*sets)
     assert [(o.kind, o.first, o.second) for o in found] == [(kind, holder, "b1")]
     assert main(["verify", *map(str, sets)]) == 1
     assert f"Shared {kind} (1):\n  {holder} and b1" in capsys.readouterr().out
@@ -64,7 +69,22 @@ def test_each_planted_overlap_fails_and_names_its_samples(tmp_path, capsys, kind
 def test_an_image_copied_behind_the_manifests_back_is_found(tmp_path):
     first, second = write(tmp_path / "a", 0), write(tmp_path / "b", 1)
     (second / "images/b0.png").write_bytes((first / "images/a2.png").read_bytes())
-    assert [o.kind for o in find_overlaps(load_set(first), load_set(second))] == ["image"]
+    assert [o.kind for o in overlaps(first, second)] == ["image"]
+
+
+def test_verify_never_comes_back_to_a_sample(tmp_path, monkeypatch):
+    """By then a large set has left the system's cache, and would be read from disk again."""
+    sets = [load_set(write(tmp_path / name, seed)) for seed, name in enumerate("ab")]
+    visited, real = [], LoadedSet.path
+
+    def watched(loaded, relative):
+        if relative.startswith(("images/", "ground_truth/")):
+            visited.append(real(loaded, relative).stem)
+        return real(loaded, relative)
+
+    monkeypatch.setattr(LoadedSet, "path", watched)
+    list(verify_sets(sets)[1])
+    assert [name for name, _ in groupby(visited)] == ["a0", "a1", "a2", "b0", "b1", "b2"]
 
 
 def test_empty_truths_are_not_copies():

@@ -10,7 +10,7 @@ from tashif.cli.main import main
 from tashif.dataset.load import load_set
 from tashif.dataset.making.included import included_part
 from tashif.dataset.release import category_counts, damaged_cell
-from tashif.dataset.verify import verify_set
+from tashif.dataset.verify import verify_sets
 from tashif.dataset.workers import IN_PROCESS
 from tashif.documents.categories import CATEGORIES
 
@@ -38,13 +38,13 @@ def test_a_release_holds_every_category_and_replays(tmp_path, own_pages):
     assert [sample.category for sample in generated] == list(CATEGORIES)
     assert [sample.category for sample in generated if sample.rung] == ["low_quality_scans"]
     assert (included.image[-4:], loaded.truth(included)) == (".png", "mine")
-    result = verify_set(loaded, workers=IN_PROCESS)
+    _, (result,) = verify_sets([loaded], workers=IN_PROCESS)
     assert (result.faults, result.replayed, result.without_source) == ([], len(generated), 1)
 
 
 def test_the_set_in_the_repository_is_whole_small_and_has_every_category(set_bytes):
     loaded = load_set(PROJECT / "benchmarks" / "eval_data")  # `make eval-data` makes it
-    assert verify_set(loaded, quick=True).faults == []
+    assert next(verify_sets([loaded], quick=True)[1]).faults == []
     assert {sample.category for sample in loaded.manifest.samples} == set(CATEGORIES)
     assert sum(map(len, set_bytes(loaded.root).values())) < 5_000_000
 
