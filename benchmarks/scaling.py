@@ -1,4 +1,7 @@
-"""How time and memory grow with workers, documents and samples. Run it on a quiet machine."""
+"""How time and memory grow with workers, documents and samples. Run it on a quiet machine.
+
+A machine's speed drifts, so the shorter side of each comparison runs before and after the longer.
+"""
 
 import argparse
 import io
@@ -7,6 +10,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -43,7 +47,7 @@ def check_help(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
 
 
 def check_workers(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
-    """The same quick build on two workers, on one and on two again, under different hash seeds."""
+    """The same quick build on one worker and on two, under different hash seeds."""
     count, usages = options.ladders, []
     for turn, jobs in enumerate((2, 1, 2)):
         command = quick_build(scratch / str(turn), count)
@@ -64,7 +68,6 @@ def check_workers(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
 
 
 def check_documents(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
-    """The small build runs before and after the large one, since a machine's speed drifts."""
     build = quick_build if options.full_search else partial(short_build, pages=SHORT_SEARCH)
     small, large = options.documents
     usages, each = [], []
@@ -106,9 +109,14 @@ def drop_from_cache(root: Path) -> None:
 
 def check_verify(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
     """Files, hashes, images and overlaps. Replays go a document at a time, as builds do."""
+    small, large = options.samples // 10, options.samples
+    with ProcessPoolExecutor(2) as pool:
+        for count in (small, large):
+            roots = [scratch / f"{count}-{seed}" for seed in (1, 2)]
+            list(pool.map(text_set, roots, (1, 2), (count, count)))
     each = []
-    for count in (options.samples // 10, options.samples):
-        sets = [text_set(scratch / f"{count}-{seed}", seed, count) for seed in (1, 2)]
+    for count in (small, large, small):
+        sets = sorted(scratch.glob(f"{count}-*"))
         for root in sets:
             drop_from_cache(root)
         usage = watched("verify", *sets)
@@ -116,7 +124,7 @@ def check_verify(scratch: Path, options: argparse.Namespace) -> Iterator[bool]:
         print(
             f"verify A B, {count:,} samples in each, {each[-1]:.2f} ms a pair: {usage}", flush=True
         )
-    change = each[1] / each[0] - 1
+    change = each[1] / statistics.fmean(each[::2]) - 1
     yield judged(f"the time for each changes by {change:+.1%}", change <= TOLERANCE)
 
 
