@@ -65,7 +65,7 @@ def pasted(ink: Darkness, at: Box, window: Box) -> Darkness:
     return patch
 
 
-@functools.lru_cache(maxsize=512)
+@functools.lru_cache(maxsize=64)
 def templates(face: Face, alphabet: str, optics: Optics) -> Templates:
     window = _window(face.size)
     rows = np.zeros((len(alphabet) + 1, window.width * window.height), np.float32)

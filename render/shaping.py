@@ -20,6 +20,8 @@ from tashif.render.bidi import first_direction, visual_order
 from tashif.render.page import Box, Face, Glyph, Pixels, Word
 from tashif.render.tokens import Token, clean_text, tokenize
 
+# A long page's worth. Documents seldom share a face, so more would only fill a worker's memory.
+_WORDS_KEPT = 2048
 CLEARANCE = 6  # pixels of bare paper between words
 _GLYPH_GAP = 2  # keeps digits from touching
 _JOINERS = "\u200c\u200d"
@@ -54,7 +56,7 @@ def shaper_name() -> str:
     return "raqm" if features.check_feature("raqm") else "arabic-reshaper"
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=_WORDS_KEPT)
 def draw_word(text: str, face: Face) -> Word:
     """Any short text as one Word, starting at x = 0 on baseline 0, as a page would show it."""
     text = clean_text(text)
@@ -111,7 +113,7 @@ def merge_ink(pieces: Sequence[Word | Glyph]) -> tuple[Box, Pixels]:
     return box, ink
 
 
-@lru_cache(maxsize=32768)
+@lru_cache(maxsize=2 * _WORDS_KEPT)
 def _shape(text: str, face: Face, rtl: bool, shaper: str) -> Shaped:
     segments = list(_segments(text, face, rtl, shaper))
     pieces: list[Glyph] = []
@@ -203,7 +205,7 @@ def _opened(source: Path | io.BytesIO, size: int, shaper: str) -> ImageFont.Free
     return ImageFont.FreeTypeFont(source, size, layout_engine=engine)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=_WORDS_KEPT)
 def _rasterize(text: str, face: Face, rtl: bool, shaper: str) -> tuple[Box, Pixels, int]:
     font = _pillow_font(face, shaper)
     shown = _for_pillow(text, rtl, shaper)

@@ -63,8 +63,8 @@ class NameTable:
             self._add(alias, [token.text for token in split(alias.spelling)])
         self._known_numbers = {n for numbers in self._numbers.values() for n in numbers}
         self._within_reach = lru_cache(maxsize=4096)(self._shelved_near)
-        self._nearest = lru_cache(maxsize=131_072)(self._search)
-        self._spans = lru_cache(maxsize=32_768)(self._find_spans)
+        self._nearest = lru_cache(maxsize=16_384)(self._search)
+        self._spans = lru_cache(maxsize=8192)(self._find_spans)
 
     def _add(self, alias: Alias, texts: list[str]) -> None:
         key = _key(texts)

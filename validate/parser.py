@@ -108,12 +108,12 @@ class _LineReader:
     def __init__(self, catalogue: Catalogue) -> None:
         # Units are short: an exact one must not lose to a near one that takes in the next word.
         self._units = NameTable(_unit_aliases(catalogue), edit_cost=100)
-        self._tokens = lru_cache(maxsize=65_536)(self._split_word)
+        self._tokens = lru_cache(maxsize=8192)(self._split_word)
         # A name is split as a line is, so that one ending in `x24` is known to end in a number.
         self._items = NameTable(_item_aliases(catalogue), split=self._split_name)
         # Marks, struck values and the script of digits change a line but not its tokens.
-        self._read_tokens = lru_cache(maxsize=16_384)(self._summarise)
-        self.read = lru_cache(maxsize=16_384)(self._read)
+        self._read_tokens = lru_cache(maxsize=8192)(self._summarise)
+        self.read = lru_cache(maxsize=8192)(self._read)
 
     def _split_word(self, word: str) -> tuple[Token, ...]:
         return self._unglued(word_tokens(word))

@@ -58,7 +58,7 @@ def standing_text(line: str) -> str:
     return _STRUCK.sub(lambda struck: " " * len(struck[0]), line)
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=8192)
 def word_tokens(word: str) -> tuple[Token, ...]:
     """Folds digits, strips stray marks, normalises Arabic letters, repairs O and l in numbers."""
     if _PLAIN_WORD.fullmatch(word):
