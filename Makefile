@@ -16,7 +16,8 @@ test: setup-test
 lint: setup-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	scripts/static-checks
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 setup:
 	@scripts/setup

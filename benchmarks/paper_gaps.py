@@ -8,8 +8,8 @@ from rapidfuzz.distance import Levenshtein
 
 from tashif.documents.business import KINDS, generate_document
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.evaluate.paper.experiment import PaperSettings
-from tashif.evaluate.paper.run import run_paper
+from tashif.paper.experiment import PaperSettings
+from tashif.paper.run import run_paper
 from tashif.search.transcript_settings import TranscriptSettings
 from tashif.textops.flatten import flatten
 from tashif.textops.operators import BUILT_IN, apply_edits, propose

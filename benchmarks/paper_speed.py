@@ -3,7 +3,7 @@
 import sys
 import time
 
-from tashif.evaluate.paper.experiment import PaperSettings, run_documents
+from tashif.paper.experiment import PaperSettings, run_documents
 
 LIMIT_SECONDS = 15
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tashif.dataset.formats import IMPORT_FORMATS
-from tashif.dataset.importers.importing import import_set
-from tashif.dataset.scans.folder import ScanFolder
+from tashif.importers.importing import import_set
+from tashif.scans.folder import ScanFolder
 
 
 def score(folder: Path, engine: str, jobs: int) -> str:

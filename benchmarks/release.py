@@ -10,8 +10,8 @@ from pathlib import Path
 
 from processes import WORKER_MEMORY, cost_of_a_million, judged, watched
 
+from tashif.building.release import category_counts
 from tashif.dataset.load import load_set
-from tashif.dataset.release import category_counts
 
 SECONDS = 600
 RELEASES = {"calibration": (20260720, (0, 1)), "evaluation": (20260721, (2, 3, 4, 5))}

@@ -16,7 +16,7 @@ import tempfile
 from itertools import accumulate
 from pathlib import Path
 
-from tashif.dataset.system import ONE_THREAD
+from tashif.workers.system import ONE_THREAD
 
 PAGE_LENGTH = 3000
 ERROR_RATE = 0.03

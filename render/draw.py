@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tashif.documents.business import NO_WISHES, Wishes
-from tashif.documents.model import Answer, Document, Line
+from tashif.documents.model import KEY_ROLES, Answer, Document, Line
 from tashif.documents.order import KINDS
+from tashif.documents.schema import Kind
 from tashif.render.business.chat import draw_chat
 from tashif.render.business.design import Design, choose_design
 from tashif.render.business.form import draw_form
@@ -23,10 +24,38 @@ def render(document: Document, look: Look = DEFAULT_LOOK) -> Page:
     if document.kind not in KINDS:
         from tashif.render.layouts import LAYOUTS
 
-        return LAYOUTS[document.kind](document, look)
+        return _with_paths(LAYOUTS[document.kind](document, look), document)
     design = choose_design(document, look)
     canvas, truth = _lay_out(document, design)
-    return canvas.page(truth, design.name)
+    return _with_paths(canvas.page(truth, design.name), document)
+
+
+_KINDS: dict[str, Kind] = {
+    "item": "name",
+    "unit": "name",
+    "quantity": "number",
+    "price": "money",
+    "amount": "money",
+    "total": "money",
+    "date": "date",
+    "sku": "code",
+    "number": "code",
+}
+
+
+def _with_paths(page: Page, document: Document) -> Page:
+    lines = {field.id: line for line in document.lines for field in line.fields}
+    rows = [line.id for line in document.lines if _is_item(line)]
+    numbers: dict[str, int] = {}
+    fields = []
+    for field in page.fields:
+        line = lines[field.id].id if field.id in lines else field.id
+        path = ""
+        if document.answer and field.role in KEY_ROLES and field.status != "struck":
+            path = "date" if field.role == "date" else f"items/{rows.index(line)}/{field.role}"
+        number = numbers.setdefault(line, len(numbers))
+        fields.append(replace(field, kind=_KINDS.get(field.role, "text"), path=path, line=number))
+    return replace(page, fields=tuple(fields))
 
 
 def paginate(document: Document, look: Look = DEFAULT_LOOK) -> tuple[Document, ...]:

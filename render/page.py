@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tashif.documents.schema import Kind
+
 Pixels = NDArray[np.uint8]
 Status = Literal["printed", "handwritten", "struck"]
 Medium = Literal["paper", "screen"]
@@ -120,6 +122,9 @@ class PlacedField:
     status: Status
     box: Box
     runs: tuple[Run, ...]  # in logical order
+    kind: Kind = "text"
+    path: str = ""  # of its value in the page's answer, such as items/3/price
+    line: int = 0  # fields that share it are read as one line, or one row of a table
 
     @property
     def words(self) -> tuple[Word, ...]:

@@ -13,7 +13,8 @@ def placed_field(span: Span, members: Sequence[SetWord], words: Sequence[Word]) 
     """`words` are the span's `members` as they stand on the page."""
     runs = tuple(_runs(members, words, span.style.typefaces.chinese.script))
     box = Box.around(run.box for run in runs)
-    return PlacedField(span.field.id, span.field.role, span.text, span.status, box, runs)
+    field = span.field
+    return PlacedField(field.id, field.role, span.text, span.status, box, runs, field.kind)
 
 
 def _runs(members: Sequence[SetWord], words: Sequence[Word], chinese: str) -> Iterator[Run]:

@@ -10,9 +10,9 @@ from pydantic_core import core_schema
 
 from tashif.dataset.schema import Annotation, Manifest
 from tashif.evaluate.compare import Comparison
-from tashif.evaluate.grade.results import Grades
 from tashif.evaluate.results import Result
 from tashif.evaluate.shrink_record import ShrinkRecord
+from tashif.grading.results import Grades
 from tashif.render.template import Template
 
 FORMATS: dict[str, tuple[type[BaseModel], JsonSchemaMode, str]] = {

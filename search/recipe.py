@@ -1,6 +1,7 @@
 """A variant is a recipe: replaying it on its document gives the same bytes."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tashif.degrade_img.step import Damage
@@ -20,4 +21,25 @@ class Recipe:
 
     @property
     def digest(self) -> str:
-        return hashlib.blake2b(repr(self).encode(), digest_size=8).hexdigest()
+        """Breaks ties in a search, so the text that is hashed is a format: it must not change."""
+        pixels = _listed(
+            f"Damage(effect={step.effect!r}, severity={step.severity!r}, seed={step.seed!r})"
+            for step in self.pixels
+        )
+        text = (
+            f"Recipe(writing={_edits(self.writing)}, scene={self.scene!r}, pixels={pixels}, "
+            f"transcript={_edits(self.transcript)})"
+        )
+        return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def _edits(edits: Iterable[Edit]) -> str:
+    return _listed(
+        f"Edit(operator={edit.operator!r}, target={edit.target!r}, params={edit.params!r})"
+        for edit in edits
+    )
+
+
+def _listed(parts: Iterable[str]) -> str:
+    texts = list(parts)
+    return f"({', '.join(texts)}{',' * (len(texts) == 1)})"

@@ -27,6 +27,8 @@ class LocatedField:
     polygon: Polygon
     status: Status = "printed"
     evidence: tuple[str, ...] | None = None  # for key fields: what confirmed the value
+    path: str | None = None  # of its value in the answer, such as items/3/price
+    line: int | None = None  # fields that share it are read as one line, or one row of a table
 
 
 @dataclass(frozen=True, slots=True)

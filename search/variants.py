@@ -30,7 +30,15 @@ def page_variant(print: Print, damage: float) -> PageVariant:
     else:
         answer = print.drawing.document.answer if print.drawing.document else None
         fields = tuple(
-            LocatedField(f.role, f.text, _outline(print, f.box), f.status, _evidence(f))
+            LocatedField(
+                f.role,
+                f.text,
+                _outline(print, f.box),
+                f.status,
+                _evidence(f),
+                f.path or None,
+                f.line,
+            )
             for f in page.fields
         )
         words = tuple(

@@ -80,7 +80,7 @@ else:
         try:
             value = globals()[name] = getattr(import_module(f"tashif.{home}"), name)
         except ImportError as error:
-            from tashif.dataset.system import explain_import_error
+            from tashif.workers.system import explain_import_error
 
             if explained := explain_import_error(error):
                 raise explained from error

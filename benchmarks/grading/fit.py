@@ -23,13 +23,13 @@ from fitting import Example, fit  # noqa: E402
 from pages import FITTED, HELD_OUT, judged_pages  # noqa: E402
 from tqdm import tqdm  # noqa: E402
 
-from tashif.dataset.workers import IN_PROCESS  # noqa: E402
 from tashif.degrade_img.sheet import decode_luma  # noqa: E402
-from tashif.evaluate.grade.estimator import BEYOND, MODEL_FILE, Estimator, fitted_estimator  # noqa: E402
-from tashif.evaluate.grade.features import Features, measure  # noqa: E402
-from tashif.evaluate.grade.run import grade  # noqa: E402
-from tashif.evaluate.grade.text_patches import scaled  # noqa: E402
+from tashif.grading.estimator import BEYOND, MODEL_FILE, Estimator, fitted_estimator  # noqa: E402
+from tashif.grading.features import Features, measure  # noqa: E402
+from tashif.grading.run import grade  # noqa: E402
+from tashif.grading.text_patches import scaled  # noqa: E402
 from tashif.search.rungs import TOP_RUNG, rung_of  # noqa: E402
+from tashif.workers import IN_PROCESS  # noqa: E402
 
 FIRST_COUNTING_SEED = 4001
 MILD = 1  # and below

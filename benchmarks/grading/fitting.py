@@ -9,8 +9,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPRegressor
 
-from tashif.evaluate.grade.estimator import Estimator, Layer, PatchNetwork, Scaling
-from tashif.evaluate.grade.features import Features
+from tashif.grading.estimator import Estimator, Layer, PatchNetwork, Scaling
+from tashif.grading.features import Features
 from tashif.search.rungs import CUT_POINTS, RUNG_SCALE
 
 # How far past the ladder a page or a word lies is not worth fitting.

@@ -15,8 +15,8 @@ import harness
 import numpy as np
 from false_labels import findings_on, legible_prints, overlap
 
-from tashif.dataset.scans import ScanReference, find_scans, load_scan
 from tashif.render.page import Box, Pixels
+from tashif.scans import ScanReference, find_scans, load_scan
 
 MOST_FORGED = 20
 RARITY = {"point": 0.2, "stroke": 1.0}  # points are few, so they get their places first

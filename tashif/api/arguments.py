@@ -8,10 +8,10 @@ from typing import Any, ParamSpec, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from tashif.dataset.progress import SILENT, Progress, ProgressBar
 from tashif.documents.seeds import MAX_SEED
 from tashif.errors import InputError
 from tashif.ocr.engines import EngineSpec
+from tashif.progress import SILENT, Progress, ProgressBar
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")

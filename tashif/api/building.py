@@ -7,13 +7,14 @@ from typing import Any, Literal
 from tashif.api.arguments import as_path, checked, progress_of
 from tashif.api.datasets import Dataset, folder_of, load_set
 from tashif.api.values import Verdict
-from tashif.dataset import build, load, release, verify
+from tashif.building import build, release
+from tashif.dataset import load, verify
 from tashif.dataset.summary import Summary
-from tashif.dataset.workers import WorkerSettings
 from tashif.errors import CheckFailedError, InputError
 from tashif.messages import listing
 from tashif.ocr.engines import EngineSpec
 from tashif.ocr.engines.registry import is_registered_here
+from tashif.workers import WorkerSettings
 
 
 @checked

@@ -8,11 +8,11 @@ from tashif.api.arguments import checked, engine_of, progress_of
 from tashif.api.datasets import Dataset, folder_of
 from tashif.api.scoring import as_result
 from tashif.api.values import as_json
-from tashif.dataset.workers import WorkerSettings
 from tashif.errors import InputError
-from tashif.evaluate.grade.run import grade
 from tashif.evaluate.shrinking import shrink
+from tashif.grading.run import grade
 from tashif.ocr.engines import Engine
+from tashif.workers import WorkerSettings
 
 
 @checked

@@ -11,10 +11,10 @@ from PIL import Image
 
 from tashif.api.arguments import as_path, checked
 from tashif.api.values import Verdict, as_json
+from tashif.building.drawn import generated_jobs
+from tashif.building.look_files import read_look
 from tashif.dataset.annotate import page_annotation
 from tashif.dataset.images import check_image, image_file
-from tashif.dataset.look_files import read_look
-from tashif.dataset.making.drawn import generated_jobs
 from tashif.degrade_img.pipeline import in_physical_order
 from tashif.degrade_img.step import Damage
 from tashif.documents.business import KINDS

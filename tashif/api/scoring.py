@@ -9,12 +9,12 @@ from pydantic import ValidationError
 from tashif.api.arguments import checked, engine_of, first_fault, progress_of
 from tashif.api.datasets import Dataset, folder_of
 from tashif.api.values import as_json
-from tashif.dataset.workers import WorkerSettings
 from tashif.errors import InputError
 from tashif.evaluate.compare import Limits, compare
 from tashif.evaluate.results import SCHEMA_VERSION, Result
 from tashif.evaluate.run import evaluate, require_some_reply
 from tashif.ocr.engines import Engine
+from tashif.workers import WorkerSettings
 
 
 @checked

@@ -12,7 +12,7 @@ from tashif.messages import table
 
 if TYPE_CHECKING:
     from tashif.dataset.summary import Summary
-    from tashif.dataset.workers import WorkerSettings
+    from tashif.workers import WorkerSettings
 
 
 @click.command()
@@ -76,8 +76,8 @@ def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
 
     OUT is a new or empty folder. If the run is stopped, the same command resumes it.
     """
-    from tashif.dataset.build import BuildOptions, build_set
-    from tashif.dataset.progress import ProgressBar
+    from tashif.building.build import BuildOptions, build_set
+    from tashif.progress import ProgressBar
 
     summary = build_set(out, BuildOptions(**options), workers, ProgressBar())
     if summary.samples:

@@ -8,7 +8,7 @@ from tashif.errors import MissingDependencyError
 @click.command()
 def command() -> None:
     """Check the installation, and say how to mend it."""
-    from tashif.dataset.doctor import examine
+    from tashif.cli.doctor import examine
 
     broken = []
     for finding in examine():

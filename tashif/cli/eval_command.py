@@ -10,9 +10,9 @@ from tashif.cli.engine_options import engine_options
 from tashif.cli.parameters import PATH, STDOUT, json_option
 from tashif.cli.worker_options import worker_options
 from tashif.dataset.hashes import fingerprint
-from tashif.dataset.system import cache_folder
 from tashif.messages import wrapped
 from tashif.ocr.engines import EngineSpec
+from tashif.workers.system import cache_folder
 
 if TYPE_CHECKING:
     from tashif.evaluate.results import Result
@@ -84,8 +84,8 @@ def command(
 
     SET is a folder with images/ and ground_truth/, with or without a manifest.
     """
-    from tashif.dataset.progress import ProgressBar
     from tashif.evaluate.run import evaluate, require_some_reply
+    from tashif.progress import ProgressBar
 
     steps = [step for listed in preprocess for step in listed.split(",")]
     if engine is not None and save_predictions is None:

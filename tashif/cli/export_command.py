@@ -15,8 +15,8 @@ from tashif.dataset.formats import EXPORT_FORMATS, SPLITS
 )
 def command(format: str, source: Path, out: Path, split: str | None) -> None:
     """Write a set in a format that other tools read."""
-    from tashif.dataset.exporters.exporting import export_set
-    from tashif.dataset.progress import ProgressBar
+    from tashif.exporters.exporting import export_set
+    from tashif.progress import ProgressBar
 
     exported = export_set(format, source, out, split=split, progress=ProgressBar())
     click.echo(f"{exported.samples} samples as {exported.files} files in {out}")

@@ -44,13 +44,13 @@ def command(
     IMAGES are image or PDF files, folders of them, or sets.
     """
     from tashif.dataset.atomic import write_atomically
-    from tashif.dataset.progress import ProgressBar
-    from tashif.dataset.workers import WorkerSettings
     from tashif.documents.problems import Problems
     from tashif.evaluate import outputs
-    from tashif.evaluate.grade.results import GRADES_MARK
-    from tashif.evaluate.grade.run import grade
-    from tashif.evaluate.grade.summary import grades_summary
+    from tashif.grading.results import GRADES_MARK
+    from tashif.grading.run import grade
+    from tashif.grading.summary import grades_summary
+    from tashif.progress import ProgressBar
+    from tashif.workers import WorkerSettings
 
     to_stdout = json_file == STDOUT
     target = None if to_stdout else json_file

@@ -19,8 +19,8 @@ def command(
     format: str, source: Path, out: Path, as_category: str | None, limit: int | None
 ) -> None:
     """Make a set of public data, or of images beside transcripts."""
-    from tashif.dataset.importers.importing import import_set
-    from tashif.dataset.progress import ProgressBar
+    from tashif.importers.importing import import_set
+    from tashif.progress import ProgressBar
 
     summary = import_set(
         format, source, out, category=as_category, limit=limit, progress=ProgressBar()

@@ -8,8 +8,8 @@ import sys
 import click
 
 import tashif.cli
-from tashif.dataset.system import explain_import_error, use_one_thread
 from tashif.errors import InputError, TashifError
+from tashif.workers.system import explain_import_error, use_one_thread
 
 INTERRUPTED = 130
 

@@ -84,12 +84,12 @@ def command(
     Text only: it needs neither Tesseract nor fonts.
     """
     from tashif.dataset.atomic import write_atomically
-    from tashif.dataset.progress import ProgressBar
     from tashif.evaluate.outputs import check_output
-    from tashif.evaluate.paper.experiment import PaperSettings
-    from tashif.evaluate.paper.report import html_report
-    from tashif.evaluate.paper.run import GENERATOR, run_paper
-    from tashif.evaluate.paper.terminal import format_figures
+    from tashif.paper.experiment import PaperSettings
+    from tashif.paper.report import html_report
+    from tashif.paper.run import GENERATOR, run_paper
+    from tashif.paper.terminal import format_figures
+    from tashif.progress import ProgressBar
     from tashif.search.transcript_settings import TranscriptSettings
     from tashif.validate.bounds import Bounds
 

@@ -18,7 +18,7 @@ from tashif.cli.parameters import PATH, SEED
 @click.option("--seed", type=SEED, default=0, metavar="S", help="Chooses the sample document.")
 def command(template: Path, out: Path, seed: int) -> None:
     """Draw one page of TEMPLATE with its boxes, and print its truth."""
-    from tashif.dataset.preview import preview
+    from tashif.building.preview import preview
     from tashif.render.overlay import LEGEND
 
     click.echo(preview(template, out, seed))

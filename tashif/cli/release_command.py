@@ -10,7 +10,7 @@ from tashif.cli.worker_options import worker_options
 from tashif.messages import table
 
 if TYPE_CHECKING:
-    from tashif.dataset.workers import WorkerSettings
+    from tashif.workers import WorkerSettings
 
 
 def _numbers(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...]:
@@ -47,8 +47,8 @@ def command(output_root: Path, workers: "WorkerSettings", **options: Any) -> Non
 
     If the run is stopped, the same command resumes it.
     """
-    from tashif.dataset.progress import ProgressBar
-    from tashif.dataset.release import ReleaseOptions, release_set
+    from tashif.building.release import ReleaseOptions, release_set
+    from tashif.progress import ProgressBar
 
     summary = release_set(output_root, ReleaseOptions(**options), workers, ProgressBar())
     rows = [(category, f"{count:,}") for category, count in summary.by_category.items()]

@@ -32,8 +32,8 @@ def command(
 
     SAMPLE is the id or the image of a sample that the engine reads worse than its clean page.
     """
-    from tashif.dataset.progress import ProgressBar
     from tashif.evaluate.shrinking import shrink
+    from tashif.progress import ProgressBar
 
     _, summary = shrink(
         set_path, sample, engine, out, calls=calls, field=field, progress=ProgressBar()

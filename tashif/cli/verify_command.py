@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from tashif.dataset.load import LoadedSet
     from tashif.dataset.overlap import Overlap
     from tashif.dataset.verify import Verification
-    from tashif.dataset.workers import WorkerSettings
+    from tashif.workers import WorkerSettings
 
 
 @click.command()
@@ -29,8 +29,8 @@ def command(first: Path, second: Path | None, quick: bool, workers: "WorkerSetti
     source document, image or near-identical truth.
     """
     from tashif.dataset.load import load_set
-    from tashif.dataset.progress import ProgressBar
     from tashif.dataset.verify import verify_sets
+    from tashif.progress import ProgressBar
 
     sets = [load_set(path) for path in (first, second) if path is not None]
     overlaps, results = verify_sets(sets, quick, workers, ProgressBar())

@@ -28,7 +28,7 @@ def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
         deadline: int | None,
         **options: Any,
     ) -> Any:
-        from tashif.dataset.workers import WorkerSettings
+        from tashif.workers import WorkerSettings
 
         return command(*arguments, workers=WorkerSettings(jobs, scheduler, deadline), **options)
 

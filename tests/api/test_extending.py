@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import tashif
-from tashif.dataset.workers import WorkerSettings, open_workers
 from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.pipeline import Pipeline
 from tashif.degrade_img.scenes import SCENES
@@ -15,6 +14,7 @@ from tashif.degrade_img.step import Damage
 from tashif.search.extensions import only, recorded_extensions, with_extensions
 from tashif.search.mutation import random_recipe
 from tashif.textops.operators import OPERATORS
+from tashif.workers import WorkerSettings, open_workers
 
 
 def darker(by):

@@ -11,7 +11,7 @@ from tashif.dataset import schema
 from tashif.dataset.load import load_set
 from tashif.dataset.stored_sources import load_source
 from tashif.evaluate import compare, results, shrink_record
-from tashif.evaluate.grade import results as grades
+from tashif.grading import results as grades
 
 ROOT = Path(__file__).parents[2]
 VERSIONS = sorted((Path(__file__).parent / "fixtures").glob("v*"))

@@ -19,10 +19,10 @@ from tashif.cli.main import main
 from tashif.dataset.hashes import sha256
 from tashif.dataset.load import load_set
 from tashif.dataset.verify import verify_sets
-from tashif.dataset.workers import IN_PROCESS
 from tashif.render.page import Face
 from tashif.render.shaping import draw_word
 from tashif.search.rungs import RUNG_SCALE
+from tashif.workers import IN_PROCESS
 
 TASHIF = Path(sys.executable).with_name("tashif")
 SMALL_SEARCH = ("--effort", "quick", "--target-calls", "3")

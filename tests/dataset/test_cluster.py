@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from tashif.dataset.workers import WorkerSettings, cluster, open_workers
 from tashif.errors import InputError, MissingDependencyError
+from tashif.workers import WorkerSettings, cluster, open_workers
 
 distributed = pytest.importorskip("distributed")
 

@@ -10,14 +10,14 @@ from PIL import Image
 
 from tashif.cli.main import main
 from tashif.dataset.bundle import Bundle
-from tashif.dataset.exporters.exporting import FORMATS, export_set
-from tashif.dataset.exporters.straighten import straightened
 from tashif.dataset.formats import EXPORT_FORMATS
 from tashif.dataset.polygons import four_corners, rectangle
 from tashif.dataset.schema import Annotation, Generator, Source
 from tashif.dataset.writer import write_set
 from tashif.documents.model import Answer, AnswerItem
 from tashif.errors import InputError
+from tashif.exporters.exporting import FORMATS, export_set
+from tashif.exporters.straighten import straightened
 from tashif.search.results import LocatedField, LocatedWord
 
 TEXTS = ("<script> =SUM(A1)", "\u200fأرز\xa0بسمتي\t5", "6", "[[unscored]]")

@@ -11,13 +11,13 @@ from PIL import Image
 
 from tashif.cli.main import main
 from tashif.dataset.formats import IMPORT_FORMATS
-from tashif.dataset.importers.funsd import pick_forms
-from tashif.dataset.importers.importing import READERS, import_set
-from tashif.dataset.importers.reading_order import rows_of
 from tashif.dataset.load import load_set
 from tashif.dataset.polygons import rectangle
-from tashif.dataset.scans import find_scans, load_scan
 from tashif.errors import InputError
+from tashif.importers.funsd import pick_forms
+from tashif.importers.importing import READERS, import_set
+from tashif.importers.reading_order import rows_of
+from tashif.scans import find_scans, load_scan
 from tashif.search.results import LocatedWord
 
 SHA = "0123456789abcdef0123456789abcdef01234567"

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from tashif.building.included import included_part
+from tashif.building.release import category_counts, damaged_cell
 from tashif.cli.main import main
 from tashif.dataset.load import load_set
-from tashif.dataset.making.included import included_part
-from tashif.dataset.release import category_counts, damaged_cell
 from tashif.dataset.verify import verify_sets
-from tashif.dataset.workers import IN_PROCESS
 from tashif.documents.categories import CATEGORIES
+from tashif.workers import IN_PROCESS
 
 PROJECT = Path(__file__).parents[2]
 SCRIPT = PROJECT / "eval_dataset" / "build_release_set.py"

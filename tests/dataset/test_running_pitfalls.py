@@ -11,13 +11,13 @@ import pytest
 from PIL import Image
 
 from tashif.cli.main import main
-from tashif.dataset.system import ONE_THREAD
-from tashif.dataset.workers import WorkerSettings, open_workers
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import EngineError
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.search.targets import edits_anywhere
 from tashif.validate.parser import parse
+from tashif.workers import WorkerSettings, open_workers
+from tashif.workers.system import ONE_THREAD
 
 
 @pytest.fixture

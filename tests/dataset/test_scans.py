@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from tashif.dataset.scans import find_scans, load_scan
-from tashif.dataset.scans.languages import languages_of
 from tashif.documents.model import Answer
 from tashif.errors import InputError, MissingDependencyError
+from tashif.scans import find_scans, load_scan
+from tashif.scans.languages import languages_of
 
 ANSWER = Answer("2026-01-02", ())
 SHOWN = "BT /F 20 Tf 20 150 Td (Total 46.50) Tj 0 -40 Td (Thank you) Tj ET"

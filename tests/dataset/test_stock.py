@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from tashif.building.drawn import generated_jobs
+from tashif.building.work import make_page
 from tashif.dataset.hashes import sha256
 from tashif.dataset.load import load_set
-from tashif.dataset.making.drawn import generated_jobs
-from tashif.dataset.making.work import make_page
 from tashif.dataset.schema import Generator
 from tashif.dataset.stored_sources import LOOK, load_source, shared_files
 from tashif.dataset.writer import open_set

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from tashif.dataset.workers import IN_PROCESS, WorkerSettings, open_workers
 from tashif.errors import MissingDependencyError
+from tashif.workers import IN_PROCESS, WorkerSettings, open_workers
 
 POOL = WorkerSettings(jobs=2)
 

@@ -11,7 +11,6 @@ import pytest
 from PIL import Image
 
 from tashif.dataset.load import load_set
-from tashif.dataset.workers import WorkerSettings, cluster
 from tashif.errors import EngineError
 from tashif.evaluate.preprocess import preprocess, skew_angle
 from tashif.evaluate.run import evaluate
@@ -19,6 +18,7 @@ from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.ocr.engines.reading_order import in_reading_order
 from tashif.render.page import Face
 from tashif.render.shaping import draw_word
+from tashif.workers import WorkerSettings, cluster
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 WORDS = "Basmati rice 46.50"

@@ -12,9 +12,9 @@ from tashif.dataset.writer import write_set
 from tashif.degrade_img.sheet import encode_png, grey
 from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.evaluate.grade.estimator import BEYOND, fitted_estimator
-from tashif.evaluate.grade.features import measure
-from tashif.evaluate.grade.text_patches import scaled
+from tashif.grading.estimator import BEYOND, fitted_estimator
+from tashif.grading.features import measure
+from tashif.grading.text_patches import scaled
 from tashif.render.draw import render
 
 DOCUMENT = generate_document("graded", 5, builtin_catalogue(), "delivery_note")

@@ -9,8 +9,8 @@ import pytest
 from tashif.cli.main import main
 from tashif.dataset.load import load_set
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.evaluate.paper.experiment import PaperSettings
-from tashif.evaluate.paper.run import run_paper
+from tashif.paper.experiment import PaperSettings
+from tashif.paper.run import run_paper
 from tashif.search.free_text import validate_text
 
 SMALL = ["paper", "--documents", "3", "--generations", "4"]

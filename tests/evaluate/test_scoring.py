@@ -13,12 +13,12 @@ from tashif.dataset.schema import Sample, Source
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import InputError
 from tashif.evaluate.cases import Expected
-from tashif.evaluate.comparable import Rules, comparable
-from tashif.evaluate.metrics.loops import is_loop
-from tashif.evaluate.metrics.numbers import numbers_found
 from tashif.evaluate.predictions import Prediction
 from tashif.evaluate.run import evaluate
 from tashif.evaluate.scoring import Case, Scorer
+from tashif.scoring.comparable import Rules, comparable
+from tashif.scoring.metrics.loops import is_loop
+from tashif.scoring.metrics.numbers import numbers_found
 from tashif.textops.distance import grapheme_edits, word_edits, words
 from tashif.textops.markup.latex import FORMULA
 from tashif.textops.normal_forms import PROFILES, normalize

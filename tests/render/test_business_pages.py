@@ -9,7 +9,7 @@ from decimal import Decimal
 import cv2
 import pytest
 
-from tashif.dataset.look_files import read_look
+from tashif.building.look_files import read_look
 from tashif.documents.business import KINDS, Order, OrderLine, compose
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.model import KEY_ROLES

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from tashif.dataset.look_files import read_look
+from tashif.building.look_files import read_look
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.categories import CATEGORIES, generate
 from tashif.documents.corpus.library import TESSERACT_CODES, load_library, read_data

@@ -8,14 +8,14 @@ import pytest
 from PIL import Image, ImageDraw
 from pydantic import TypeAdapter
 
+from tashif.building.drawn import generated_jobs, records_part
+from tashif.building.look_files import read_look
 from tashif.cli.main import main
-from tashif.dataset.look_files import read_look
-from tashif.dataset.making.drawn import generated_jobs, records_part
-from tashif.dataset.progress import SILENT
 from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
 from tashif.documents.records import read_records
 from tashif.errors import InputError
 from tashif.fonts.library import font_source
+from tashif.progress import SILENT
 from tashif.render.draw import render
 from tashif.render.look import Look
 from tashif.render.shaping import UndrawableError

@@ -1,0 +1,67 @@
+"""A set before it is made: how many documents it has, and how to get each one's job."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from tashif.dataset.hashes import fingerprint, sha256
+from tashif.dataset.schema import GENERATED, Source
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.model import Document
+from tashif.render.look import Look
+from tashif.scans import ScanReference, load_scan
+from tashif.search.sources import DrawnSource, PageSource
+
+Made = TypeVar("Made")
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """All that a worker needs for one document. It names no file."""
+
+    source: PageSource
+    category: str
+    origin: Source
+    case_blind: bool = False
+    answer_only: bool = False
+    key_values: dict[str, str] | None = None
+    cell: tuple[str, int] | None = None  # the family and rung of a release's damaged page
+
+
+@dataclass(frozen=True, slots=True)
+class Part(Generic[Made]):
+    """Documents of one origin, each made from its index only when it is needed."""
+
+    count: int
+    make: Callable[[int], Made]
+    languages: frozenset[str] = frozenset()
+    inputs: dict[str, Any] = field(default_factory=dict)  # pins down the user's files, by hash
+
+
+def generated_id(name: str, seed: int, index: int) -> str:
+    """With the seed in it, so that sets of different seeds share no id."""
+    return f"{name}-s{seed}-{index + 1:04d}"
+
+
+def generated_job(document: Document, seed: int, look: Look, catalogue: Catalogue) -> Job:
+    origin = Source(name=GENERATED, id=document.id, seed=seed)
+    return Job(DrawnSource(document, look, catalogue), document.category, origin)
+
+
+def scans_part(name: str, scans: Sequence[ScanReference]) -> Part[Job]:
+    def job(index: int) -> Job:
+        scan = scans[index]
+        return Job(
+            load_scan(scan),
+            scan.category or "scans",
+            scan.source,
+            scan.case_blind,
+            scan.answer_only,
+            scan.key_values,
+        )
+
+    files = {path: sha256(path.read_bytes()) for path in {scan.path for scan in scans}}
+    contents = ((replace(scan, path=Path()), files[scan.path]) for scan in scans)
+    languages = frozenset(code for scan in scans for code in scan.languages)
+    return Part(len(scans), job, languages, {name: fingerprint(contents)})

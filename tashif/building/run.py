@@ -1,0 +1,92 @@
+"""Runs a plan on workers, and commits each document as it arrives."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tashif.building.plan import Job, Made, Part
+from tashif.dataset.bundle import Bundle
+from tashif.dataset.hashes import sha256
+from tashif.dataset.schema import Generator
+from tashif.dataset.summary import Summary
+from tashif.dataset.writer import SetWriter, open_set
+from tashif.messages import counted
+from tashif.progress import Progress
+from tashif.search.extensions import recorded_extensions, with_extensions
+from tashif.search.rungs import RUNG_SCALE
+from tashif.versions import versions
+from tashif.workers import Failure, Workers, WorkerSettings, open_workers
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    generator: Generator  # the run adds the versions, and the hashes of the inputs
+    parts: Sequence[Part[Job]]
+    shared: Mapping[str, bytes]
+    work: Callable[[Job], Bundle]
+    deadline: float  # seconds for one job
+    copies: Sequence[Part[Bundle]] = ()  # need no worker
+
+
+def run_plan(
+    plan: Plan, root: Path, clean: bool, workers: WorkerSettings, progress: Progress
+) -> Summary:
+    languages = sorted({code for part in plan.parts for code in part.languages})
+    inputs = {path: sha256(content)[:16] for path, content in plan.shared.items()}
+    parts: list[Part[Job] | Part[Bundle]] = [*plan.parts, *plan.copies]
+    for part in parts:
+        inputs |= part.inputs
+    settings = plan.generator.settings | {"rung_scale": RUNG_SCALE} | inputs | recorded_extensions()
+    generator = plan.generator.model_copy(
+        update={"settings": settings, "versions": versions(languages)}
+    )
+    total = sum(part.count for part in parts)
+    with (
+        open_workers(workers, languages, progress) as pool,
+        open_set(root, generator, plan.shared, clean) as writer,
+    ):
+        if writer.was_finished:
+            progress.note(f"{root} was already built with these settings.")
+            return writer.finish()
+        if done := writer.count_done():
+            progress.note(f"Resuming: {done:,} of {total:,} documents are done.")
+        else:
+            progress.note(f"Making {counted(total, 'document')}. Progress shows as each one ends.")
+        try:
+            commits = _commits(plan, writer, pool, progress)
+            for _ in progress.track(commits, "documents", total, done):
+                pass
+        except KeyboardInterrupt:
+            progress.note("Finished documents are kept; the same command will resume.")
+            raise
+        return writer.finish()
+
+
+def _commits(plan: Plan, writer: SetWriter, pool: Workers, progress: Progress) -> Iterator[None]:
+    """Yields once for each document that has been settled."""
+    jobs = _undone(plan.parts, 0, writer)
+    for outcome in pool.map(with_extensions(partial(_work_on, plan.work)), jobs, plan.deadline):
+        (position, job), result = outcome.task, outcome.result
+        if isinstance(result, Failure):
+            progress.note(f"Left out {job.source.id}: {result.reason}")
+            writer.skip(position, job.source.id, result.reason, result.lasting)
+        else:
+            writer.commit(position, result)
+        yield
+    for position, bundle in _undone(plan.copies, sum(part.count for part in plan.parts), writer):
+        writer.commit(position, bundle)
+        yield
+
+
+def _undone(
+    parts: Sequence[Part[Made]], first: int, writer: SetWriter
+) -> Iterator[tuple[int, Made]]:
+    places = ((part, index) for part in parts for index in range(part.count))
+    for position, (part, index) in enumerate(places, first):
+        if not writer.is_done(position):
+            yield position, part.make(index)
+
+
+def _work_on(work: Callable[[Job], Bundle], task: tuple[int, Job]) -> Bundle:
+    return work(task[1])

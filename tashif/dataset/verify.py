@@ -1,0 +1,133 @@
+"""`tashif verify`: a set's files and hashes, then its replay and its labels."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tashif.dataset.integrity import Inspection, inspect_files
+from tashif.dataset.load import LoadedSet
+from tashif.dataset.overlap import Overlap, find_overlaps
+from tashif.dataset.recheck import StoredSample, recheck_document
+from tashif.dataset.schema import JOURNAL, Annotation, Sample
+from tashif.dataset.stored_sources import LOOK, StoredSources, source_path
+from tashif.errors import InputError
+from tashif.progress import SILENT, Progress
+from tashif.search.extensions import with_extensions
+from tashif.search.sources import PageSource
+from tashif.validate.alignment import lost_fields
+from tashif.validate.parser import parse
+from tashif.versions import differences, library_versions
+from tashif.workers import ALL_CORES, Failure, WorkerSettings, open_workers
+
+
+@dataclass(slots=True)
+class Verification:
+    faults: list[str] = field(default_factory=list)
+    replayed: int = 0  # samples that gave the same bytes, and whose labels held
+    parsed: int = 0  # transcripts whose answers were recovered
+    without_source: int = 0  # imported or included samples, which can only be opened
+    other_versions: list[str] = field(default_factory=list)  # the set's against this machine's
+    unconfirmed: list[str] = field(default_factory=list)  # differences that those may explain
+
+
+def verify_sets(
+    sets: Sequence[LoadedSet],
+    quick: bool = False,
+    workers: WorkerSettings = ALL_CORES,
+    progress: Progress = SILENT,
+) -> tuple[list[Overlap], Iterator[Verification]]:
+    """One set, or two that must be apart. Each is replayed only as its result is asked for."""
+
+    def inspected(loaded: LoadedSet) -> Inspection:
+        has_source = StoredSources(loaded).has
+        return inspect_files(
+            loaded, progress, len(sets) > 1, lambda s: not (quick or has_source(s.document))
+        )
+
+    inspections = [inspected(loaded) for loaded in sets]
+    overlaps = find_overlaps(*inspections) if len(sets) > 1 else []
+    no_replay = quick or bool(overlaps)  # the answer is known, and a replay is long
+    return overlaps, (_verified(files, no_replay, workers, progress) for files in inspections)
+
+
+def _verified(
+    files: Inspection, quick: bool, workers: WorkerSettings, progress: Progress
+) -> Verification:
+    loaded, faulty = files.loaded, files.faulty
+    result = Verification(files.faults, without_source=files.opened)
+    if (loaded.root / JOURNAL).exists():
+        result.faults.append("it is unfinished; run the command that began it again")
+    if quick or not faulty.keys().isdisjoint({loaded.manifest.catalogue, LOOK}):
+        return result
+
+    sources = StoredSources(loaded)
+    documents: dict[str, list[Sample]] = {}
+    for sample in loaded.manifest.samples:
+        if sample.document and sources.has(sample.document):
+            paths = sample.image, sample.ground_truth, sample.annotation
+            if faulty.keys().isdisjoint({*paths, source_path(sample.document)}):
+                documents.setdefault(sample.document, []).append(sample)
+
+    if documents or loaded.manifest.transcripts:
+        here, recorded = library_versions(), loaded.manifest.generator.versions
+        result.other_versions = differences(
+            {name: recorded[name] for name in here if name in recorded},
+            {name: here[name] for name in here if name in recorded},
+        )
+    _parse_transcripts(loaded, set(faulty), result, progress)
+    if documents:
+        _replay(loaded, sources, documents, result, workers, progress)
+    result.faults = sorted(set(result.faults))  # a shared file's fault is met by every document
+    result.unconfirmed.sort()
+    return result
+
+
+def _parse_transcripts(
+    loaded: LoadedSet, faulty: set[str], result: Verification, progress: Progress
+) -> None:
+    sound = [t for t in loaded.manifest.transcripts if faulty.isdisjoint((t.text, t.annotation))]
+    for transcript in progress.track(sound, "transcripts", len(sound)):
+        try:
+            answer = (loaded.annotation(transcript) or Annotation()).answer
+            if answer is None or loaded.catalogue is None:
+                raise InputError(f"{transcript.id}: no answer or no catalogue to check it with")
+            lost = lost_fields(parse(loaded.text(transcript), loaded.catalogue), answer)
+        except InputError as error:
+            result.faults.append(str(error))
+            continue
+        result.parsed += not lost
+        if lost:
+            doubts = result.unconfirmed if result.other_versions else result.faults
+            doubts.append(f"{transcript.id}: the parser does not recover {', '.join(lost)}")
+
+
+def _replay(
+    loaded: LoadedSet,
+    sources: StoredSources,
+    documents: dict[str, list[Sample]],
+    result: Verification,
+    workers: WorkerSettings,
+    progress: Progress,
+) -> None:
+    def stored(sample: Sample) -> StoredSample:
+        annotation = loaded.annotation(sample) or Annotation()
+        return StoredSample(sample, loaded.image(sample), loaded.truth(sample), annotation)
+
+    def tasks() -> Iterator[tuple[PageSource, list[StoredSample]]]:
+        for document, samples in documents.items():
+            try:
+                yield sources.load(document), [stored(sample) for sample in samples]
+            except InputError as error:
+                result.faults.append(str(error))
+
+    doubts = result.unconfirmed if result.other_versions else result.faults
+    with open_workers(workers, progress=progress) as pool:
+        outcomes = pool.map(with_extensions(recheck_document), tasks())
+        for outcome in progress.track(outcomes, "documents", len(documents)):
+            if isinstance(outcome.result, Failure):
+                doubts.append(f"{outcome.task[0].id}: cannot be replayed: {outcome.result.reason}")
+                continue
+            for recheck in outcome.result:
+                result.replayed += not recheck.faults
+                # Where the very same pixels came out, other versions excuse nothing.
+                found = result.faults if recheck.same_pixels else doubts
+                found += [f"{recheck.sample}: {fault}" for fault in recheck.faults]

@@ -1,0 +1,97 @@
+"""Samples' results summed into groups: overall, and by category, rung, family and writing edit."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from heapq import nsmallest
+from statistics import fmean
+from typing import TypeVar
+
+from tashif.evaluate.bootstrap import Sums
+from tashif.evaluate.breaking_point import breaking_point
+from tashif.evaluate.fields import add_values
+from tashif.evaluate.results import Confusion, Group, Protocol, Result, SampleResult
+
+Key = TypeVar("Key", str, int, tuple[str, int])
+
+_CONFUSIONS_KEPT = 30
+
+
+def summed_result(
+    protocol: Protocol,
+    samples: Sequence[SampleResult],
+    confusions: Mapping[tuple[str, str], int],
+    min_accuracy: float | None,
+) -> Result:
+    grouper = _Grouper(samples)
+    cells = grouper.by(lambda s: [(s.family, s.rung)] if s.family and s.rung is not None else [])
+    any_writing = any(sample.writing for sample in samples)
+    commonest = nsmallest(_CONFUSIONS_KEPT, confusions.items(), key=lambda p: (-p[1], p[0]))
+    return Result(
+        protocol=protocol,
+        overall=grouper.overall,
+        by_category=grouper.by(lambda s: [s.category]),
+        by_rung={str(rung): group for rung, group in grouper.by(lambda s: [s.rung]).items()},
+        by_family=grouper.by(lambda s: [s.family]),
+        by_writing=grouper.by(lambda s: set(s.writing or ["none"])) if any_writing else {},
+        by_family_and_rung={
+            family: {str(rung): group for (name, rung), group in cells.items() if name == family}
+            for family, _ in cells
+        },
+        breaking_point=None if min_accuracy is None else breaking_point(samples, min_accuracy),
+        confusions=tuple(Confusion(truth=a, prediction=b, count=n) for (a, b), n in commonest),
+        samples=tuple(samples),
+    )
+
+
+def slices(
+    samples: Sequence[SampleResult], keys: Callable[[SampleResult], Iterable[Key | None]]
+) -> dict[Key, list[int]]:
+    """The places of the samples under each key, in the keys' order."""
+    rows: dict[Key, list[int]] = {}
+    for row, sample in enumerate(samples):
+        for key in keys(sample):
+            if key is not None:
+                rows.setdefault(key, []).append(row)
+    return dict(sorted(rows.items()))
+
+
+class _Grouper:
+    def __init__(self, samples: Sequence[SampleResult]) -> None:
+        self._samples = samples
+        self._sums = Sums.of_samples(samples)
+        self.overall = self._group(range(len(samples)))
+
+    def by(self, keys: Callable[[SampleResult], Iterable[Key | None]]) -> dict[Key, Group]:
+        return {
+            key: self.overall if len(rows) == len(self._samples) else self._group(rows)
+            for key, rows in slices(self._samples, keys).items()
+        }
+
+    def _group(self, rows: Sequence[int]) -> Group:
+        members = [self._samples[row] for row in rows]
+        sums = self._sums.by_document(self._samples, rows)
+        rates, intervals = sums.rates(), sums.intervals(sums.resampled())
+        del rates["loop_rate"]
+        intervals.pop("loop_rate", None)
+        answered = [sample.fields for sample in members if sample.fields]
+        roles = dict.fromkeys(role for fields in answered for role in fields)
+        fields = {r: add_values(each[r] for each in answered if r in each) for r in roles}
+        times = [sample.seconds for sample in members if sample.seconds is not None]
+        unparsed = [sample.not_json for sample in members if sample.not_json is not None]
+        failures = [sample.failure for sample in members]
+        return Group.model_validate(
+            {
+                **rates,
+                "values": add_values(fields.values()) if fields else None,
+                "fields": fields or None,
+                "count": len(members),
+                "documents": len(sums.table),
+                "intervals": intervals,
+                "loops": sum(sample.loop for sample in members),
+                "cut": sum(sample.cut for sample in members),
+                "not_json": sum(unparsed) if unparsed else None,
+                "failures": failures.count("engine") + failures.count("transport"),
+                "transport_failures": failures.count("transport"),
+                "missing": failures.count("missing"),
+                "seconds_per_page": round(fmean(times), 4) if times else None,
+            }
+        )

@@ -1,0 +1,179 @@
+"""Evaluating a model on a set, from the files to the result."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import get_args
+
+from tashif.dataset.atomic import write_atomically
+from tashif.dataset.hashes import sha256
+from tashif.dataset.load import LoadedSet, load_set
+from tashif.documents.catalogue import builtin_catalogue
+from tashif.errors import CheckFailedError, InputError, TashifError
+from tashif.evaluate import cases, outputs
+from tashif.evaluate.engine_run import EngineChoice, EngineRun, run_engine
+from tashif.evaluate.groups import summed_result
+from tashif.evaluate.hints import give_hints
+from tashif.evaluate.predictions import Prediction, PredictionFolder
+from tashif.evaluate.results import Inputs, Protocol, Result, SampleResult, Task
+from tashif.evaluate.scoring import Case, Confusions, Scorer
+from tashif.progress import SILENT, Progress
+from tashif.scoring.comparable import Rules
+from tashif.textops import normal_forms
+from tashif.workers import IN_PROCESS, Failure, WorkerSettings, open_workers
+
+_BATCH = 100
+
+
+def evaluate(
+    set_path: str | Path,
+    engine: EngineChoice | None = None,
+    *,
+    predictions: str | Path | None = None,
+    task: Task = "ocr",
+    inputs: Inputs | None = None,
+    normalize: normal_forms.Profile = "standard",
+    case_blind: bool = False,
+    preprocess: Sequence[str] = (),
+    min_accuracy: float | None = None,
+    save_predictions: str | Path | None = None,
+    resume: bool = False,
+    json_file: str | Path | None = None,
+    report_file: str | Path | None = None,
+    workers: WorkerSettings = IN_PROCESS,
+    progress: Progress = SILENT,
+) -> Result:
+    """Score `engine`, or the files in `predictions`, on a set.
+
+    An engine is a name, an `EngineSpec`, an `Engine`, or a function from a Pillow image to text.
+    """
+    if (engine is None) == (predictions is None):
+        raise InputError("Give either an engine (--engine) or saved replies (--predictions).")
+    if engine is None and (preprocess or resume or save_predictions):
+        raise InputError("--preprocess, --save-predictions and --resume need --engine.")
+    if resume and save_predictions is None:
+        raise InputError("There is nothing to resume from: name the folder of saved predictions.")
+    if task not in get_args(Task) or inputs not in (None, *get_args(Inputs)):
+        raise InputError("The task is ocr or extract, and the inputs are images or transcripts.")
+    rules = Rules(normal_forms.check_profile(normalize), case_blind)
+    loaded = load_set(set_path)
+    inputs, entries = cases.choose_entries(loaded, task, inputs)
+    steps = _checked_steps(preprocess, inputs)
+    scorer = Scorer(task, rules, loaded.catalogue or builtin_catalogue())
+    if min_accuracy is not None:
+        _check_ladder(loaded, entries, task, min_accuracy)
+    for path, mark in ((json_file, outputs.RESULT_MARK), (report_file, outputs.REPORT_MARK)):
+        if path is not None:
+            outputs.check_output(Path(path), mark)
+    if json_file and report_file and Path(json_file).resolve() == Path(report_file).resolve():
+        raise InputError(f"--json and --report both name {json_file}. Give each its own file.")
+
+    prediction_for: Callable[[str], Prediction]
+    if engine is None:
+        folder = PredictionFolder(Path(predictions or ""), [e.id for e in entries], task, progress)
+        reader, prediction_for = folder.reader, folder.get
+    else:
+        save_in = None if save_predictions is None else Path(save_predictions)
+        run = EngineRun(task, steps, save_in, resume, workers, progress)
+        reader, made = run_engine(engine, loaded, entries, run)
+        prediction_for = made.__getitem__
+
+    def case_for(entry: cases.Entry) -> Case:
+        return Case(entry, cases.read_expected(loaded, entry, task), prediction_for(entry.id))
+
+    samples, confusions, digest = _score(entries, case_for, scorer, workers, progress)
+    protocol = Protocol(
+        **dict(reader),
+        task=task,
+        inputs=inputs,
+        normalize=rules.profile,
+        normalize_version=normal_forms.VERSION,
+        case_blind=case_blind,
+        set_name=loaded.root.resolve().name,
+        set_digest=digest,
+        tashif_version=version("tashif"),
+    )
+    result = summed_result(protocol, samples, confusions, min_accuracy)
+    give_hints(result, entries, case_for, progress)
+    if json_file is not None:
+        write_atomically(Path(json_file), result.to_json().encode())
+    if report_file is not None:
+        from tashif.evaluate.report.page import report_html
+
+        page = report_html(result, loaded, entries, case_for, scorer)
+        write_atomically(Path(report_file), page.encode())
+    return result
+
+
+def require_some_reply(result: Result) -> None:
+    if result.overall.failures == result.overall.count:
+        raise CheckFailedError(f"Every page failed. The first: {result.samples[0].error}")
+
+
+def _checked_steps(names: Sequence[str], inputs: Inputs) -> tuple[str, ...]:
+    if not names:
+        return ()
+    if inputs == "transcripts":
+        raise InputError("--preprocess works on images, not on transcripts.")
+    from tashif.evaluate.preprocess import check_steps
+
+    return check_steps(names.split(",") if isinstance(names, str) else names)
+
+
+def _check_ladder(
+    loaded: LoadedSet, entries: Sequence[cases.Entry], task: Task, min_accuracy: float
+) -> None:
+    if not 0 < min_accuracy < 1:
+        raise InputError(
+            f"--min-accuracy is a share between 0 and 1, such as 0.95, not {min_accuracy:g}."
+        )
+    on_rungs = (entry for entry in entries if entry.rung is not None)
+    if not any(cases.read_expected(loaded, entry, task).has_values for entry in on_rungs):
+        raise InputError(
+            f"--min-accuracy needs samples with a rung and an answer, and {loaded.root} has none. "
+            "`tashif build` gives answers to the documents that it draws, and to --scans that "
+            "come with --records."
+        )
+
+
+def _score(
+    entries: Sequence[cases.Entry],
+    case_for: Callable[[cases.Entry], Case],
+    scorer: Scorer,
+    workers: WorkerSettings,
+    progress: Progress,
+) -> tuple[list[SampleResult], Confusions, str]:
+    """Each entry's result in the set's order, the confusions, and a hash of what was expected."""
+    fingerprints: list[bytes] = []
+
+    def batches() -> Iterator[list[Case]]:
+        batch: list[Case] = []
+        for entry in progress.track(entries, "scoring", len(entries)):
+            batch.append(case_for(entry))
+            fingerprints.append(_fingerprint(batch[-1]))
+            if len(batch) == _BATCH or len(fingerprints) == len(entries):
+                yield batch
+                batch = []
+
+    # Starting workers takes as long as scoring many hundreds of pages, so it is done on request.
+    spread = workers.scheduler is not None or ((workers.jobs or 0) > 1 and len(entries) > _BATCH)
+    scored: dict[int, list[SampleResult]] = {}
+    confusions: Confusions = Counter()
+    with open_workers(workers if spread else IN_PROCESS, progress=progress) as pool:
+        for outcome in pool.map(scorer.score_all, batches()):
+            if isinstance(outcome.result, Failure):
+                first = outcome.task[0].entry.id
+                raise TashifError(f"Scoring failed at or after {first}: {outcome.result.reason}")
+            scored[outcome.index] = outcome.result[0]
+            confusions.update(outcome.result[1])
+    samples = [sample for index in sorted(scored) for sample in scored[index]]
+    return samples, confusions, sha256(b"".join(sorted(fingerprints)))
+
+
+def _fingerprint(case: Case) -> bytes:
+    entry, expected = case.entry, case.expected
+    labels = (expected.answer, expected.key_values, getattr(entry, "case_blind", None))
+    text = f"{(entry.id, entry.sha256, entry.category, labels)!r}{expected.truth}"
+    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()

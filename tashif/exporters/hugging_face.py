@@ -1,0 +1,53 @@
+"""A split of a Hugging Face image folder, with plain columns or with Donut's."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from tashif.exporters.page import ExportPage, File
+
+
+def imagefolder(pages: Iterable[ExportPage]) -> Iterator[File]:
+    return _folder(pages, _plain_columns)
+
+
+def donut(pages: Iterable[ExportPage]) -> Iterator[File]:
+    return _folder(pages, _donut_columns)
+
+
+def _folder(
+    pages: Iterable[ExportPage], columns: Callable[[ExportPage], dict[str, Any]]
+) -> Iterator[File]:
+    rows = []
+    for page in pages:
+        yield page.file_name, page.image
+        rows.append(_json({"file_name": page.file_name, **columns(page)}) + "\n")
+    yield "metadata.jsonl", "".join(rows).encode()
+
+
+def _plain_columns(page: ExportPage) -> dict[str, Any]:
+    """No value is null and nested ones are JSON text, so that all rows have one schema."""
+    sample, answer = page.sample, _answer(page)
+    return {
+        "id": sample.id,
+        "text": page.text,
+        "answer": _json(answer) if answer else "",
+        "category": sample.category,
+        "document": sample.document or sample.id,
+        "rung": sample.rung or 0,
+        "family": sample.family or "",
+        "source": sample.source.name,
+    }
+
+
+def _donut_columns(page: ExportPage) -> dict[str, Any]:
+    return {"ground_truth": _json({"gt_parse": _answer(page) or {"text_sequence": page.text}})}
+
+
+def _answer(page: ExportPage) -> Any:
+    labels = page.annotation.model_dump(mode="json", include={"answer", "key_values"})
+    return labels["answer"] or labels["key_values"]
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
