@@ -11,7 +11,8 @@ from tashif.documents.schema import Kind
 
 Pixels = NDArray[np.uint8]
 Status = Literal["printed", "handwritten", "struck"]
-Medium = Literal["paper", "screen"]
+# "thermal" is a till roll; "form" is a pre-printed form or carbon set that was filled in later.
+Medium = Literal["paper", "screen", "thermal", "form"]
 
 
 class Box(NamedTuple):
@@ -138,6 +139,8 @@ class Page:
     fields: tuple[PlacedField, ...]  # every piece of text in `truth`, in its order
     medium: Medium = "paper"
     layout: str = ""  # the name of the template or layout
+    dpi: int | None = None  # None for scans, and for pages drawn as the first release drew them
+    preprinted: Pixels | None = None  # height x width: the blank form's rules and bands, in grey
 
     @property
     def size(self) -> tuple[int, int]:
