@@ -1,6 +1,13 @@
 """Whole-page engines behind one interface. An engine sees the image alone: no boxes, no truth."""
 
-from tashif.ocr.engines.base import Engine, EngineSpec, EngineUnusableError, Reply, TransportError
+from tashif.ocr.engines.base import (
+    Engine,
+    EngineSpec,
+    EngineUnusableError,
+    Reply,
+    TransportError,
+    UnfinishedReplyError,
+)
 from tashif.ocr.engines.registry import engine_names, open_engine, register_engine
 
 __all__ = [
@@ -9,6 +16,7 @@ __all__ = [
     "EngineUnusableError",
     "Reply",
     "TransportError",
+    "UnfinishedReplyError",
     "engine_names",
     "open_engine",
     "register_engine",

@@ -13,6 +13,14 @@ class TransportError(EngineError):
     """The request or the reply was lost on the way, which says nothing about the model."""
 
 
+class UnfinishedReplyError(EngineError):
+    """The reply was filtered, aborted or refused. Its text is kept, but is no reading."""
+
+    def __init__(self, message: str, text: str = "") -> None:
+        super().__init__(message)
+        self.text = text
+
+
 class EngineUnusableError(InputError):
     """No page can succeed (a dead server, a refused key), so the run stops."""
 
@@ -62,6 +70,12 @@ class Engine(ABC):
     @abstractmethod
     def read(self, image: bytes, languages: Sequence[str]) -> Reply:
         """Read one encoded image. `languages` are Tesseract's codes, and may be empty."""
+
+    def read_pages(self, images: Sequence[bytes], languages: Sequence[str]) -> Reply:
+        """Read a document's pages at once. By default `read` gets them stacked into one image."""
+        from tashif.ocr.engines.pictures import stacked  # NumPy would slow `--help` down
+
+        return self.read(stacked(images), languages)
 
     def read_transcript(self, text: str) -> Reply:
         """Extract the answer from a transcript."""

@@ -57,15 +57,11 @@ class OpenAIEngine(Engine):
         return {**self._fields, "base_url": self._endpoint.public_base, "prompt": self._prompt}
 
     def read(self, image: bytes, languages: Sequence[str]) -> Reply:
-        content, kind = in_format(image, ("png", "jpeg"))
-        url = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+        return self.read_pages([image], languages)
+
+    def read_pages(self, images: Sequence[bytes], languages: Sequence[str]) -> Reply:
         # DeepSeek-OCR needs the image before the text.
-        return self._ask(
-            [
-                {"type": "image_url", "image_url": {"url": url}},
-                {"type": "text", "text": self._prompt},
-            ]
-        )
+        return self._ask([*map(_image_part, images), {"type": "text", "text": self._prompt}])
 
     def read_transcript(self, text: str) -> Reply:
         return self._ask(f"{self._prompt}\n\n{text}")
@@ -79,6 +75,12 @@ class OpenAIEngine(Engine):
         if text is None and finish != "length":
             raise EngineError(f"The server's reply has no content (finish_reason {finish!r}).")
         return Reply(text or "", cut=finish == "length")
+
+
+def _image_part(image: bytes) -> dict[str, Any]:
+    content, kind = in_format(image, ("png", "jpeg"))
+    url = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+    return {"type": "image_url", "image_url": {"url": url}}
 
 
 def _first_choice(reply: Any) -> tuple[str | None, object]:

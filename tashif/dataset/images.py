@@ -1,196 +1,35 @@
-"""The one place where a user's image file is opened: checked, turned upright, made 8-bit."""
+"""A set's image files, which `documents/images.py` reads."""
 
-import io
-import re
-import struct
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-
-import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
-
-from tashif.errors import InputError
-
-MAX_SIDE = 30_000  # Tesseract fails above 32,767
-MAX_PIXELS = 50_000_000
-MAX_PAGES = 1_000
-
-IMAGE_SUFFIXES = frozenset(
-    {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".avif"}
-    | {".jp2", ".pbm", ".pgm", ".ppm", ".pnm", ".heic", ".heif"}
+from tashif.documents.images import (
+    IMAGE_SUFFIXES,
+    MAX_PAGES,
+    MAX_PIXELS,
+    MAX_SIDE,
+    Size,
+    check_image,
+    image_file,
+    is_upright,
+    open_image,
+    plain_file,
+    png_bytes,
+    stack,
+    stacked_size,
+    within_limits,
 )
-_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF", "AVIF", "JPEG2000", "PPM")
-_LIMITS = f"the limit of {MAX_SIDE:,} pixels a side and {MAX_PIXELS // 10**6} megapixels"
-_ORIENTATION, _SUBFILE_TYPE, _PHOTOMETRIC = 274, 254, 262
-_JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError, struct.error)
 
-Size = tuple[int, int]
-
-
-def check_image(path: Path) -> tuple[Size, ...]:
-    """The upright size of each page. Raises InputError unless the whole file can be read."""
-    with _opened(path) as image:
-        if image.format == "PNG":
-            image.verify()  # checks every chunk without holding the pixels
-    with _opened(path) as image:
-        sizes = []
-        for frame in _page_frames(image, path):
-            image.seek(frame)
-            if image.format == "TIFF":
-                sizes.append(_upright(image).size)
-            else:
-                size = image.size
-                image.draft("L", (1, 1))  # a JPEG decodes at an eighth of its size
-                image.load()
-                turned = image.getexif().get(_ORIENTATION) in (5, 6, 7, 8)
-                sizes.append((size[1], size[0]) if turned else size)
-        return tuple(sizes)
-
-
-def open_image(path: Path, page: int = 0) -> Image.Image:
-    """One page, upright, in mode L or RGB, with transparency laid on white and no metadata."""
-    with _opened(path) as image:
-        image.seek(_page_frames(image, path)[page])
-        plain = _eight_bit(_upright(image), _white_is_zero(image))
-        return Image.frombytes(plain.mode, plain.size, plain.tobytes())
-
-
-def image_file(path: Path, page: int = 0) -> tuple[bytes, str]:
-    """A page as a file and its suffix. A plain JPEG keeps its coded pixels; the rest become PNG."""
-    with _opened(path) as image:
-        if image.format in ("JPEG", "MPO") and image.mode in ("L", "RGB") and is_upright(image):
-            return _jpeg_without_metadata(path.read_bytes()), ".jpg"
-    return png_bytes(open_image(path, page)), ".png"
-
-
-def is_upright(image: Image.Image) -> bool:
-    """Whether a viewer shows it as it is stored."""
-    return bool(image.getexif().get(_ORIENTATION, 1) == 1)
-
-
-def png_bytes(image: Image.Image) -> bytes:
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_level=3)
-    return file.getvalue()
-
-
-def stacked_size(sizes: Sequence[Size]) -> Size:
-    return max(width for width, _ in sizes), sum(height for _, height in sizes)
-
-
-def stack(pages: Sequence[Image.Image]) -> Image.Image:
-    """The pages one below the other, on white."""
-    mode = "L" if all(page.mode == "L" for page in pages) else "RGB"
-    sheet = Image.new(mode, stacked_size([page.size for page in pages]), "white")
-    top = 0
-    for page in pages:
-        sheet.paste(page, (0, top))
-        top += page.height
-    return sheet
-
-
-def within_limits(size: Size) -> bool:
-    return max(size) <= MAX_SIDE and size[0] * size[1] <= MAX_PIXELS
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
-    if path.suffix.lower() in (".heic", ".heif"):
-        raise InputError(f"{path}: HEIC photos are not read; export it as JPEG.")
-    try:
-        with warnings.catch_warnings():
-            # Pillow only warns when a TIFF ends before its next page, and drops that page.
-            warnings.simplefilter("ignore")
-            with path.open("rb") as file, Image.open(file, formats=_FORMATS) as image:
-                if image.format == "TIFF":
-                    warnings.filterwarnings("error", "(Corrupt EXIF|Possibly corrupt|Truncated)")
-                _check_size(image, path)
-                yield image
-    except Image.DecompressionBombError as error:
-        raise InputError(f"{path}: larger than {_LIMITS}; scale it down.") from error
-    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}).") from error
-    except UnidentifiedImageError as error:
-        raise InputError(
-            f"{path}: not an image, or a damaged one; save it again as PNG, JPEG or TIFF."
-        ) from error
-    except (*_DAMAGE, UserWarning) as error:
-        raise InputError(
-            f"{path}: the image is cut short or damaged ({error}); copy or scan it again."
-        ) from error
-
-
-def _check_size(image: Image.Image, path: Path) -> None:
-    if not within_limits(image.size):
-        raise InputError(
-            f"{path}: {image.width:,} x {image.height:,} pixels is over {_LIMITS}; scale it down."
-        )
-
-
-def _page_frames(image: Image.Image, path: Path) -> list[int]:
-    """Only a TIFF has pages: other formats' further frames are previews or animation."""
-    if image.format != "TIFF":
-        return [0]
-    count: int = getattr(image, "n_frames", 1)
-    if count > MAX_PAGES:
-        raise InputError(f"{path}: {count:,} pages is over the limit of {MAX_PAGES:,}; split it.")
-    frames = []
-    for frame in range(count):
-        image.seek(frame)
-        _check_size(image, path)
-        is_thumbnail = image.getexif().get(_SUBFILE_TYPE, 0) & 1
-        if not is_thumbnail:
-            frames.append(frame)
-    return frames or [0]
-
-
-def _upright(image: Image.Image) -> Image.Image:
-    across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
-    upright = ImageOps.exif_transpose(image)
-    # A fax has twice as many dots across as down, and looks squashed until that is undone.
-    if image.format == "TIFF" and down > 0 and 1.5 < across / down < 2.5:
-        return upright.resize((upright.width, upright.height * 2), Image.Resampling.NEAREST)
-    return upright
-
-
-def _white_is_zero(image: Image.Image) -> bool:
-    return image.format == "TIFF" and image.getexif().get(_PHOTOMETRIC) == 0
-
-
-def _eight_bit(image: Image.Image, white_is_zero: bool) -> Image.Image:
-    if image.mode.startswith(("I", "F")):
-        # Pillow's own conversion clips at 255, which turns a 16-bit page white.
-        values = np.nan_to_num(np.asarray(image, dtype=np.float32))
-        peak = float(values.max())
-        white = next((top for top in (1, 255, 1023, 4095, 65535) if peak <= top), peak)
-        grey = np.clip(np.rint(values * (255 / white)), 0, 255).astype(np.uint8)
-        return Image.fromarray(255 - grey if white_is_zero else grey)
-    mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-    if image.has_transparency_data:
-        paper = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(paper, image.convert("RGBA"))
-    return image.convert(mode)
-
-
-def _jpeg_without_metadata(content: bytes) -> bytes:
-    """Drops comments, application segments and whatever follows the picture.
-
-    JFIF and Adobe segments stay: they say how the colours are coded.
-    """
-    kept, position = [content[:2]], 2
-    while marker := _JPEG_MARKER.search(content, position):
-        kept.append(content[position : marker.start()])
-        code = marker[0][1]
-        if code == 0xD9:
-            break
-        position = marker.end() + int.from_bytes(content[marker.end() : marker.end() + 2])
-        segment = content[marker.start() : position]
-        is_metadata = code == 0xFE or 0xE0 <= code <= 0xEF
-        if not is_metadata or segment[4:9] in (b"JFIF\0", b"Adobe"):
-            kept.append(segment)
-    else:
-        kept.append(content[position:])
-    return b"".join([*kept, b"\xff\xd9"])
+__all__ = [
+    "IMAGE_SUFFIXES",
+    "MAX_PAGES",
+    "MAX_PIXELS",
+    "MAX_SIDE",
+    "Size",
+    "check_image",
+    "image_file",
+    "is_upright",
+    "open_image",
+    "plain_file",
+    "png_bytes",
+    "stack",
+    "stacked_size",
+    "within_limits",
+]
