@@ -22,7 +22,14 @@ def _limit(flag: str, metric: str, help: str) -> Callable[[Any], Any]:
 @_limit("--max-number-drop", "number_accuracy", "[default: 0.01]")
 @_limit("--max-teds-drop", "teds", "[default: 0.02]")
 @_limit("--max-loop-rise", "loop_rate", "In the share of replies that loop.  [default: 0.01]")
-@_limit("--max-field-drop", "field_accuracy", "For results without CER.  [default: 0.01]")
+@_limit("--max-field-drop", "field_accuracy", "In the share of values right.  [default: 0.01]")
+@_limit("--max-formula-drop", "formula_accuracy", "[default: 0.02]")
+@_limit("--max-wer-rise", "wer", "[default: 5 times --max-cer-rise]")
+@_limit(
+    "--max-document-drop",
+    "document_accuracy",
+    "In the share of pages wholly right.  [default: 5 times --max-field-drop]",
+)
 @click.option(
     "--min-documents",
     type=click.IntRange(2),
@@ -49,7 +56,7 @@ def command(
     from tashif.dataset.atomic import write_atomically
     from tashif.evaluate import outputs
     from tashif.evaluate.compare import Limits, compare
-    from tashif.evaluate.summary import comparison_summary
+    from tashif.evaluate.comparison_summary import comparison_summary
 
     given = {name: limit for name, limit in limits.items() if limit is not None}
     if any(map(math.isnan, given.values())):

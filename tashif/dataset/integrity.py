@@ -6,11 +6,11 @@ while its files are at hand.
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tashif.dataset.hashes import sha256
 from tashif.dataset.images import check_image
-from tashif.dataset.load import LoadedSet, listed_files, sample_files
+from tashif.dataset.load import LoadedSet, entry_files, listed_files
 from tashif.dataset.paths import files_under
 from tashif.dataset.schema import Sample
 from tashif.errors import InputError
@@ -40,9 +40,10 @@ def inspect_files(
     keep_truths: bool = False,
     should_open: Callable[[Sample], bool] = lambda _: False,
 ) -> Inspection:
+    loaded = replace(loaded, checks_hashes=False)  # every fault is listed, and none stops the pass
     found, samples = Inspection(loaded), loaded.manifest.samples
     for sample in progress.track(samples, "samples", len(samples)):
-        sound = [_check_file(found, *file) for file in sample_files(sample)]
+        sound = [_check_file(found, *file) for file in entry_files(sample)]
         if keep_truths:
             with suppress(InputError):
                 found.truths[sample.id] = loaded.truth(sample)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -26,8 +26,9 @@ from tashif.dataset.schema import (
 )
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.problems import Problems, json_faults
-from tashif.documents.text_files import decode_text, read_bytes, read_text
+from tashif.documents.text_files import decode_text, read_bytes
 from tashif.errors import InputError
+from tashif.progress import SILENT, Progress
 
 Value = TypeVar("Value")
 
@@ -40,9 +41,12 @@ _UNKNOWN_GENERATOR = Generator(name="unknown", command="")
 
 @dataclass(frozen=True)
 class LoadedSet:
+    """A set on disk. A file is refused as it is read, unless its hash is the manifest's."""
+
     root: Path
     manifest: Manifest
     has_manifest: bool = True  # False when `manifest` was made up from the files
+    checks_hashes: bool = True
 
     @property
     def is_ours(self) -> bool:
@@ -55,17 +59,42 @@ class LoadedSet:
             raise InputError(f"{path}: a link that leaves the set; put the file itself there.")
         return path
 
-    def file(self, relative: str) -> bytes:
-        return read_bytes(self.path(relative), _MAX_FILE_BYTES)
+    def file(self, relative: str, max_bytes: int = _MAX_FILE_BYTES) -> bytes:
+        content = read_bytes(self.path(relative), max_bytes)
+        recorded = self._hashes.get(relative)
+        if recorded and (found := sha256(content)) != recorded.lower():
+            raise InputError(
+                f"{self.root / relative}: changed since the set was made. Restore it; or, if the "
+                f"change is meant, replace {recorded[:12]}... in {MANIFEST} with {found}."
+            )
+        return content
+
+    def check_hashes(
+        self, entries: Sequence[Sample | Transcript], progress: Progress = SILENT
+    ) -> None:
+        """Refuses the set, naming every file of `entries` that has changed.
+
+        An image may be absent, since saved replies are scored without it.
+        """
+        if not self.has_manifest:
+            return
+        problems = Problems(str(self.root))
+        for entry in progress.track(entries, "hashes", len(entries)):
+            image = entry.image if isinstance(entry, Sample) else None
+            for path, recorded in entry_files(entry):
+                if recorded and (path != image or os.path.lexists(self.root / path)):
+                    with problems.gathered():
+                        self.file(path)
+        problems.raise_any()
 
     def image(self, sample: Sample) -> bytes:
         return self.file(sample.image)
 
     def truth(self, sample: Sample) -> str:
-        return read_text(self.path(sample.ground_truth), _MAX_TEXT_BYTES)
+        return self._text(sample.ground_truth)
 
     def text(self, transcript: Transcript) -> str:
-        return read_text(self.path(transcript.text), _MAX_TEXT_BYTES)
+        return self._text(transcript.text)
 
     def annotation(self, entry: Sample | Transcript) -> Annotation | None:
         return None if entry.annotation is None else self.parsed(entry.annotation, _ANNOTATION)
@@ -81,6 +110,13 @@ class LoadedSet:
     def catalogue(self) -> Catalogue | None:
         path = self.manifest.catalogue
         return None if path is None else self.parsed(path, TypeAdapter(Catalogue))
+
+    def _text(self, relative: str) -> str:
+        return decode_text(self.file(relative, _MAX_TEXT_BYTES), self.root / relative)
+
+    @cached_property
+    def _hashes(self) -> dict[str, str | None]:
+        return dict(listed_files(self.manifest)) if self.checks_hashes else {}
 
     def _leads_out(self, path: Path) -> bool:
         # Resolving a path costs more than reading a small file, so each folder is resolved once.
@@ -129,20 +165,23 @@ def our_manifest(root: Path) -> Manifest | None:
     return None
 
 
-def sample_files(sample: Sample) -> Iterator[tuple[str, str | None]]:
-    yield sample.image, sample.sha256
-    yield sample.ground_truth, sample.truth_sha256
-    if sample.annotation is not None:
-        yield sample.annotation, sample.annotation_sha256
+def entry_files(entry: Sample | Transcript) -> Iterator[tuple[str, str | None]]:
+    """The files of one entry, each with its hash where the manifest gives one."""
+    if isinstance(entry, Sample):
+        yield entry.image, entry.sha256
+        yield entry.ground_truth, entry.truth_sha256
+    else:
+        yield entry.text, entry.sha256
+    if entry.annotation is not None:
+        yield entry.annotation, entry.annotation_sha256
 
 
 def listed_files(manifest: Manifest) -> Iterator[tuple[str, str | None]]:
     """Every file that a manifest names, with its hash where it gives one."""
     for sample in manifest.samples:
-        yield from sample_files(sample)
+        yield from entry_files(sample)
     for transcript in manifest.transcripts:
-        yield transcript.text, transcript.sha256
-        yield transcript.annotation, transcript.annotation_sha256
+        yield from entry_files(transcript)
     yield from manifest.files.items()
     if manifest.catalogue is not None and manifest.catalogue not in manifest.files:
         yield manifest.catalogue, None

@@ -73,8 +73,9 @@ class Sums:
         """The middle 95% of `resampled`, for the metrics that two or more documents have."""
         found = {}
         for (name, documents), column in zip(self.documents().items(), resampled.T, strict=True):
-            if documents > 1:
-                low, high = np.quantile(column[~np.isnan(column)], (0.025, 0.975)).tolist()
+            drawn = column[~np.isnan(column)]
+            if documents > 1 and drawn.size:
+                low, high = np.quantile(drawn, (0.025, 0.975)).tolist()
                 found[name] = (low, high)
         return found
 

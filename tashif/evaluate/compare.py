@@ -8,6 +8,7 @@ from pydantic import Field
 
 from tashif.evaluate.bootstrap import Sums
 from tashif.evaluate.groups import slices
+from tashif.evaluate.labels import METRIC_NAMES
 from tashif.evaluate.likeness import other_differences, refuse_unlike
 from tashif.evaluate.result_file import read_result
 from tashif.evaluate.results import Interval, Model, Result
@@ -16,9 +17,25 @@ SCHEMA_VERSION = 1
 
 Verdict = Literal["pass", "fail", "too_few"]
 
-_LOWER_IS_BETTER = frozenset({"cer", "wer", "capped_cer", "order_free_cer", "loop_rate"})
+LOWER_IS_BETTER = frozenset({"cer", "wer", "capped_cer", "order_free_cer", "loop_rate"})
+LIMIT_FLAGS = {
+    "cer": "--max-cer-rise",
+    "wer": "--max-wer-rise",
+    "number_accuracy": "--max-number-drop",
+    "teds": "--max-teds-drop",
+    "formula_accuracy": "--max-formula-drop",
+    "field_accuracy": "--max-field-drop",
+    "document_accuracy": "--max-document-drop",
+    "loop_rate": "--max-loop-rise",
+}
+# A group cannot pass if either result has no reply to a larger share of its pages.
+MOST_UNANSWERED = 0.1
 # Four documents that all got worse happen by chance once in 16 times.
 _FEWEST_TO_FAIL = 5
+# One wrong letter spoils a word, and one wrong value a document, so those rates move faster.
+_WHOLE_OVER_PART = 5
+# "Much worse" is by this many times the limit, and by at least this share.
+_MUCH_WORSE_TIMES, _MUCH_WORSE_SHARE = 3, 0.05
 _ROUNDING = 1e-9
 
 
@@ -26,13 +43,28 @@ class Limits(Model):
     """How much worse each category may get. They are differences: 0.01 is one point."""
 
     cer: float = Field(default=0.01, ge=0)
+    """Also the limit of capped and order-free CER."""
     number_accuracy: float = Field(default=0.01, ge=0)
     teds: float = Field(default=0.02, ge=0)
     loop_rate: float = Field(default=0.01, ge=0)
     field_accuracy: float = Field(default=0.01, ge=0)
-    """Gated in the extract task only, which has no CER."""
+    formula_accuracy: float = Field(default=0.02, ge=0)
+    wer: float | None = Field(default=None, ge=0)
+    """Five times `cer`, unless given."""
+    document_accuracy: float | None = Field(default=None, ge=0)
+    """Five times `field_accuracy`, unless given."""
     min_documents: int = Field(default=10, ge=2)
     """A category with fewer cannot pass."""
+
+    def of(self, metric: str) -> float:
+        derived = {
+            "capped_cer": self.cer,
+            "order_free_cer": self.cer,
+            "wer": _WHOLE_OVER_PART * self.cer,
+            "document_accuracy": _WHOLE_OVER_PART * self.field_accuracy,
+        }
+        given: float | None = getattr(self, metric, None)
+        return derived[metric] if given is None else given
 
 
 class Difference(Model):
@@ -44,13 +76,18 @@ class Difference(Model):
     """95%, from a bootstrap that draws the same documents from both results."""
     verdict: Verdict | None = None
     """Only for what is gated."""
+    much_worse: bool | None = None
+    """It is far beyond its limit, whether or not there are documents enough to prove that."""
 
 
 class GroupComparison(Model):
     count: int
     documents: int
+    """Those of which the base result has read a page. Its other pages are not compared."""
     metrics: dict[str, Difference]
     verdict: Verdict | None = None
+    unanswered: dict[Literal["base", "new"], int] | None = None
+    """Pages with a failed or missing reply, in each result that has too many for a pass."""
 
 
 class Comparison(Model):
@@ -74,69 +111,91 @@ def compare(
     base, new = (r if isinstance(r, Result) else read_result(r) for r in (base, new))
     limits = limits or Limits()
     refuse_unlike(base, new, across_preprocessing)
-    samples, others = (sorted(r.samples, key=lambda sample: sample.id) for r in (base, new))
-    before, after = Sums.of_samples(samples), Sums.of_samples(others)
-    gated = dict(limits)
-    if base.protocol.task != "extract" and any(sample.cer is not None for sample in samples):
-        del gated["field_accuracy"]
-
-    def compared(rows: Sequence[int], gates: dict[str, float]) -> GroupComparison:
-        pair = before.by_document(samples, rows), after.by_document(samples, rows)
-        return _compare_group(*pair, len(rows), gates, limits.min_documents)
-
-    categories = {
-        name: compared(rows, gated)
-        for name, rows in slices(samples, lambda sample: [sample.category]).items()
-    }
-    rungs = slices(samples, lambda sample: [sample.rung])
+    pair = _Pair(base, new, limits)
+    categories = slices(pair.base, lambda sample: [sample.category])
+    by_category = {name: pair.compared(rows) for name, rows in categories.items()}
+    rungs = slices(pair.base, lambda sample: [sample.rung])
     # The whole cannot be past a limit unless some category is, even if none is large enough to
     # show it. So it can fail the gate, but never stands in the way of a pass.
-    overall = compared(range(len(samples)), gated)
+    overall = pair.compared(range(len(pair.base)))
     if overall.verdict != "fail":
-        overall = compared(range(len(samples)), {})
+        overall = _ungated(overall)
+    idle = [
+        f"{flag} gates nothing: these results have no {METRIC_NAMES[metric]}."
+        for metric, flag in LIMIT_FLAGS.items()
+        if metric in limits.model_fields_set and metric not in overall.metrics
+    ]
     return Comparison(
-        verdict=_worst([group.verdict for group in (overall, *categories.values())]),
-        limits=limits,
-        warnings=tuple(other_differences(base, new)),
+        verdict=_worst([group.verdict for group in (overall, *by_category.values())]),
+        limits=limits.model_copy(update={metric: limits.of(metric) for metric in LIMIT_FLAGS}),
+        warnings=(*other_differences(base, new), *idle),
         overall=overall,
-        by_category=categories,
-        by_rung={str(rung): compared(rows, {}) for rung, rows in rungs.items()},
+        by_category=by_category,
+        by_rung={str(rung): _ungated(pair.compared(rows)) for rung, rows in rungs.items()},
     )
 
 
-def _compare_group(
-    base: Sums, new: Sums, count: int, gates: dict[str, float], min_documents: int
-) -> GroupComparison:
-    intervals = base.intervals(new.resampled() - base.resampled())
-    new_rates, documents = new.rates(), base.documents()
-    metrics = {}
-    for name, rate in base.rates().items():
-        interval, verdict = intervals.get(name), None
-        if name in gates:
-            can_pass = len(base.table) >= min_documents
-            can_fail = documents[name] >= min(_FEWEST_TO_FAIL, min_documents)
-            change = interval or (new_rates[name] - rate,) * 2
-            worsening = change if name in _LOWER_IS_BETTER else (-change[1], -change[0])
-            verdict = _gate(worsening, gates[name] + _ROUNDING, can_pass, can_fail)
-        metrics[name] = Difference(
-            base=rate,
-            new=new_rates[name],
-            difference=new_rates[name] - rate,
-            interval=interval,
-            verdict=verdict,
+def worsening(metric: str, difference: float) -> float:
+    return difference if metric in LOWER_IS_BETTER else -difference
+
+
+class _Pair:
+    """Two results' samples, row against row."""
+
+    def __init__(self, base: Result, new: Result, limits: Limits) -> None:
+        self.base, self.new = (sorted(r.samples, key=lambda s: s.id) for r in (base, new))
+        self._sums = Sums.of_samples(self.base), Sums.of_samples(self.new)
+        self._limits = limits
+
+    def compared(self, rows: Sequence[int]) -> GroupComparison:
+        # A page that the base left unread would count as an empty reading, which any model beats.
+        read = [row for row in rows if not self.base[row].failure]
+        lost = {"base": len(rows) - len(read), "new": sum(bool(self.new[r].failure) for r in rows)}
+        unanswered = {side: n for side, n in lost.items() if n > MOST_UNANSWERED * len(rows)}
+        documents = len({self.base[row].document for row in read})
+        can_pass = documents >= self._limits.min_documents and not unanswered
+        metrics = self._differences(read, can_pass) if read else {}
+        verdicts = [metric.verdict for metric in metrics.values()]
+        return GroupComparison(
+            count=len(rows),
+            documents=documents,
+            metrics=metrics,
+            verdict=_worst(verdicts) if verdicts else "too_few",
+            unanswered=unanswered or None,
         )
-    return GroupComparison(
-        count=count,
-        documents=len(base.table),
-        metrics=metrics,
-        verdict=_worst([metric.verdict for metric in metrics.values()]) if gates else None,
-    )
+
+    def _differences(self, rows: Sequence[int], can_pass: bool) -> dict[str, Difference]:
+        base, new = (sums.by_document(self.base, rows) for sums in self._sums)
+        intervals = base.intervals(new.resampled() - base.resampled())
+        new_rates, documents = new.rates(), base.documents()
+        metrics = {}
+        for name, rate in base.rates().items():
+            if name not in new_rates:
+                continue
+            change, limit = new_rates[name] - rate, self._limits.of(name) + _ROUNDING
+            ends = sorted(worsening(name, end) for end in intervals.get(name, (change, change)))
+            can_fail = documents[name] >= min(_FEWEST_TO_FAIL, self._limits.min_documents)
+            much = max(_MUCH_WORSE_TIMES * limit, _MUCH_WORSE_SHARE)
+            metrics[name] = Difference(
+                base=rate,
+                new=new_rates[name],
+                difference=change,
+                interval=intervals.get(name),
+                verdict=_gate(ends, limit, can_pass, can_fail),
+                much_worse=worsening(name, change) > much or None,
+            )
+        return metrics
 
 
-def _gate(worsening: Sequence[float], limit: float, can_pass: bool, can_fail: bool) -> Verdict:
-    if worsening[0] > limit and can_fail:
+def _ungated(group: GroupComparison) -> GroupComparison:
+    metrics = {name: d.model_copy(update={"verdict": None}) for name, d in group.metrics.items()}
+    return group.model_copy(update={"metrics": metrics, "verdict": None})
+
+
+def _gate(worse_by: Sequence[float], limit: float, can_pass: bool, can_fail: bool) -> Verdict:
+    if worse_by[0] > limit and can_fail:
         return "fail"
-    return "pass" if worsening[1] <= limit and can_pass else "too_few"
+    return "pass" if worse_by[1] <= limit and can_pass else "too_few"
 
 
 def _worst(verdicts: Sequence[Verdict | None]) -> Verdict:

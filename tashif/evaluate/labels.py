@@ -15,6 +15,7 @@ METRIC_NAMES = {
     "document_accuracy": "documents right",
     "loop_rate": "loops",
 }
+NO_TABLES = "This engine writes no tables, so TEDS is left out. Their text still counts in CER."
 
 
 def percent(rate: float | None) -> str:
@@ -26,9 +27,14 @@ def percent(rate: float | None) -> str:
     return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
 
 
+def writes_no_tables(overall: Group) -> bool:
+    return getattr(overall, "wrote_tables", None) is False
+
+
 def shown_metrics(overall: Group) -> list[str]:
+    idle = {"capped_cer": overall.capped_cer == overall.cer, "teds": writes_no_tables(overall)}
     names = [name for name in METRIC_NAMES if getattr(overall, name, None) is not None]
-    return [name for name in names if name != "capped_cer" or overall.capped_cer != overall.cer]
+    return [name for name in names if not idle.get(name)]
 
 
 def sections(result: Result) -> dict[str, dict[str, Group]]:

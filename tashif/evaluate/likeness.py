@@ -27,10 +27,8 @@ def refuse_unlike(base: Result, new: Result, across_preprocessing: bool) -> None
                 f"The results come from different {what} ({one} and {other}). "
                 "Score both the same way; `tashif eval --predictions` needs no model."
             )
-    shapes = [
-        sorted((s.id, sorted(s.tallies), s.teds is None) for s in r.samples) for r in (base, new)
-    ]
-    if not base.samples or shapes[0] != shapes[1]:
+    ids = [sorted(sample.id for sample in result.samples) for result in (base, new)]
+    if not base.samples or ids[0] != ids[1]:
         raise InputError("The results do not list the same samples. Make them again.")
     if base.protocol.preprocess != new.protocol.preprocess and not across_preprocessing:
         one, other = ("+".join(r.protocol.preprocess) or "raw" for r in (base, new))
@@ -58,11 +56,11 @@ def other_differences(base: Result, new: Result) -> list[str]:
         found.append(f"Different engines: {one.engine} and {other.engine}.")
     if one.preprocess != other.preprocess:
         found.append("Different preprocessing: the differences are not the model's alone.")
-    for name, result in (("base", base), ("new", new)):
+    for name, result, fate in (("base", base, "left out"), ("new", new, "scored as empty")):
         overall = result.overall
         if overall.failures or overall.missing:
             found.append(
-                f"The {name} result scores {overall.failures} failed and {overall.missing} "
-                "missing predictions as empty."
+                f"The {name} result has {overall.failures} failed and {overall.missing} "
+                f"missing replies. Those pages are {fate}."
             )
     return found

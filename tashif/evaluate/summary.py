@@ -1,13 +1,9 @@
-"""Results and comparisons as text for a terminal."""
+"""A result as text for a terminal."""
 
 from tashif.evaluate import labels
-from tashif.evaluate.compare import Comparison, Difference, GroupComparison
 from tashif.evaluate.labels import METRIC_NAMES, percent
 from tashif.evaluate.results import Group, Result
 from tashif.messages import counted, table, wrapped
-
-_VERDICTS = {None: "", "pass": "pass", "fail": "FAIL", "too_few": "too few samples"}
-_UNGATED_SHOWN = ("cer", "number_accuracy", "teds", "field_accuracy")
 
 
 def result_summary(result: Result) -> str:
@@ -37,6 +33,8 @@ def result_summary(result: Result) -> str:
             if v.total
         )
         notes.append(f"Right by field: {', '.join(each)}.")
+    if labels.writes_no_tables(overall):
+        notes.append(labels.NO_TABLES)
     if incidents := labels.incidents(overall):
         empty = " Failed and missing pages are scored as empty." * bool(
             overall.failures + overall.missing
@@ -51,57 +49,3 @@ def result_summary(result: Result) -> str:
         f"of {counted(overall.documents, 'document')}; {labels.conditions(protocol)}"
     )
     return "\n\n".join(filter(None, (heading, table(rows), "\n".join(notes))))
-
-
-def comparison_summary(comparison: Comparison) -> str:
-    rows = [["", "documents", "measure", "base", "new", "change", "95% interval", "limit", ""]]
-
-    def add(name: str, group: GroupComparison) -> None:
-        shown = [m for m, d in group.metrics.items() if d.verdict or m in _UNGATED_SHOWN]
-        for place, metric in enumerate(shown):
-            first = [name, f"{group.documents:,}"] if place == 0 else ["", ""]
-            limit = getattr(comparison.limits, metric, 0)
-            rows.append([*first, METRIC_NAMES[metric], *_difference(group.metrics[metric], limit)])
-
-    add("overall", comparison.overall)
-    for name, group in comparison.by_category.items():
-        add(name, group)
-    for name, group in comparison.by_rung.items():
-        add(f"rung {name}", group)
-    conclusion = "\n".join(wrapped(_conclusion(comparison)))
-    return f"{table(rows)}\n\nChanges and limits are in points.\n{conclusion}"
-
-
-def _difference(change: Difference, limit: float) -> list[str]:
-    interval = " to ".join(f"{end * 100:+.2f}" for end in change.interval or ()) or "-"
-    return [
-        percent(change.base),
-        percent(change.new),
-        f"{change.difference * 100:+.2f}",
-        interval,
-        f"{limit * 100:g}" if change.verdict else "",
-        _VERDICTS[change.verdict],
-    ]
-
-
-def _conclusion(comparison: Comparison) -> str:
-    if comparison.verdict == "pass":
-        return "PASS: every category is within its limits."
-    groups = {n: g for n, g in comparison.by_category.items() if g.verdict == comparison.verdict}
-    if comparison.verdict == "fail":
-        return f"FAIL: worse than the limits allow in {', '.join(groups) or 'the set as a whole'}."
-    fewest = comparison.limits.min_documents
-    small = [name for name, group in groups.items() if group.documents < fewest]
-    unsure = [name for name in groups if name not in small]
-    reasons = {f"Fewer than {fewest} documents": small, "An interval crosses its limit": unsure}
-    found = (
-        f"{reason} in "
-        + (
-            "every category."
-            if len(names) == len(comparison.by_category)
-            else ", ".join(names) + "."
-        )
-        for reason, names in reasons.items()
-        if names
-    )
-    return f"TOO FEW SAMPLES to tell. {' '.join(found)} Use a larger set."

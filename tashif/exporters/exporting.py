@@ -64,6 +64,7 @@ def export_set(
     _refuse_occupied(out, target)
 
     samples = loaded.manifest.samples
+    loaded.check_hashes(samples, progress)
     taken: list[Sample] = []
 
     def pages() -> Iterator[ExportPage]:

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tashif.dataset.hashes import sha256
+from tashif.dataset.integrity import inspect_files
 from tashif.dataset.load import load_set
 from tashif.errors import InputError
+from tashif.exporters.exporting import export_set
 
 OURS = {"name": "tashif", "command": "build"}
 SAMPLE = {
@@ -158,3 +160,52 @@ def test_small_files_take_little_memory_whatever_their_limit(tmp_path, manifest)
         assert tracemalloc.get_traced_memory()[1] < 8 << 20
     finally:
         tracemalloc.stop()
+
+
+@pytest.fixture
+def hashed(folder):
+    (folder / "a.json").write_text("{}")
+    paths = {"": SAMPLE["image"], "truth_": SAMPLE["ground_truth"], "annotation_": "a.json"}
+    hashes = {f"{key}sha256": sha256((folder / path).read_bytes()) for key, path in paths.items()}
+    sample = SAMPLE | hashes | {"annotation": "a.json"}
+    return load_with(folder, {"generator": OURS, "samples": [sample]})
+
+
+@pytest.mark.parametrize(
+    ("path", "read"),
+    [("images/a.png", "image"), ("ground_truth/a.txt", "truth"), ("a.json", "annotation")],
+)
+def test_a_changed_file_is_refused(hashed, path, read):
+    samples = hashed.manifest.samples
+    hashed.check_hashes(samples)
+    (hashed.root / path).write_text("{ }")
+    for use in (
+        lambda: getattr(hashed, read)(samples[0]),
+        lambda: hashed.check_hashes(samples),
+        lambda: export_set("page", hashed.root, hashed.root.with_name("out")),
+    ):
+        with pytest.raises(InputError, match=f"{path}: changed"):
+            use()
+
+
+def test_every_changed_file_is_listed(hashed):
+    for path in ("ground_truth/a.txt", "a.json"):
+        (hashed.root / path).write_text("edited")
+    with pytest.raises(InputError, match="2 problems"):
+        hashed.check_hashes(hashed.manifest.samples)
+    found = inspect_files(hashed, keep_truths=True)
+    assert (list(found.faulty), found.truths) == (["ground_truth/a.txt", "a.json"], {"a": "edited"})
+
+
+def test_only_an_image_may_be_absent(hashed):
+    (hashed.root / "images/a.png").unlink()
+    hashed.check_hashes(hashed.manifest.samples)
+    (hashed.root / "a.json").unlink()
+    with pytest.raises(InputError, match="1 problem"):
+        hashed.check_hashes(hashed.manifest.samples)
+
+
+def test_another_tools_hash_is_not_taken_on_trust(folder):
+    loaded = load_with(folder, [{"image": "images/a.png", "sha256": sha256(b"other pixels")}])
+    with pytest.raises(InputError, match=r"a\.png: changed"):
+        loaded.check_hashes(loaded.manifest.samples)

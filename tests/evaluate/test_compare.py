@@ -51,7 +51,9 @@ def test_each_measure_fails_its_category_alone(results, tashif, reply, metric, f
     assert "FAIL: worse than the limits allow in tables." in run.out
     gate = json.loads(new.with_name("gate.json").read_text())
     verdicts = {m: d.get("verdict") for m, d in gate["by_category"]["tables"]["metrics"].items()}
-    assert [m for m, verdict in verdicts.items() if verdict == "fail"] == [metric]
+    failed = {m for m, verdict in verdicts.items() if verdict == "fail"}
+    assert failed - {"capped_cer", "order_free_cer", "wer"} == {metric}
+    assert None not in verdicts.values()
     assert gate["by_category"]["forms"]["verdict"] == "pass"
     assert list(gate["by_rung"]) == ["0", "1"]
     assert tashif("compare", base, new, flag, "1", "--require-pass").code == 0
@@ -119,3 +121,60 @@ def test_only_our_own_files_are_replaced(results, tashif, make_set, make_replies
     assert tashif("compare", base, base, "--json", base).code == 2
     run = tashif("eval", make_set(["a"]), "--predictions", make_replies(["a"]), "--report", base)
     assert (run.code, base.read_bytes()) == (2, before)
+
+
+def test_swapped_prices_fail_though_the_text_barely_changes(scored, order, tashif, tmp_path):
+    page = f"{order.text}\n{PROSE * 4}"
+    swapped = page.replace("46.50", "X").replace("21.85", "46.50").replace("X", "21.85")
+    for name, replies in (("a.json", [page] * 18), ("b.json", [swapped] * 7 + [page] * 11)):
+        scored([page] * 18, replies, None, [order.annotation] * 18, json_file=tmp_path / name)
+    metrics = compare(tmp_path / "a.json", tmp_path / "b.json").by_category["pages"].metrics
+    assert metrics["cer"].verdict == "pass"
+    assert metrics["document_accuracy"].new == pytest.approx(11 / 18)
+    assert metrics["document_accuracy"].verdict == metrics["field_accuracy"].verdict == "fail"
+    loose = ["--max-number-drop", 1, "--max-document-drop", 1, "--require-pass"]
+    assert tashif("compare", "a.json", "b.json", *loose, "--max-field-drop", 0).code == 1
+    assert tashif("compare", "a.json", "b.json", *loose, "--max-field-drop", 1).code == 0
+
+
+def test_misread_formulas_fail_and_are_shown(scored, tashif, tmp_path):
+    page = f"{PROSE}\n\n$$a + b = c$$"
+    for name, reply in (("a.json", page), ("b.json", page.replace("=", "<"))):
+        scored([page] * 12, [reply] * 7 + [page] * 5, json_file=tmp_path / name)
+    run = tashif("compare", "a.json", "b.json")
+    assert (run.code, "formulas went from 100.0% to 41.7%" in run.out) == (1, True)
+    assert tashif("compare", "a.json", "b.json", "--max-formula-drop", 1).code == 0
+
+
+def test_a_limit_that_gates_nothing_is_named(results, tashif):
+    base = results("base.json")
+    run = tashif("compare", base, base, "--max-field-drop", 0, "--max-cer-rise", 0)
+    assert "--max-field-drop gates nothing" in run.err
+    assert "--max-cer-rise" not in run.err
+    assert "PASS" in run.out
+
+
+@pytest.mark.parametrize("tables", [[PAGE, *[None] * 11], [None] * 12, [None] * 2 + [PAGE] * 10])
+def test_many_missing_replies_never_give_a_pass(results, tashif, tables):
+    whole, holed = results("whole.json"), results("holed.json", tables)
+    for side, pair in (("base", (holed, whole)), ("new", (whole, holed)), ("new", (holed, holed))):
+        run = tashif("compare", *pair, "--require-pass")
+        assert (run.code, f"The {side} result has no reply to" in run.out) == (1, True)
+
+
+def test_pages_that_the_base_left_unread_do_not_excuse_the_new_model(scored):
+    base = scored([PAGE] * 40, [None] * 3 + [PAGE] * 37)
+    new = scored([PAGE] * 40, [PAGE.replace("goods", "gaads")] * 40)
+    assert new.overall.cer < base.overall.cer
+    assert compare(base, new).verdict == "fail"
+    assert compare(base, base).verdict == "pass"
+
+
+def test_a_much_worse_result_on_few_documents_is_said_to_look_so(scored, tashif, tmp_path):
+    details = [{"document": str(n % 3)} for n in range(30)]
+    for name, reply in (("a.json", PAGE), ("b.json", PAGE[120:]), ("c.json", PAGE[1:])):
+        scored([PAGE] * 30, [reply] * 30, details, json_file=tmp_path / name)
+    first_line = tashif("compare", "a.json", "b.json").out.splitlines()[0]
+    assert "looks much worse: CER went from 0.0% to" in first_line
+    for pair in (("a.json", "c.json"), ("b.json", "a.json")):
+        assert "much worse" not in tashif("compare", *pair).out
