@@ -1,5 +1,7 @@
 """Takes light and paper out of a page, leaving how dark its ink is."""
 
+from typing import cast
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,7 @@ Darkness = NDArray[np.float32]  # 0 is paper, 1 is black; noise goes below 0
 
 # The level that paper gets. It is below 255 so that noise brighter than the paper is not clipped.
 _PAPER = 180
+_DARKNESS = np.arange(256, dtype=np.float32) * np.float32(-1 / _PAPER) + 1
 
 
 class EvenPage:
@@ -29,16 +32,15 @@ class EvenPage:
 
     def darkness(self, box: Box) -> Darkness:
         """What lies outside the page counts as paper."""
-        inside = box.clipped(*self._size)
-        if inside.width <= 0 or inside.height <= 0:
-            return np.zeros((box.height, box.width), np.float32)
-        patch = self._ratio[inside.slices].astype(np.float32)
-        patch *= -1 / _PAPER
-        patch += 1
-        if inside == box:
-            return patch
-        rows = inside.top - box.top, box.bottom - inside.bottom
-        return np.pad(patch, (rows, (inside.left - box.left, box.right - inside.right)))
+        width, height = self._size
+        left, top, right, bottom = box
+        if 0 <= left < right <= width and 0 <= top < bottom <= height:
+            return cast(Darkness, cv2.LUT(self._ratio[top:bottom, left:right], _DARKNESS))
+        patch = np.zeros((box.height, box.width), np.float32)
+        inside = box.clipped(width, height)
+        if inside.width > 0 and inside.height > 0:
+            patch[inside.moved(-left, -top).slices] = self.darkness(inside)
+        return patch
 
     def paper_level(self, box: Box) -> float:
         rows, columns = self._paper.shape

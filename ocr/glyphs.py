@@ -21,10 +21,11 @@ _READING_OPTICS = (Optics(0.0), Optics(0.85), Optics(1.45), Optics(2.05), Optics
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Templates:
-    """Each character of an alphabet, and last of all nothing, as rows of pixels in one window."""
+    """Each character of an alphabet, and last of all nothing, drawn in one window."""
 
-    rows: Darkness
-    overlaps: Darkness  # every row's product with every other
+    images: Darkness
+    energies: Darkness  # of each: its product with itself
+    distances: Darkness  # squared, from each to every other
 
 
 def alphabet_of(word: Word, glyph: Glyph) -> str:
@@ -42,39 +43,47 @@ def alphabet_of(word: Word, glyph: Glyph) -> str:
     return alphabet[:10] + other[10:]
 
 
+@functools.lru_cache(maxsize=256)
 def _window(size: int) -> Box:
     """Around a glyph's middle and baseline; the same whatever the glyph is."""
     return Box(-round(0.45 * size), -round(0.95 * size), round(0.45 * size), round(0.4 * size))
 
 
 def window_of(glyph: Glyph) -> Box:
-    x, y = glyph.box.left + glyph.box.width // 2, glyph.baseline
+    box = glyph.box
+    x, y = (box.left + box.right) // 2, glyph.baseline
     left, top, right, bottom = _window(glyph.face.size)
     return Box(x + left, y + top, x + right, y + bottom)
 
 
 def pasted(ink: Darkness, at: Box, window: Box) -> Darkness:
     """`ink`, which fills the box `at`, as it shows in `window`."""
-    patch = np.zeros((window.height, window.width), np.float32)
-    x, y = at.left - window.left, at.top - window.top
-    shown = Box(x, y, x + at.width, y + at.height).clipped(window.width, window.height)
-    if shown.width > 0 and shown.height > 0:
-        patch[shown.slices] = ink[
-            shown.top - y : shown.bottom - y, shown.left - x : shown.right - x
-        ]
+    left, top, right, bottom = window
+    patch = np.zeros((bottom - top, right - left), np.float32)
+    x, y = max(at.left, left), max(at.top, top)
+    x_end, y_end = min(at.right, right), min(at.bottom, bottom)
+    if x < x_end and y < y_end:
+        shown = ink[y - at.top : y_end - at.top, x - at.left : x_end - at.left]
+        patch[y - top : y_end - top, x - left : x_end - left] = shown
     return patch
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=2048)
+def _centred(char: str, face: Face) -> Darkness:
+    drawn = draw_word(char, face)
+    at = drawn.box.moved(-(drawn.box.width // 2) - drawn.box.left, 0)
+    return pasted(coverage(drawn.ink), at, _window(face.size))
+
+
+@functools.lru_cache(maxsize=384)
 def templates(face: Face, alphabet: str, optics: Optics) -> Templates:
-    window = _window(face.size)
-    rows = np.zeros((len(alphabet) + 1, window.width * window.height), np.float32)
-    for row, char in zip(rows, alphabet, strict=False):
-        drawn = draw_word(char, face)
-        left = -(drawn.box.width // 2)
-        at = Box(left, drawn.box.top, left + drawn.box.width, drawn.box.bottom)
-        row[:] = optics.seen(pasted(coverage(drawn.ink), at, window)).ravel()
-    return Templates(rows, rows @ rows.T)
+    drawn = [optics.seen(_centred(char, face)) for char in alphabet]
+    images = np.stack([*drawn, np.zeros_like(drawn[0])])
+    rows = images.reshape(len(images), -1)
+    overlaps = rows @ rows.T
+    energies = overlaps.diagonal().copy()
+    distances = np.maximum(energies - 2 * overlaps + energies[:, None], np.float32(1e-6))
+    return Templates(images, energies, distances)
 
 
 def match_glyphs(page: EvenPage, word: Word) -> str:
@@ -106,8 +115,8 @@ def _read(
     products, energies = [], []
     for glyph, alphabet, patch in zip(glyphs, alphabets, seen, strict=True):
         drawn = templates(glyph.face, alphabet, optics)
-        products.append(drawn.rows @ patch)
-        energies.append(drawn.overlaps.diagonal())
+        products.append(drawn.images.reshape(-1, patch.size) @ patch)
+        energies.append(drawn.energies)
     pairs = list(zip(products, energies, strict=True))
     best = [int(np.argmax(product / np.sqrt(energy + 1e-6))) for product, energy in pairs]
     explained = 0.0

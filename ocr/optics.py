@@ -30,15 +30,16 @@ def thickened(ink: Darkness, spread: float) -> Darkness:
 
 
 @functools.lru_cache(maxsize=512)
-def _kernel(deviation: float) -> cv2.typing.MatLike:
-    return cv2.getGaussianKernel(2 * int(deviation * 2.4 + 0.6) + 1, deviation, cv2.CV_32F)
+def gaussian_taps(deviation: float) -> Darkness:
+    count = 2 * int(deviation * 2.4 + 0.6) + 1
+    return cast(Darkness, cv2.getGaussianKernel(count, deviation, cv2.CV_32F).ravel())
 
 
 def gaussian(ink: Darkness, deviation: float) -> Darkness:
     if not deviation:
         return ink
-    kernel = _kernel(round(deviation, 2))
-    return cast(Darkness, cv2.sepFilter2D(ink, -1, kernel, kernel))
+    taps = gaussian_taps(round(deviation, 2))
+    return cast(Darkness, cv2.sepFilter2D(ink, -1, taps, taps))
 
 
 def coverage(ink: np.typing.NDArray[np.uint8]) -> Darkness:

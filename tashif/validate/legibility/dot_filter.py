@@ -1,49 +1,32 @@
 """A filter matched to one dot as it is seen. Like an eye, it discounts the tone around the dot."""
 
+import functools
 import math
-from dataclasses import dataclass
-
-import cv2
-import numpy as np
+from typing import NamedTuple
 
 from tashif.ocr.cleaning import Darkness
-from tashif.ocr.optics import Optics, gaussian
+from tashif.ocr.optics import Optics, gaussian_taps
+from tashif.validate.legibility import kernels
+from tashif.validate.legibility.limits import DOT_SURROUND
 
-SURROUND = 8  # the side of the square whose tone is discounted, in deviations of the dot
 
-
-@dataclass(frozen=True, slots=True)
-class DotFilter:
-    area: float
-    variance: float
-    side: int
-
-    @classmethod
-    def of(cls, dot_area: float, optics: Optics) -> "DotFilter":
-        radius = math.sqrt(dot_area / math.pi) + 0.6 * optics.spread
-        variance = radius * radius / 4 + optics.blur**2 + 0.15
-        side = 2 * round(SURROUND / 2 * math.sqrt(variance)) + 1
-        return cls(math.pi * radius * radius, variance, side)
-
-    @property
-    def _extent(self) -> float:
-        return 4 * math.pi * self.variance
-
-    @property
-    def _discount(self) -> float:
-        """The share of a dot's own response that is taken for its surroundings."""
-        return self._extent / self.side**2
-
-    @property
-    def length(self) -> float:
-        """Of the dot as a vector: it turns noise in dots into noise in pixels."""
-        return self.area / math.sqrt(self._extent)
+class DotFilter(NamedTuple):
+    taps: kernels.Taps
+    side: int  # of the square whose tone is discounted
+    gain: float
+    length: float  # of the dot as a vector: it turns noise in dots into noise in pixels
 
     def response(self, residue: Darkness) -> Darkness:
         """1 at a gained dot, -1 at a lost one."""
-        centre = self.without_tone(gaussian(residue, math.sqrt(self.variance)))
-        centre *= self._extent / self.area / (1 - self._discount)
-        return centre
+        return kernels.without_tone(residue, self.taps, self.side, self.gain)
 
-    def without_tone(self, patch: Darkness) -> Darkness:
-        return np.asarray(patch - cv2.blur(patch, (self.side, self.side)), np.float32)
+
+@functools.lru_cache(maxsize=1024)
+def dot_filter(dot_area: float, optics: Optics) -> DotFilter:
+    radius = math.sqrt(dot_area / math.pi) + 0.6 * optics.spread
+    variance = radius * radius / 4 + optics.blur**2 + 0.15
+    side = 2 * round(DOT_SURROUND / 2 * math.sqrt(variance)) + 1
+    area, extent = math.pi * radius * radius, 4 * math.pi * variance
+    discount = extent / side**2  # the share of a dot's own response taken for its surroundings
+    taps = gaussian_taps(round(math.sqrt(variance), 2))
+    return DotFilter(taps, side, extent / area / (1 - discount), area / math.sqrt(extent))

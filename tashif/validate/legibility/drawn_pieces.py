@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import cv2
@@ -12,9 +13,11 @@ from tashif.ocr.glyphs import pasted, window_of
 from tashif.ocr.optics import coverage
 from tashif.render.page import Box, Face, Page, PlacedField, Word
 from tashif.render.shaping import draw_word
+from tashif.validate.legibility import limits
 from tashif.validate.legibility import piece as pieces
 from tashif.validate.legibility.piece import Piece
-from tashif.validate.legibility.rival_words import rival_words
+from tashif.validate.legibility.rival_glyphs import rival_glyphs
+from tashif.validate.legibility.rival_words import rival_texts, rival_words
 
 SCRIPTS = {
     "ara": "arabic",
@@ -28,29 +31,31 @@ SCRIPTS = {
 def drawn_pieces(
     page: Page, even: EvenPage, rivals: Mapping[str, Sequence[str]], known: dict[object, Piece]
 ) -> Iterator[Piece]:
-    """`known` carries pieces over from other drawings of the document where nothing changed."""
+    """`known` holds pieces by what they look like, so none is prepared twice, wherever it is."""
     for field in page.fields:
+        names = rivals.get(field.id, ())
+        is_struck = field.status == "struck"
         for run in field.runs:
             script = SCRIPTS.get(run.language, "latin")
             for word in run.words:
-                if not word.ink.any():
-                    continue
                 window = _window(word)
-                clean = even.darkness(window)
-                key = (field.id, field.status, word.text, window, hash(clean.tobytes()))
-                if key not in known:
-                    names = rivals.get(field.id, ())
-                    paper = even.paper_level(word.box)
-                    known[key] = _piece(field, word, script, window, clean, paper, names)
-                yield known[key]
+                clean, paper = even.darkness(window), even.paper_level(word.box)
+                texts = rival_texts(word.text, names)
+                shape = word.ink.shape, word.baseline - word.box.top, len(word.glyphs)
+                pixels = hash((clean.shape, clean.tobytes(), word.ink.tobytes()))
+                key = word.text, word.face, script, is_struck, texts, paper, shape, pixels
+                if piece := known.get(key):
+                    drawn = None if is_struck else word
+                    yield replace(piece, field=field.id, box=word.box, window=window, word=drawn)
+                elif word.ink.any():
+                    known[key] = _piece(field, word, script, window, clean, paper, texts)
+                    yield known[key]
 
 
 def _window(word: Word) -> Box:
     em = word.face.size
     window = word.box.grown(round(0.5 * em), round(0.3 * em))
-    for glyph in word.glyphs:
-        window = window.union(window_of(glyph))
-    return window
+    return Box.around([window, *map(window_of, word.glyphs)]) if word.glyphs else window
 
 
 @functools.lru_cache(maxsize=256)
@@ -67,14 +72,23 @@ def _dot_area(face: Face, script: str) -> float:
     return max(4.0, float(stats[1:, cv2.CC_STAT_AREA].min()))
 
 
-def _gauge(word: Word, script: str, dot_area: float) -> float:
+@functools.lru_cache(maxsize=256)
+def _gauge(face: Face, script: str) -> float:
     if script == "arabic":
-        return float(2 * (dot_area / np.pi) ** 0.5)
+        return float(2 * (_dot_area(face, script) / np.pi) ** 0.5)
     if script == "indic":
-        return max(draw_word("٩", word.face).box.height, draw_word("٢", word.face).box.height)
+        return max(draw_word("٩", face).box.height, draw_word("٢", face).box.height)
     if script == "latin":
-        return draw_word("8", word.face).box.height
-    return 0.72 * word.face.size
+        return draw_word("8", face).box.height
+    return 0.72 * face.size
+
+
+def _ink_limits(word: Word, script: str, is_struck: bool) -> limits.InkLimits:
+    if script == "indic":
+        return limits.INDIC_NUMBERS
+    if not is_struck and len(word.glyphs) == len(word.text):
+        return limits.NUMBERS
+    return limits.IDEOGRAPHS if script == "chinese" else limits.WORDS
 
 
 def _piece(
@@ -84,7 +98,7 @@ def _piece(
     window: Box,
     clean: Darkness,
     paper_level: float,
-    rival_names: Sequence[str],
+    texts: Sequence[str],
 ) -> Piece:
     em = word.face.size
     inner = pieces.within(word.box, window)
@@ -92,7 +106,7 @@ def _piece(
     strength = max(0.05, float(np.vdot(clean, own) / np.vdot(own, own)))
     is_struck = field.status == "struck"
     if is_struck:  # the stroke through it has to last as well
-        own[inner.slices] = np.clip(clean[inner.slices] / strength, 0, 1)
+        pieces.part(own, inner)[:] = np.clip(pieces.part(clean, inner) / strength, 0, 1)
 
     dot_area = _dot_area(word.face, script)
     # The dot of a Latin i carries no meaning; points and commas, which sit low, do.
@@ -101,15 +115,17 @@ def _piece(
     zones = () if is_struck else _speck_zones(word, script)
     clear = pieces.find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
     stroke_window = 2 * round(0.15 * em) + 1
-    strokes, stroke_ink = pieces.find_strokes(own, stroke_window)
+    strokes, least_ink = pieces.find_strokes(own, stroke_window)
     return Piece(
         field=field.id,
         text=word.text,
         script=script,
         box=word.box,
         window=window,
+        inner=inner,
+        ink_limits=_ink_limits(word, script, is_struck),
         em=em,
-        gauge=_gauge(word, script, dot_area),
+        gauge=_gauge(word.face, script),
         clean=clean,
         own=own,
         neighbours=pieces.neighbours_of(own, clean, strength),
@@ -121,10 +137,11 @@ def _piece(
         clear=clear,
         strokes=strokes,
         stroke_window=stroke_window,
-        stroke_ink=stroke_ink,
-        glance=pieces.glance_at(clean, inner.slices),
+        least_ink=least_ink,
+        glance=pieces.glance_at(clean, inner),
         word=None if is_struck else word,
-        rivals=None if is_struck else rival_words(word, window, own, rival_names),
+        rivals=None if is_struck else rival_words(word, window, own, texts),
+        rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window)),
     )
 
 

@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from tashif.ocr.cleaning import Darkness
-from tashif.ocr.optics import BLURS, SPREADS, Optics, gaussian, thickened
+from tashif.ocr.optics import BLURS, SPREADS, Optics, gaussian, gaussian_taps, thickened
+from tashif.validate.legibility import kernels
 from tashif.validate.legibility.piece import Piece, unit_length
 
+_TAP_COUNTS = np.array([len(gaussian_taps(blur)) for blur in BLURS], np.intp)
+_TAPS = np.stack([np.resize(gaussian_taps(blur), _TAP_COUNTS.max()) for blur in BLURS])
+_NO_INK = np.empty((0, 0), np.float32)
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Fit:
+
+class Fit(NamedTuple):
     optics: Optics
     gain: float  # of the ink's darkness
     model: Darkness  # in units of the piece's full ink, as is the residue
@@ -45,37 +48,11 @@ def page_optics(samples: Sequence[tuple[Piece, Darkness]]) -> Optics:
 def fit_piece(piece: Piece, seen: Darkness, start: Optics) -> Fit:
     """Blur is fitted anew for each piece, so one that alone is smeared does not pass as sharp."""
     ink = thickened(piece.own, start.spread)
-    models = {BLURS.index(start.blur): gaussian(ink, start.blur)}
-    if piece.neighbours is not None:
-        seen = _without(start.seen(piece.neighbours), seen, *models.values())
-    mean = cv2.mean(seen)[0]
-    centred = seen.ravel() - np.float32(mean)
-    gains: dict[int, tuple[float, float]] = {}
-
-    def likeness(level: int) -> float:
-        if level not in models:
-            models[level] = gaussian(ink, BLURS[level])
-        flat = models[level].ravel()
-        model_mean = cv2.mean(models[level])[0]
-        energy = max(float(flat @ flat) - model_mean * model_mean * flat.size, 1e-9)
-        product = float(flat @ centred)
-        gains[level] = max(product / energy, 1e-3), model_mean
-        return product / math.sqrt(energy)
-
-    level, _ = _climb(likeness, BLURS.index(start.blur))
-    gain, model_mean = gains[level]
-    residue = cv2.addWeighted(seen, 1 / gain, models[level], -1, model_mean - mean / gain)
-    optics = Optics(BLURS[level], start.spread)
-    return Fit(optics, gain / piece.strength, models[level], np.asarray(residue, np.float32))
-
-
-def _without(neighbours: Darkness, seen: Darkness, own: Darkness) -> Darkness:
-    """Rules and other words get a strength of their own: they need not fade with this piece."""
-    near, word = unit_length(neighbours), unit_length(own)
-    overlap, flat = float(near @ word), seen.ravel()
-    apart = float(near @ flat) - overlap * float(word @ flat)
-    gain = apart / max((1 - overlap * overlap) * float(near @ neighbours.ravel()), 1e-6)
-    return np.asarray(cv2.scaleAdd(neighbours, -min(max(gain, 0), 2.5), seen), np.float32)
+    near = _NO_INK if piece.neighbours is None else thickened(piece.neighbours, start.spread)
+    level, gain, model, residue = kernels.fitted(
+        ink, near, seen, BLURS.index(start.blur), _TAPS, _TAP_COUNTS
+    )
+    return Fit(Optics(BLURS[level], start.spread), gain / piece.strength, model, residue)
 
 
 def _climb(score_of: Callable[[int], float], level: int) -> tuple[int, float]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
-from operator import itemgetter
 from statistics import fmean
 
 import numpy as np
@@ -12,12 +11,13 @@ from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.sheet import USUAL_EM, grey
 from tashif.ocr.cleaning import Darkness, EvenPage
+from tashif.ocr.optics import Optics
 from tashif.render.page import Box, Page, Pixels
-from tashif.validate.legibility.checks import BLUR_CHECKS, Load, loads
+from tashif.validate.legibility.checks import BLUR_CHECKS, Loads, loads
 from tashif.validate.legibility.drawn_pieces import drawn_pieces
 from tashif.validate.legibility.fit import Fit, fit_piece, page_optics
 from tashif.validate.legibility.limits import SECOND_LOOK, STRUCK_UNDER_VEIL
-from tashif.validate.legibility.piece import Piece, glance_at
+from tashif.validate.legibility.piece import Piece
 from tashif.validate.legibility.scan_pieces import scan_pieces
 from tashif.validate.legibility.veil import unveiled, veil_over
 
@@ -127,42 +127,45 @@ class Judge:
         return Verdict(worst, round(max(damage, 0.0), 4), highest, page)
 
     def findings(self, page: EvenPage, geometry: Geometry) -> Iterator[Finding]:
+        """One for each piece, those that are likeliest to fail first."""
         optics = page_optics([(piece, page.darkness(piece.window)) for piece in self._samples])
-        scales = _scales(self._frail_first, geometry)
-        for piece, scale in zip(self._frail_first, scales, strict=True):
-            seen = page.darkness(piece.window)
-            fit = fit_piece(piece, seen, optics)
-            paper = page.paper_level(piece.box)
-            exact = _measured(piece, seen, fit, paper, scale)
-            measured = [(check, round(load, 3)) for check, load in exact]
-            check, load = max(measured, key=itemgetter(1))
-            blur = max(load for check, load in measured if check in BLUR_CHECKS)
-            noise = max(load for check, load in measured if check not in BLUR_CHECKS)
-            likeness = float(glance_at(seen, piece.inner) @ piece.glance)
-            contrast = min(1.0, fit.gain * paper / 240)
-            damage = 1 - likeness + CONTRAST_WEIGHT * (1 - contrast)
-            damage += LOAD_WEIGHT * max(0.0, min(noise, 1.2) - IDLE_LOAD)
-            worn: dict[Wear, float] = {"sharpness": blur, "clarity": noise}
-            if piece.is_figure:
-                worn = {"figures": load}
-            yield Finding(piece.field, piece.text, piece.box, check, load, damage, worn)
+        # Damage to the whole page shows in the frailest few. After them, faults are local.
+        for pieces in (self._frail_first[:FEWEST_FINDINGS], self._frail_first[FEWEST_FINDINGS:]):
+            seen = [page.darkness(piece.window) for piece in pieces]
+            likenesses = list(map(Piece.likeness, pieces, seen))
+            scales = _scales(pieces, geometry) if pieces else []
+            for n in sorted(range(len(pieces)), key=likenesses.__getitem__):
+                paper = page.paper_level(pieces[n].box)
+                yield _finding(pieces[n], seen[n], likenesses[n], optics, paper, scales[n])
 
 
-def _measured(piece: Piece, seen: Darkness, fit: Fit, paper: float, scale: float) -> list[Load]:
+def _finding(
+    piece: Piece, seen: Darkness, likeness: float, optics: Optics, paper: float, scale: float
+) -> Finding:
+    fit = fit_piece(piece, seen, optics)
+    measured = _measured(piece, seen, fit, paper, scale)
+    check = max(measured, key=measured.__getitem__)
+    load = round(measured[check], 3)
+    blur = round(max([measured.pop(name, 0.0) for name in BLUR_CHECKS]), 3)
+    noise = round(max(measured.values()), 3)
+    contrast = min(1.0, fit.gain * paper / 240)
+    damage = 1 - likeness + CONTRAST_WEIGHT * (1 - contrast)
+    damage += LOAD_WEIGHT * max(0.0, min(noise, 1.2) - IDLE_LOAD)
+    worn: dict[Wear, float] = (
+        {"figures": load} if piece.is_figure else {"sharpness": blur, "clarity": noise}
+    )
+    return Finding(piece.field, piece.text, piece.box, check, load, damage, worn)
+
+
+def _measured(piece: Piece, seen: Darkness, fit: Fit, paper: float, scale: float) -> Loads:
     """A piece that is near a limit is looked at once more, through any veil that lies over it."""
-    plain = list(loads(piece, fit, paper, scale))
-    if not _highest(plain) > SECOND_LOOK or (veil := veil_over(piece, seen, fit)) is None:
+    plain = loads(piece, fit, paper, scale)
+    if not max(plain.values()) > SECOND_LOOK or (veil := veil_over(piece, seen, fit)) is None:
         return plain
     through = fit_piece(piece, unveiled(seen, veil), fit.optics)
-    second = [
-        (check, load * STRUCK_UNDER_VEIL if check == "struck" else load)
-        for check, load in loads(piece, through, paper * (1 - float(veil.max())), scale)
-    ]
-    return min(plain, second, key=_highest)
-
-
-def _highest(measured: Sequence[Load]) -> float:
-    return max(load for _, load in measured)
+    second = loads(piece, through, paper * (1 - float(veil.max())), scale)
+    second["struck"] *= STRUCK_UNDER_VEIL
+    return min(plain, second, key=lambda measured: max(measured.values()))
 
 
 def _scales(pieces: Sequence[Piece], geometry: Geometry) -> list[float]:

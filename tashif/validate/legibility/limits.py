@@ -39,6 +39,28 @@ INDIC_NUMBERS = replace(WORDS, stroke_lost=0.5)  # several differ by one small t
 FEWEST_GREY_LEVELS = 36  # between ink and paper
 PLAIN_NOISE = 0.36  # where no dot has a meaning
 
+FAINT_PRINT_KEPT = 0.5  # of the grey levels of print that came with fewer than twice the fewest
+UNSHRUNK = 0.98  # the scale from which a page counts as having its own size
+LEAST_NOISE = 0.02  # in dots: however clean the page, a rival must differ by more than this
+
+DOT_SURROUND = 8  # the side of the square whose tone is discounted, in deviations of the dot
+BLOT_SIDE = 0.3  # in ems
+LEAST_STROKE = 0.15  # of a stroke's sharp ink: the least that is expected there under blur
+LINE_LENGTHS = (0.5, 1.5)  # in ems: a line through a word is as long as the word, within these
+EDGE_PARTS = 5  # a line in the top or the bottom one of so many parts does not strike a word
+LINE_PAPER = 0.3  # the least share of a line that is taken to lie on paper
+LINE_ON_ROW = 0.72  # the share of a line that shows over ink and paper together
+
+# What counts as what on the undamaged page. Darknesses are shares of the piece's full ink.
+FAINTEST_INK = 0.16  # on a scan, as a share of black
+FAINTEST_NEIGHBOUR = 0.1
+CLEAR_PAPER = 0.4  # the darkest place where a speck could show
+THINNEST_STROKE = 0.5  # against the median of the ink around the piece's strokes
+MARK_INK = 0.45
+MARK_CORE = 0.7  # of its peak
+MARK_AREAS = (0.35, 4.2)  # in dots
+LONGEST_MARK = 3.6  # in dots
+
 # Shares of the light that a veil, such as a stain, may take and still be seen through.
 FAINTEST_VEIL = 0.14
 DARKEST_VEIL = 0.5

@@ -1,21 +1,23 @@
 """One word, or one stretch of a scan's ink, with all that the checks need to know of it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from tashif.ocr.cleaning import Darkness
-from tashif.ocr.optics import gaussian
+from tashif.ocr.optics import gaussian, gaussian_taps
 from tashif.render.page import Box, Word
+from tashif.validate.legibility import kernels, limits
+from tashif.validate.legibility.kernels import Places, Region
+from tashif.validate.legibility.rival_glyphs import RivalGlyphs
 from tashif.validate.legibility.rival_words import RivalWords
-
-Places = NDArray[np.intp]  # into a flattened patch
 
 # Words are compared after this much blur, so that fine speckle counts for little as damage.
 GLANCE = 0.8
+_NOWHERE = np.empty(0, np.intp)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -25,6 +27,8 @@ class Piece:
     script: str  # a key of SCRIPT_LIMITS
     box: Box
     window: Box  # the box and its surroundings; every array below covers it
+    inner: Region  # the box, within the window
+    ink_limits: limits.InkLimits
     em: float
     gauge: float
     clean: Darkness  # everything on the undamaged page, neighbours and rules too
@@ -38,75 +42,100 @@ class Piece:
     clear: Places  # where a speck would be read as a dot, a point or a zero
     strokes: Places
     stroke_window: int
-    stroke_ink: Darkness  # how much ink there is around each of `strokes`
+    least_ink: Darkness  # that is expected around each of `strokes`
     glance: Darkness  # for the measure of damage: zero mean, unit length
     word: Word | None = None  # None where the glyphs are unknown, or struck out
     rivals: RivalWords | None = None
+    rival_glyphs: tuple[RivalGlyphs, ...] = ()
 
     @property
     def is_figure(self) -> bool:
         return bool(self.word and self.word.glyphs)
 
-    @property
-    def inner(self) -> tuple[slice, slice]:
-        return within(self.box, self.window).slices
+    def likeness(self, seen: Darkness) -> float:
+        """The correlation of what is seen in its window with its clean self, at a glance."""
+        return kernels.likeness(seen, self.inner, gaussian_taps(GLANCE), self.glance)
 
 
-def within(box: Box, window: Box) -> Box:
-    x, y = window.left, window.top
-    moved = Box(box.left - x, box.top - y, box.right - x, box.bottom - y)
-    return moved.clipped(window.width, window.height)
+def within(box: Box, window: Box) -> Region:
+    x, y, right, bottom = window
+    return (
+        max(box.left - x, 0),
+        max(box.top - y, 0),
+        min(box.right, right) - x,
+        min(box.bottom, bottom) - y,
+    )
+
+
+def part(patch: Darkness, region: Region) -> Darkness:
+    left, top, right, bottom = region
+    return patch[top:bottom, left:right]
 
 
 def neighbours_of(own: Darkness, clean: Darkness, strength: float) -> Darkness | None:
     rest = clean - own * np.float32(strength)
-    return rest if float(np.abs(rest).max()) > 0.1 * strength else None
+    return rest if cv2.norm(rest, cv2.NORM_INF) > limits.FAINTEST_NEIGHBOUR * strength else None
 
 
 def unit_length(patch: Darkness) -> Darkness:
     centred = patch.ravel() - np.float32(cv2.mean(patch)[0])
-    centred /= max(float(np.sqrt(centred @ centred)), 1e-6)
+    centred /= max(math.sqrt(centred @ centred), 1e-6)
     return centred
 
 
-def glance_at(patch: Darkness, inner: tuple[slice, slice]) -> Darkness:
-    return unit_length(gaussian(patch[inner], GLANCE))
+def glance_at(patch: Darkness, inner: Region) -> Darkness:
+    cut = part(patch, inner)
+    return unit_length(gaussian(cut, GLANCE)).reshape(cut.shape)
 
 
 def find_marks(own: Darkness, dot_area: float, below_row: int = 0) -> tuple[Places, Darkness]:
     """The cores and weights of the blobs of up to three dots' ink whose middle is below a row."""
-    count, labels, stats, centres = cv2.connectedComponentsWithStats(
-        (own > 0.45 * min(1.0, float(own.max()))).astype(np.uint8)
-    )
-    places, weights = [np.empty(0, np.intp)], [np.empty(0, np.float32)]
-    core = gaussian(own, 0.8).ravel()
-    for label in range(1, count):
-        area = int(stats[label, cv2.CC_STAT_AREA])
-        longest = max(stats[label, cv2.CC_STAT_WIDTH], stats[label, cv2.CC_STAT_HEIGHT])
-        is_small = 0.35 * dot_area <= area <= 4.2 * dot_area and longest <= 3.6 * dot_area**0.5
-        if is_small and centres[label, 1] >= below_row:
-            pixels = np.flatnonzero(labels.ravel() == label)
-            mass = float(own.ravel()[pixels].sum()) * 1.15  # the soft edge lies outside `pixels`
-            pixels = pixels[core[pixels] >= 0.7 * core[pixels].max()]
-            places.append(pixels)
-            weights.append(np.full(len(pixels), max(1.0, dot_area / mass), np.float32))
-    return np.concatenate(places), np.concatenate(weights)
+    is_ink = own > limits.MARK_INK * min(1.0, float(own.max()))
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(is_ink.view(np.uint8))
+    least, most = (share * dot_area for share in limits.MARK_AREAS)
+    longest = limits.LONGEST_MARK * dot_area**0.5
+    marks = [
+        label
+        for label, (_, _, width, height, area) in enumerate(stats.tolist())
+        if label and least <= area <= most and max(width, height) <= longest
+        if centres[label, 1] >= below_row
+    ]
+    if not marks:
+        return _NOWHERE, np.empty(0, np.float32)
+    places, weights = [], []
+    smooth = gaussian(own, GLANCE).ravel()
+    for label in marks:
+        pixels = (labels.ravel() == label).nonzero()[0]
+        mass = sum(own.ravel()[pixels].tolist()) * 1.15  # the soft edge lies outside `pixels`
+        heights = smooth[pixels]
+        core = pixels[heights >= limits.MARK_CORE * heights.max()].tolist()
+        places += core
+        weights += [max(1.0, dot_area / mass)] * len(core)
+    return np.array(places, np.intp), np.array(weights, np.float32)
 
 
 def find_strokes(own: Darkness, window: int) -> tuple[Places, Darkness]:
-    """The places on the ink with enough of it around them to tell loss from noise."""
-    around = np.asarray(cv2.blur(own * own, (window, window)), np.float32).ravel()
-    on_ink = own.ravel() > 0.5 * own.max()
-    if not on_ink.any():
-        return np.empty(0, np.intp), np.empty(0, np.float32)
-    places = np.flatnonzero(on_ink & (around >= 0.5 * np.median(around[on_ink])))
-    return places, around[places]
+    """The places with enough ink around them to tell loss from noise, and the least to expect."""
+    on_ink = (own.ravel() > 0.5 * own.max()).nonzero()[0]
+    if not len(on_ink):
+        return _NOWHERE, np.empty(0, np.float32)
+    around = np.asarray(cv2.blur(own * own, (window, window)), np.float32).ravel()[on_ink]
+    ranked = np.sort(around)
+    median = (ranked[(len(ranked) - 1) // 2] + ranked[len(ranked) // 2]) / 2
+    is_stroke = around >= limits.THINNEST_STROKE * median
+    return on_ink[is_stroke], around[is_stroke] * np.float32(limits.LEAST_STROKE)
 
 
-def find_clear(clean: Darkness, strength: float, zones: Iterable[tuple[Box, float]]) -> Places:
+def find_clear(clean: Darkness, strength: float, zones: Iterable[tuple[Region, float]]) -> Places:
     """The places in each zone that are at least its number of pixels from any ink."""
-    distance = cv2.distanceTransform((clean < 0.4 * strength).astype(np.uint8), cv2.DIST_L2, 3)
-    is_clear = np.zeros(clean.shape, bool)
+    gaps = None
     for zone, gap in zones:
-        is_clear[zone.slices] |= distance[zone.slices] >= gap
-    return np.flatnonzero(is_clear)
+        if gaps is None:
+            gaps = np.full(clean.shape, np.inf, np.float32)
+        marked = part(gaps, zone)
+        np.minimum(marked, gap, out=marked)
+    if gaps is None:
+        return _NOWHERE
+    is_paper = clean < limits.CLEAR_PAPER * strength
+    distance = cv2.distanceTransform(is_paper.view(np.uint8), cv2.DIST_L2, 3)
+    return (distance >= gaps).ravel().nonzero()[0]

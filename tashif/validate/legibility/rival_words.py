@@ -9,9 +9,10 @@ from rapidfuzz.distance import Levenshtein
 
 from tashif.ocr.cleaning import Darkness
 from tashif.ocr.glyphs import pasted
-from tashif.ocr.optics import coverage, gaussian
+from tashif.ocr.optics import coverage, gaussian_taps
 from tashif.render.page import Box, Word
 from tashif.render.shaping import draw_word
+from tashif.validate.legibility import kernels, limits
 from tashif.validate.legibility.dot_filter import DotFilter
 
 NEAREST_NAMES = 2
@@ -26,25 +27,30 @@ class RivalWords:
     def __init__(self, differences: Sequence[Darkness]) -> None:
         """Each difference is a rival's coverage minus the word's own."""
         self._differences = np.stack(differences)
-        self._energies: dict[tuple[float, DotFilter], Darkness] = {}
+        self._energies: dict[tuple[float, int], list[float]] = {}
 
-    def leans(
-        self, residue: Darkness, blur: float, dot: DotFilter
-    ) -> Iterator[tuple[float, float]]:
-        """For each rival, how far the pixels lean toward it, and how far off it is as a vector."""
-        if (blur, dot) not in self._energies:
-            seen = (gaussian(difference, blur) for difference in self._differences)
-            energies = [np.vdot(step, dot.without_tone(step)) for step in seen]
-            self._energies[blur, dot] = np.maximum(np.array(energies, np.float32), 1e-6)
-        energy = self._energies[blur, dot]
-        evidence = dot.without_tone(gaussian(residue, blur)).ravel()
-        pulls = self._differences.reshape(len(energy), -1) @ evidence
-        return zip((pulls / energy).tolist(), np.sqrt(energy).tolist(), strict=True)
+    def load(self, residue: Darkness, blur: float, dot: DotFilter, noise: float) -> float:
+        """Of the rival that comes nearest to explaining the pixels."""
+        taps = gaussian_taps(blur)
+        if (blur, dot.side) not in self._energies:
+            self._energies[blur, dot.side] = [
+                max(kernels.energy_without_tone(difference, taps, dot.side), 1e-6)
+                for difference in self._differences
+            ]
+        evidence = kernels.without_tone(residue, taps, dot.side, 1.0).ravel()
+        pulls = (self._differences.reshape(-1, evidence.size) @ evidence).tolist()
+        return max(
+            kernels.rival_load(pull, energy, limits.RIVAL_LEAN, limits.WORD_MARGIN * noise)
+            for pull, energy in zip(pulls, self._energies[blur, dot.side], strict=True)
+        )
 
 
-def rival_words(word: Word, window: Box, own: Darkness, names: Sequence[str]) -> RivalWords | None:
+def rival_texts(text: str, names: Sequence[str]) -> tuple[str, ...]:
     """`names` are the other names that the word's field could hold."""
-    texts = [*_redotted(word.text), *_nearest(word.text, names)]
+    return *_redotted(text), *(_nearest(text, tuple(names)) if names and text.isalpha() else ())
+
+
+def rival_words(word: Word, window: Box, own: Darkness, texts: Sequence[str]) -> RivalWords | None:
     if not texts:
         return None
     itself = draw_word(word.text, word.face).box
@@ -62,12 +68,11 @@ def _redotted(text: str) -> Iterator[str]:
             yield text[:place] + other + text[place + 1 :]
 
 
-def _nearest(text: str, names: Sequence[str]) -> list[str]:
-    if not names or not text.isalpha():
-        return []
+@functools.lru_cache(maxsize=4096)
+def _nearest(text: str, names: tuple[str, ...]) -> list[str]:
     others = [
         other
-        for other in _words_of(tuple(names))
+        for other in _words_of(names)
         if other.casefold() != text.casefold() and _is_arabic(other) == _is_arabic(text)
     ]
     nearest = process.extract(text, others, scorer=Levenshtein.distance, limit=NEAREST_NAMES)

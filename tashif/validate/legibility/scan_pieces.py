@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from tashif.ocr.cleaning import Darkness, EvenPage
 from tashif.ocr.optics import gaussian
 from tashif.render.page import Box, Pixels
+from tashif.validate.legibility import limits
 from tashif.validate.legibility import piece as pieces
+from tashif.validate.legibility.limits import FAINTEST_INK
 from tashif.validate.legibility.piece import Piece
 
-FAINTEST_INK = 0.16
 LONGEST_PIECE = 5  # in ems
 
 
@@ -85,7 +86,7 @@ def _piece(even: EvenPage, ink: NDArray[np.uint8], box: Box, em: float) -> Piece
     clean = even.darkness(window)
     inner = pieces.within(box, window)
     mask = np.zeros(clean.shape, np.uint8)
-    mask[inner.slices] = ink[box.slices]
+    mask[Box(*inner).slices] = ink[box.slices]
     strength = max(FAINTEST_INK, float(np.percentile(clean[mask > 0], 75)))
     edged = cv2.dilate(mask, np.ones((3, 3), np.uint8))
     own = (np.clip(clean / strength, 0, 1) * edged).astype(np.float32)
@@ -97,13 +98,15 @@ def _piece(even: EvenPage, ink: NDArray[np.uint8], box: Box, em: float) -> Piece
     zone = pieces.within(box.grown(round(0.25 * em), round(0.15 * em)), window)
     # With no rival to draw, only a small window can tell an 8 from the 3 left of it.
     stroke_window = _odd(0.2 * em)
-    strokes, stroke_ink = pieces.find_strokes(own, stroke_window)
+    strokes, least_ink = pieces.find_strokes(own, stroke_window)
     return Piece(
         field="",
         text="",
         script="scan",
         box=box,
         window=window,
+        inner=inner,
+        ink_limits=limits.WORDS,
         em=em,
         gauge=0.7 * em,
         clean=clean,
@@ -117,6 +120,6 @@ def _piece(even: EvenPage, ink: NDArray[np.uint8], box: Box, em: float) -> Piece
         clear=pieces.find_clear(clean, strength, [(zone, 1.4)]),
         strokes=strokes,
         stroke_window=stroke_window,
-        stroke_ink=stroke_ink,
-        glance=pieces.glance_at(clean, inner.slices),
+        least_ink=least_ink,
+        glance=pieces.glance_at(clean, inner),
     )

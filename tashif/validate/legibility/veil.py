@@ -7,7 +7,7 @@ from tashif.ocr.cleaning import Darkness
 from tashif.ocr.optics import gaussian
 from tashif.validate.legibility import limits
 from tashif.validate.legibility.fit import Fit
-from tashif.validate.legibility.piece import Piece
+from tashif.validate.legibility.piece import Piece, part
 
 
 def veil_over(piece: Piece, seen: Darkness, fit: Fit) -> Darkness | None:
@@ -24,7 +24,9 @@ def veil_over(piece: Piece, seen: Darkness, fit: Fit) -> Darkness | None:
     # Blurred print has a broad tone of its own, which is no veil.
     veil = broad(seen) - broad(fit.optics.seen(piece.clean)) * np.float32(fit.gain)
     # What is nearly as dark as the print is a blot, however faint the whole page is.
-    darkest = min(limits.DARKEST_VEIL, limits.VEIL_AGAINST_INK * float(seen[piece.inner].max()))
+    darkest = min(
+        limits.DARKEST_VEIL, limits.VEIL_AGAINST_INK * float(part(seen, piece.inner).max())
+    )
     return np.maximum(veil, 0) if limits.FAINTEST_VEIL <= veil.max() <= darkest else None
 
 
