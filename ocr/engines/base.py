@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from tashif.errors import EngineError, InputError
+from tashif.ocr.engines.secrets import without_secrets
 
 
 class TransportError(EngineError):
@@ -57,7 +58,8 @@ class EngineSpec:
     def recorded_settings(self, engine: "Engine") -> dict[str, Any]:
         """What files say of the engine. Where it names its settings, its options stay private."""
         settings = engine.settings()
-        return dict((self if settings is None else EngineSpec(self.name, settings)).options)
+        named = self if settings is None else EngineSpec(self.name, settings)
+        return without_secrets(named.options)
 
 
 class Engine(ABC):

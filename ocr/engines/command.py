@@ -5,17 +5,20 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from tashif.errors import EngineError, InputError, MissingDependencyError
 from tashif.ocr.engines.base import Engine, EngineUnusableError, Reply
 from tashif.ocr.engines.options import seconds
 from tashif.ocr.engines.pictures import in_format, scratch_file
+from tashif.ocr.engines.secrets import Secrets, secrets_in
 
 _MAX_OUTPUT = 16 << 20
+_LAST_WORDS = 400  # characters of a failed command's complaints
 _SHELL_WORDS = frozenset({"|", "||", "&&", ";", ">", ">>", "<", "2>", "2>&1", "2>/dev/null"})
 
 
@@ -42,6 +45,7 @@ class CommandEngine(Engine):
                 f"--command: {self._template[0]!r} is not on the PATH, or is not executable."
             )
         self._timeout = seconds("timeout", timeout)
+        self._secrets = Secrets(secrets_in(self._template))
 
     def settings(self) -> dict[str, Any]:
         return {"command": self._template}
@@ -67,32 +71,59 @@ class CommandEngine(Engine):
             ]
             status = self._wait_for(arguments, stdin=page, stdout=output, stderr=complaints)
             if status:
-                complaints.seek(max(0, complaints.seek(0, os.SEEK_END) - 400))
-                last_words = " ".join(complaints.read().decode(errors="replace").split())
+                complaints.seek(max(0, complaints.seek(0, os.SEEK_END) - _MAX_OUTPUT))
+                said = self._secrets.hide(complaints.read().decode(errors="replace"))
+                last_words = " ".join(said[-_LAST_WORDS:].split())
                 raise EngineError(
                     f"{arguments[0]} ended with status {status}. {last_words}".strip()
                 )
             output.seek(0)
             printed = output.read(_MAX_OUTPUT + 1)
         text = printed[:_MAX_OUTPUT].decode("utf-8-sig", errors="replace")
-        return Reply(text, cut=len(printed) > _MAX_OUTPUT)
+        return Reply(self._secrets.hide_in_reply(text), cut=len(printed) > _MAX_OUTPUT)
 
     def _wait_for(self, arguments: list[str], **streams: Any) -> int:
         environment = {"OMP_THREAD_LIMIT": "1", **os.environ}
+        with _guard() as watch:
+            try:
+                process = subprocess.Popen(
+                    arguments, env=environment, start_new_session=True, **streams
+                )
+            except OSError as error:
+                raise EngineUnusableError(f"{arguments[0]} cannot be started: {error}") from error
+            try:
+                watch(process.pid)
+                return process.wait(self._timeout)
+            except subprocess.TimeoutExpired as error:
+                raise EngineError(f"{arguments[0]} took more than {self._timeout:g} s.") from error
+            finally:
+                if process.poll() is None:
+                    # A wrapper script's children must end with it. Windows has no process groups.
+                    with suppress(AttributeError, OSError):
+                        os.killpg(process.pid, signal.SIGKILL)
+                    process.kill()
+                    process.wait()
+
+
+@contextmanager
+def _guard() -> Iterator[Callable[[int], object]]:
+    """A function that names a process group to be killed if we die inside the block.
+
+    The guard waits on a pipe, which the kernel closes for us even after SIGKILL.
+    """
+    if sys.platform == "win32":
+        yield lambda group: None
+        return
+    script = 'read -r group && { read -r _; kill -s KILL -- "-$group"; }'
+    with subprocess.Popen(
+        ["/bin/sh", "-c", script],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as guard:
+        assert guard.stdin
+        pipe = guard.stdin.fileno()
         try:
-            process = subprocess.Popen(
-                arguments, env=environment, start_new_session=True, **streams
-            )
-        except OSError as error:
-            raise EngineUnusableError(f"{arguments[0]} cannot be started: {error}") from error
-        try:
-            return process.wait(self._timeout)
-        except subprocess.TimeoutExpired as error:
-            raise EngineError(f"{arguments[0]} took more than {self._timeout:g} s.") from error
+            yield lambda group: os.write(pipe, b"%d\n" % group)
         finally:
-            if process.poll() is None:
-                # A wrapper script's children must end with it. Windows has no process groups.
-                with suppress(AttributeError, OSError):
-                    os.killpg(process.pid, signal.SIGKILL)
-                process.kill()
-                process.wait()
+            guard.kill()

@@ -11,6 +11,7 @@ from typing import Any
 from tashif.errors import EngineError, InputError, MissingDependencyError, TashifError
 from tashif.ocr.engines.base import Engine, Reply
 from tashif.ocr.engines.pictures import decode
+from tashif.ocr.engines.secrets import Secrets, secrets_in
 
 
 class FunctionEngine(Engine):
@@ -32,7 +33,8 @@ class FunctionEngine(Engine):
         except TashifError:
             raise
         except Exception as error:
-            raise EngineError(f"The function raised {error!r}") from error
+            said = Secrets(secrets_in(self._options)).hide(repr(error))
+            raise EngineError(f"The function raised {said}") from error
         if isinstance(output, Reply):
             return output
         if isinstance(output, str):

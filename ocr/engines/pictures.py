@@ -36,6 +36,15 @@ def in_format(image: bytes, accepted: Collection[str]) -> tuple[bytes, str]:
         return images.png_bytes(images.decode_image(plain)), "png"
 
 
+def at_most(image: bytes, longest_side: int | None) -> bytes:
+    """The file, scaled down if a side is longer than this."""
+    if longest_side is None or max(open_picture(image).size) <= longest_side:
+        return image
+    page = decode(image)
+    page.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
+    return images.png_bytes(page)
+
+
 def stacked(pages: Sequence[bytes]) -> bytes:
     """One file with the pages one below the other. A single page is left as it is."""
     if len(pages) == 1:

@@ -1,10 +1,12 @@
 """Posting JSON to a model server, with time-outs and retries, and without leaking its key."""
 
+import base64
 import json
 import random
+import socket
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
@@ -13,6 +15,7 @@ import httpx
 
 from tashif.errors import EngineError, InputError
 from tashif.ocr.engines.base import EngineUnusableError, TransportError
+from tashif.ocr.engines.secrets import Secrets, secrets_in
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 FIRST_PAUSE = 0.5  # seconds; doubles with each retry
@@ -25,6 +28,10 @@ _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 T = TypeVar("T")
 
 
+class BadRequestError(EngineError):
+    """The server will not take this request, however often it is sent."""
+
+
 class _TryAgainError(Exception):
     def __init__(self, reason: str, *, wait: float = 0, unreachable: bool = False) -> None:
         super().__init__(reason)
@@ -35,14 +42,24 @@ class _TryAgainError(Exception):
 class JsonEndpoint:
     """Safe to use from several threads."""
 
-    def __init__(self, base: str, path: str, *, key: str, timeout: float, retries: int) -> None:
+    def __init__(
+        self,
+        base: str,
+        path: str,
+        *,
+        key: str,
+        secrets: Iterable[str],
+        timeout: float,
+        retries: int,
+    ) -> None:
+        """`secrets` are those that a request's body holds."""
         url = _parse_base(base)
         if not (key.isascii() and key.isprintable()):
             raise InputError(f"{KEY_VARIABLE} holds characters that no key has. Set it again.")
         root = url.path.rstrip("/").removesuffix(f"/{path}")
         self._url = url.copy_with(path=f"{root}/{path}")
         self.public_base = f"{url.scheme}://{url.netloc.decode()}{root}"
-        self._secrets = [secret for secret in (key, url.password, url.query.decode()) if secret]
+        self.secrets = Secrets([key, *secrets, *_secrets_of(url)])
         self._timeout = timeout
         self._retries = retries
         self._has_answered = False
@@ -50,7 +67,8 @@ class JsonEndpoint:
         self._client = httpx.Client(
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
-            limits=httpx.Limits(max_connections=None),
+            # A connection for each request, which `_hanging_up` can then end.
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
             trust_env=url.host not in _LOOPBACK,  # a proxy cannot reach this machine's servers
         )
 
@@ -98,23 +116,24 @@ class JsonEndpoint:
             ) from None
 
     def _exchange(self, body: object) -> tuple[httpx.Response, bytes]:
-        too_slow = f"No reply within {self._timeout:g} s"
-        deadline = time.monotonic() + self._timeout  # httpx only limits the wait for each chunk
         content = bytearray()
         try:
-            with self._client.stream("POST", self._url, json=body) as response:
+            with (
+                _hanging_up(self._timeout) as extensions,
+                self._client.stream(
+                    "POST", self._url, json=body, extensions=extensions
+                ) as response,
+            ):
                 for chunk in response.iter_bytes():
                     content += chunk
-                    if time.monotonic() > deadline:
-                        raise _TryAgainError(too_slow)
                     if len(content) > _MAX_REPLY:
                         raise EngineError(f"The reply is over {_MAX_REPLY >> 20} MB.")
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise _TryAgainError(self._redact(str(error)), unreachable=True) from None
+            raise _TryAgainError(self.secrets.hide(str(error)), unreachable=True) from None
         except httpx.TimeoutException:
-            raise _TryAgainError(too_slow) from None
+            raise _TryAgainError(f"No reply within {self._timeout:g} s") from None
         except httpx.HTTPError as error:
-            raise _TryAgainError(self._redact(f"The connection broke: {error}")) from None
+            raise _TryAgainError(self.secrets.hide(f"The connection broke: {error}")) from None
         return response, bytes(content)
 
     def _refusal(self, response: httpx.Response, message: str) -> Exception:
@@ -126,7 +145,7 @@ class JsonEndpoint:
             return EngineUnusableError(f"{said}\nCheck --model, and --base-url (most end in /v1).")
         if status in _WORTH_RETRYING or status >= 500:
             return _TryAgainError(said, wait=_retry_after(response.headers.get("Retry-After", "")))
-        return EngineError(said)
+        return BadRequestError(said)
 
     def _server_message(self, content: bytes) -> str:
         message: Any = content[:100_000].decode(errors="replace")
@@ -136,13 +155,55 @@ class JsonEndpoint:
                 message = message.get(key, message) if isinstance(message, dict) else message
         except (ValueError, RecursionError):
             pass
-        shown = "".join(c if c.isprintable() else " " for c in self._redact(str(message))[:500])
+        shown = "".join(
+            c if c.isprintable() else " " for c in self.secrets.hide(str(message))[:500]
+        )
         return " ".join(shown.split()) or "(empty)"
 
-    def _redact(self, text: str) -> str:
-        for secret in self._secrets:
-            text = text.replace(secret, "[hidden]")
-        return text
+
+@contextmanager
+def _hanging_up(seconds: float) -> Iterator[dict[str, Any]]:
+    """httpx extensions that end a request's connection when its time is up.
+
+    httpx itself limits only the wait for each byte, so a server that drips would never time out.
+    """
+    connections: list[socket.socket] = []
+    late = threading.Event()
+
+    def hang_up() -> None:
+        late.set()
+        for connection in connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+    def trace(event: str, details: dict[str, Any]) -> None:
+        if event.endswith("connect_tcp.complete"):
+            # A copy, because TLS takes the original over.
+            connections.append(details["return_value"].get_extra_info("socket").dup())
+            if late.is_set():
+                hang_up()
+
+    timer = threading.Timer(seconds, hang_up)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield {"trace": trace}
+    except httpx.HTTPError as error:
+        if not late.is_set() or isinstance(error, httpx.ConnectTimeout):
+            raise
+    finally:
+        timer.cancel()
+        for connection in connections:
+            connection.close()
+    if late.is_set():
+        raise httpx.ReadTimeout("The time is up.")
+
+
+def _secrets_of(url: httpx.URL) -> list[str]:
+    secrets = [url.password or url.username, url.query.decode(), *secrets_in(dict(url.params))]
+    if url.userinfo:
+        secrets.append(base64.b64encode(f"{url.username}:{url.password}".encode()).decode())
+    return secrets
 
 
 def _parse_base(base: str) -> httpx.URL:

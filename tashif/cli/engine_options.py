@@ -2,17 +2,26 @@
 
 import functools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import click
 
 from tashif.ocr.engines import EngineSpec
+from tashif.ocr.engines.presets import PRESET_ENGINE, presets
 
 Command = Callable[..., Any]
 
 # The engine's option, its flag, and the rest of click's arguments.
 _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
+    "preset": (
+        "--preset",
+        {
+            "metavar": "MODEL",
+            "help": "openai, which it implies: the prompt, limit and fields that this model "
+            f"needs. One of {', '.join(presets())}.",
+        },
+    ),
     "base_url": (
         "--base-url",
         {"metavar": "URL", "help": "openai: such as http://localhost:8000/v1."},
@@ -51,6 +60,14 @@ _LANGUAGES = (
 )
 
 
+class _EngineName(click.Option):
+    """The option that names the engine, which `--preset` fills in where it is left out."""
+
+    def consume_value(self, ctx: click.Context, opts: Mapping[str, Any]) -> Any:
+        implied = {str(self.name): PRESET_ENGINE} if "engine_preset" in opts else {}
+        return super().consume_value(ctx, {**implied, **opts})
+
+
 def engine_options(
     flag: str = "--engine", *, help: str = "", required: bool = False, languages: bool = True
 ) -> Callable[[Command], Command]:
@@ -63,7 +80,12 @@ def engine_options(
     choices = "tesseract, rapidocr, openai, command, an installed engine, or module:function."
     options = [
         click.option(
-            flag, parameter, metavar="ENGINE", required=required, help=f"{help} {choices}".strip()
+            flag,
+            parameter,
+            cls=_EngineName,
+            metavar="ENGINE",
+            required=required,
+            help=f"{help} {choices}".strip(),
         ),
         *(click.option(name, f"engine_{key}", **rest) for key, (name, rest) in flags.items()),
         click.option(

@@ -2,19 +2,22 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from tashif.dataset.load import load_set
+from tashif.documents.images import open_image
 from tashif.errors import EngineError
 from tashif.evaluate.preprocess import preprocess, skew_angle
 from tashif.evaluate.run import evaluate
 from tashif.ocr.engines import EngineSpec, open_engine
+from tashif.ocr.engines.function import FunctionEngine
 from tashif.ocr.engines.reading_order import in_reading_order
 from tashif.render.page import Face
 from tashif.render.shaping import draw_word
@@ -239,3 +242,75 @@ def test_the_scripts_under_their_known_names(make_set, make_replies):
         "run_accuracy.py", make_set(["Title text"]), "--predictions", replies, "--json", "-"
     )
     assert json.loads(result)["overall"]["cer"] == 0
+
+
+def stored(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def deep(page, white):
+    return Image.fromarray(np.rint(np.asarray(page) * (white / 255)).astype(np.uint16))
+
+
+def on_its_side(page):
+    exif = Image.Exif()
+    exif[274] = 6
+    return stored(page.rotate(90, expand=True), "png", exif=exif)
+
+
+ODD_FILES = {
+    "12 bits in a 16-bit TIFF": lambda page: stored(deep(page, 4095), "tiff"),
+    "10 bits in a 16-bit PNG": lambda page: stored(deep(page, 1023), "png"),
+    "16 bits": lambda page: stored(deep(page, 65535), "tiff"),
+    "ink on nothing": lambda page: png(
+        Image.merge("LA", (Image.new("L", page.size), ImageOps.invert(page)))
+    ),
+    "turned by EXIF": on_its_side,
+}
+
+
+@pytest.mark.parametrize("make", ODD_FILES.values(), ids=ODD_FILES)
+def test_an_engine_sees_the_pixels_that_import_does(page, make, tmp_path):
+    (tmp_path / "page").write_bytes(make(page))
+    seen = []
+    FunctionEngine(lambda image: seen.append(image) or "").read(make(page), ())
+    copy = tmp_path / "copy"
+    open_engine(EngineSpec("command", {"command": ["cp", "{image}", str(copy)]})).read(
+        make(page), ()
+    )
+    with Image.open(copy) as given:
+        for image in (open_image(tmp_path / "page"), seen[0], given):
+            assert image.convert("L").tobytes() == page.tobytes()
+
+
+def test_several_pages_reach_an_engine_one_below_the_other(page):
+    reply = open_engine(EngineSpec("tesseract")).read_pages([png(page)] * 2, ())
+    assert reply.text.count(WORDS) == 4
+
+
+def test_a_key_on_a_command_line_or_among_options_is_not_recorded(make_set):
+    code = "import sys; sys.exit(' '.join(sys.argv))"
+    flags = ["--api-key", "abc", "--token=Zq81x", "-H", "Authorization: Basic dXNlcg", "--psm", "6"]
+    result = evaluate(make_set(["a"]), python(code, *flags))
+    recorded = "--api-key [hidden] --token=[hidden] -H Authorization: Basic [hidden] --psm 6"
+    assert " ".join(result.protocol.settings["command"]).endswith(recorded)
+    assert result.samples[0].error.endswith(recorded)
+    result = evaluate(make_set(["a"]), EngineSpec("builtins:dict", {"api_key": "a", "key": "sum"}))
+    assert result.protocol.settings == {"api_key": "[hidden]", "key": "sum"}
+
+
+@pytest.mark.parametrize(("ending", "jobs"), [("terminate", []), ("kill", []), ("kill", ["-j1"])])
+def test_a_killed_run_takes_its_command_and_its_children_along(make_set, tmp_path, ending, jobs):
+    pipe = tmp_path / "pipe"  # open for as long as any of them lives
+    os.mkfifo(pipe)
+    command = f"sh -c 'exec >{pipe}; sleep 60 & sleep 0.2; echo started; wait; echo finished'"
+    arguments = ["eval", make_set(["a"]), "--engine", "command", "--command", command, *jobs]
+    arguments += ["--save-predictions", tmp_path / "saved"]
+    program = [sys.executable, "-c", "from tashif.cli.main import main; main()"]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([*program, *arguments], env=environment) as run, pipe.open() as output:
+        assert output.readline() == "started\n"
+        getattr(run, ending)()
+        assert output.read() == ""
