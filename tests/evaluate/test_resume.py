@@ -98,3 +98,37 @@ def test_a_broken_image_is_found_before_any_page_is_read(root, saved):
     with pytest.raises(InputError, match=r"p3\.png"):
         pages_read(root, saved, model)
     assert model.seen == []
+
+
+def test_another_models_run_keeps_both_and_either_can_be_resumed(root, saved):
+    def other(image):
+        return "tent"
+
+    pages_read(root, saved, Model(stop_at=3))
+    assert evaluate(root, other, save_predictions=saved, resume=True).overall.cer == 0.25
+    assert [s.cer for s in evaluate(root, predictions=saved / "earlier-1").samples] == [0, 0, 0, 1]
+    assert pages_read(root, saved, resume=True) == [3]
+    assert evaluate(root, predictions=saved).overall.cer == 0
+    assert evaluate(root, predictions=saved / "earlier-2").overall.cer == 0.25
+
+
+def test_a_fresh_start_also_ends_the_reuse_of_replies_that_were_set_aside(root, saved):
+    pages_read(root, saved)
+    evaluate(root, lambda image: "tent", save_predictions=saved)
+    pages_read(root, saved, Model(stop_at=0))
+    assert pages_read(root, saved, resume=True) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("limit", [0, 10, 60, 150, 300, 450, 700])
+def test_a_short_write_loses_only_the_reply_that_did_not_fit(root, saved, limit, monkeypatch):
+    monkeypatch.setattr("sys.dont_write_bytecode", True)  # Python would keep a cut .pyc
+    resource = pytest.importorskip("resource")
+    model, limits = Model(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limits[1]))
+    try:
+        with pytest.raises(InputError, match="too large"):
+            pages_read(root, saved, model)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert model.seen[:-1] + pages_read(root, saved, resume=True) == [0, 1, 2, 3]
+    assert pages_read(root, saved, resume=True) == []

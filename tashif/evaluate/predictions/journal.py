@@ -12,6 +12,7 @@ from tashif.evaluate.results import FailureKind, Model, Reader, Task
 
 JOURNAL = "predictions.jsonl"
 MAX_REPLY_BYTES = 64 << 20
+_HEADER_START = b'{"reader":{"engine":"'
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,7 @@ class Prediction:
     seconds: float | None = None
     failure: FailureKind | None = None
     error: str | None = None
+    unfinished: str = ""  # the text of a reply that failed, which is kept and never scored
 
 
 class Header(Model):
@@ -36,14 +38,16 @@ SUPERSEDED = b'{"superseded":true}\n'
 class Note(Model):
     id: str
     input_sha256: str
-    sha256: str | None = None  # of the text; a failure has no file
+    sha256: str | None = None  # of the text; a failure without text has no file
     cut: bool = False
     seconds: float | None = None
     failure: FailureKind | None = None
     error: str | None = None
 
     def prediction(self, text: str) -> Prediction:
-        return Prediction(text, self.cut, self.seconds, self.failure, self.error)
+        if self.failure:
+            return Prediction(failure=self.failure, error=self.error, unfinished=text)
+        return Prediction(text, self.cut, self.seconds)
 
 
 def read_journal(folder: Path) -> tuple[Header | None, dict[str, Note]]:
@@ -61,9 +65,20 @@ def read_journal(folder: Path) -> tuple[Header | None, dict[str, Note]]:
     return header, notes
 
 
+def is_foreign_journal(folder: Path) -> bool:
+    """Whether a journal without a header is someone else's, and not ours cut short."""
+    if not (folder / JOURNAL).exists():
+        return False
+    content = (folder / JOURNAL).read_bytes()
+    return b"\n" in content or not _HEADER_START.startswith(content[: len(_HEADER_START)])
+
+
 @contextmanager
 def disk_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{folder} cannot be used for predictions ({error.strerror}).") from error
+        raise InputError(
+            f"{folder} cannot be used for predictions ({error.strerror}). "
+            "Once that is put right, --resume reuses the replies that it holds."
+        ) from error
