@@ -53,7 +53,7 @@ class OpenAIEngine(Engine):
         A field of `extra_body` replaces ours, and a null one removes it.
         """
         self._preset = card = Preset() if preset is None else find_preset(preset)
-        model = model or card.model
+        model = model or (preset if preset and "/" in preset else card.model)
         if not base_url or not model:
             raise InputError(
                 "The openai engine needs --base-url (such as http://localhost:8000/v1) and --model."

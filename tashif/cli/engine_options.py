@@ -64,7 +64,7 @@ class _EngineName(click.Option):
     """The option that names the engine, which `--preset` fills in where it is left out."""
 
     def consume_value(self, ctx: click.Context, opts: Mapping[str, Any]) -> Any:
-        implied = {str(self.name): PRESET_ENGINE} if "engine_preset" in opts else {}
+        implied: dict[str, Any] = {str(self.name): PRESET_ENGINE} if "engine_preset" in opts else {}
         return super().consume_value(ctx, {**implied, **opts})
 
 

@@ -7,8 +7,10 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tashif.errors import InputError
@@ -165,12 +167,16 @@ def _page_frames(image: Image.Image, path: Path) -> list[int]:
 
 def _plain_page(image: Image.Image, frame: int) -> Image.Image:
     image.seek(frame)
+    if _is_deep_colour(image):
+        _read_every_bit(image, frame)
     plain = _eight_bit(_upright(image), _white_is_zero(image))
     return Image.frombytes(plain.mode, plain.size, plain.tobytes())
 
 
 def _is_plain(image: Image.Image) -> bool:
-    if image.mode not in ("1", "L", "LA", "P", "RGB", "RGBA") or _is_squashed(image):
+    if image.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
+        return False
+    if _is_deep_colour(image) or _is_squashed(image):
         return False
     if image.format == "TIFF" and getattr(image, "n_frames", 1) > 1:
         return False
@@ -180,6 +186,32 @@ def _is_plain(image: Image.Image) -> bool:
     return not image.has_transparency_data or bool(
         np.asarray(image.convert("RGBA").getchannel("A")).min() == 255
     )
+
+
+def _is_deep_colour(image: Image.Image) -> bool:
+    """Whether it has 16 bits a colour. This shows only until its pixels are loaded."""
+    return any("RGB;16" in str(tile[3]) for tile in getattr(image, "tile", ()))
+
+
+def _read_every_bit(image: Any, frame: int) -> None:
+    """Pillow keeps each colour's upper byte, which is nearly black for 12-bit values."""
+    import cv2
+
+    image.fp.seek(0)
+    content = np.frombuffer(image.fp.read(), np.uint8)
+    _, pages = cv2.imdecodemulti(content, cv2.IMREAD_UNCHANGED, range=(frame, frame + 1))
+    image.load()
+    if pages and pages[0].shape == (image.height, image.width, 3):
+        image.paste(Image.fromarray(_scaled_to_bytes(pages[0][:, :, ::-1])))
+
+
+def _scaled_to_bytes(pixels: ArrayLike) -> NDArray[np.uint8]:
+    """White is the least of the usual depths that holds the brightest value."""
+    values = np.nan_to_num(np.asarray(pixels, dtype=np.float32))
+    peak = float(values.max())
+    white = next((top for top in (1, 255, 1023, 4095, 16383, 65535) if peak <= top), peak)
+    scaled: NDArray[np.uint8] = np.clip(np.rint(values * (255 / white)), 0, 255).astype(np.uint8)
+    return scaled
 
 
 def _is_squashed(image: Image.Image) -> bool:
@@ -202,10 +234,7 @@ def _white_is_zero(image: Image.Image) -> bool:
 def _eight_bit(image: Image.Image, white_is_zero: bool) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         # Pillow's own conversion clips at 255, which turns a 16-bit page white.
-        values = np.nan_to_num(np.asarray(image, dtype=np.float32))
-        peak = float(values.max())
-        white = next((top for top in (1, 255, 1023, 4095, 65535) if peak <= top), peak)
-        grey = np.clip(np.rint(values * (255 / white)), 0, 255).astype(np.uint8)
+        grey = _scaled_to_bytes(np.asarray(image))
         return Image.fromarray(255 - grey if white_is_zero else grey)
     mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
     if image.has_transparency_data:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -254,6 +255,10 @@ def deep(page, white):
     return Image.fromarray(np.rint(np.asarray(page) * (white / 255)).astype(np.uint16))
 
 
+def in_colour(page, suffix):
+    return cv2.imencode(suffix, np.dstack([np.asarray(page)] * 3))[1].tobytes()
+
+
 def on_its_side(page):
     exif = Image.Exif()
     exif[274] = 6
@@ -263,6 +268,9 @@ def on_its_side(page):
 ODD_FILES = {
     "12 bits in a 16-bit TIFF": lambda page: stored(deep(page, 4095), "tiff"),
     "10 bits in a 16-bit PNG": lambda page: stored(deep(page, 1023), "png"),
+    "14 bits": lambda page: stored(deep(page, 16383), "tiff"),
+    "12-bit colour TIFF": lambda page: in_colour(deep(page, 4095), ".tiff"),
+    "12-bit colour PNG": lambda page: in_colour(deep(page, 4095), ".png"),
     "16 bits": lambda page: stored(deep(page, 65535), "tiff"),
     "ink on nothing": lambda page: png(
         Image.merge("LA", (Image.new("L", page.size), ImageOps.invert(page)))

@@ -288,6 +288,8 @@ def test_a_preset_needs_no_engine_and_no_model(server, tashif, make_set):
     root, options = make_set(["text"]), ["--preset", "paddleocr-vl", "--base-url", server.url]
     assert tashif("eval", root, *options).code == 0
     assert sent(server)[0]["model"] == "PaddlePaddle/PaddleOCR-VL"
+    tashif("eval", root, "--preset", "deepseek-ai/DeepSeek-OCR-2", "--base-url", server.url)
+    assert sent(server)[0]["model"] == "deepseek-ai/DeepSeek-OCR-2"
     for command in (["build", "out"], ["eval", root]):
         run = tashif(*command, "--preset", "no-such")
         assert (run.code, "Choose unlimited-ocr" in run.err) == (2, True)
