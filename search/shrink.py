@@ -4,15 +4,13 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from tashif.documents.model import KEY_ROLES
 from tashif.errors import CheckFailedError, EngineError, InputError
-from tashif.render.page import PlacedField
 from tashif.render.shaping import UndrawableError
-from tashif.search.field_readings import FieldReading, field_readings
+from tashif.scoring.locate import FieldReading
+from tashif.scoring.page_reading import placed_lines, read_page, text_lines
 from tashif.search.recipe import Recipe
 from tashif.search.sources import DrawnSource, PageSource
 from tashif.search.workbench import Print, Workbench
-from tashif.textops.markup.unscored import has_unscored
 
 FEWEST_CALLS = 4  # the clean page, the sample, one candidate, and the repeat at the end
 NOTCHES = 20  # severities are tried in steps of 0.05
@@ -69,7 +67,6 @@ class Shrinker:
                 "This version of Tashif does not accept the sample's label. Build the set again."
             )
         clean = self._workbench.print(Recipe())
-        self._keys = {f.id for f in clean.drawing.page.fields if f.role in KEY_ROLES}
         self.clean = self._trial(clean, 0.0)
         self.sample = self.best = self._trial(print, damage)
         self.broken = self._broken_fields()
@@ -170,13 +167,12 @@ class Shrinker:
         if self._own_reading is None:
             self._own_reading = reply
         # A scan with no transcript is held to the engine's own reading of the original.
-        truth = page.truth or self._own_reading
-        fields = {f.id: _as_in_truth(f) for f in page.fields if f.status != "struck"}
-        if not isinstance(self._workbench.source, DrawnSource):
-            lines = enumerate(truth.splitlines(), 1)
-            fields = {f"line{n}": line for n, line in lines if not has_unscored(line)}
-        standing = "\n".join(fields.values())
-        readings = field_readings(fields, standing, reply, case_blind=self._case_blind)
+        if isinstance(self._workbench.source, DrawnSource):
+            lines = placed_lines(page.fields)
+        else:
+            lines = text_lines(page.truth or self._own_reading)
+        located = read_page(lines, reply, case_blind=self._case_blind)
+        readings = {each.field.id: each for each in located.readings if not each.field.optional}
         return Trial(print.recipe, damage, image, suffix, page.truth, reply, readings)
 
     def _is_worse(self, trial: Trial, field: str) -> bool:
@@ -191,14 +187,18 @@ class Shrinker:
 
         def rank(field: str) -> tuple[bool, bool, bool, float]:
             now, before = self.sample.fields[field], self.clean.fields[field]
-            return before.edits > 0, field not in self._keys, not now.read, before.error - now.error
+            return before.edits > 0, not now.field.path, not now.read, before.error - now.error
 
         return sorted((f for f in self.sample.fields if self._is_worse(self.sample, f)), key=rank)
 
     def _choose(self, asked: str | None) -> str:
         known = [field for field in self.sample.fields if field in self.clean.fields]
+        paths = {field: self.sample.fields[field].field.path for field in known}
+        if asked and asked not in known:  # a path, which may be printed more than once
+            asked = next((f for f in (*self.broken, *known) if paths[f] == asked), asked)
         if asked is not None and asked not in known:
-            raise InputError(f"The page has no field {asked!r}. It has: {', '.join(known)}.")
+            names = (f"{field} ({path})" if path else field for field, path in paths.items())
+            raise InputError(f"The page has no field {asked!r}. It has: {', '.join(names)}.")
         if self.broken and (asked is None or asked in self.broken):
             return asked or self.broken[0]
         others = f" The damage breaks: {', '.join(self.broken)}." if self.broken else ""
@@ -218,13 +218,8 @@ class Shrinker:
 
 def described(reading: FieldReading) -> str:
     outcome = "is not found" if reading.read is None else f"is read as {_short(reading.read)!r}"
-    return f"{_short(reading.printed)!r} {outcome if reading.edits else 'is read correctly'}"
+    return f"{_short(reading.field.text)!r} {outcome if reading.edits else 'is read correctly'}"
 
 
 def _short(text: str) -> str:
     return text if len(text) <= 120 else f"{text[:120]}…"
-
-
-def _as_in_truth(field: PlacedField) -> str:
-    is_formula = all(run.language == "math" for run in field.runs)
-    return f"$${field.text.strip('$')}$$" if is_formula else field.text

@@ -1,20 +1,18 @@
 """What the search tries to make fail. A target's error runs from 0 to 1."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
-
-from tashif.documents.model import KEY_ROLES
 from tashif.ocr.cleaning import EvenPage
 from tashif.ocr.engines import Engine
 from tashif.ocr.guided import read_field, read_uncleaned
-from tashif.render.page import Page, PlacedField, Run
+from tashif.render.page import Page, PlacedField
+from tashif.scoring.locate import PrintedField, lines_of
+from tashif.scoring.page_reading import page_error, placed_lines, read_page, text_lines
 from tashif.search.workbench import Print
 from tashif.textops.distance import EditCount, grapheme_edits
-from tashif.textops.normal_forms import fold_case, normalize
 from tashif.validate.legibility.judge import Verdict
 
 
@@ -28,7 +26,7 @@ Target = Callable[[Print, Verdict], Misreading]
 # A page without key fields is sampled: this many characters, in runs spread evenly over it.
 SAMPLED_CHARACTERS = 220
 MOST_KEY_FIELDS = 40
-NUMBER_ROLES = ("quantity", "price")
+_AMOUNTS = ("number", "money")
 UNREAD = 0.5  # the error on a clean page above which an engine has no model for a language
 
 
@@ -40,7 +38,7 @@ def guided_error(print: Print, verdict: Verdict) -> Misreading:
 
 def _error(page: EvenPage, field: PlacedField) -> float:
     reading = read_field(page, field)
-    if field.role not in NUMBER_ROLES:
+    if field.kind not in _AMOUNTS:
         return min(1.0, grapheme_edits(field.text, reading).rate)
     # A number is right or wrong. Damage that only defeats the cleaning does not count.
     run, *others = field.runs
@@ -51,12 +49,12 @@ def _error(page: EvenPage, field: PlacedField) -> float:
 
 def probes(page: Page) -> list[PlacedField]:
     fields = [field for field in page.fields if field.status != "struck"]
-    keys = [field for field in fields if field.role in KEY_ROLES]
+    keys = [field for field in fields if field.path]
     keys = keys[:: len(keys) // MOST_KEY_FIELDS + 1]
-    numbers = [field for field in keys if field.role in NUMBER_ROLES]
+    numbers = [field for field in keys if field.kind in _AMOUNTS]
     # The glyph matcher hardly errs on a legible page, so then the other words give the slope.
     if 2 * sum(field.runs[0].language == "indic" for field in numbers) > len(numbers):
-        others = [f for f in fields if f.role not in KEY_ROLES and f.runs[0].language == "ara"]
+        others = [f for f in fields if not f.path and f.runs[0].language == "ara"]
         return keys + _sampled(others, SAMPLED_CHARACTERS // 2)
     return keys or _sampled(fields, SAMPLED_CHARACTERS)
 
@@ -78,48 +76,31 @@ class EngineTarget:
         self._engine = engine
         self._languages = languages
         self._first_reply: str | None = None
-        self._read: set[str] = set()
+        self._unread: set[str] = set()
 
     def __call__(self, print: Print, verdict: Verdict) -> Misreading:
         reply = self._engine.read(print.file()[0], self._languages).text
         page = print.drawing.page
-        runs = [run for field in page.fields if field.status != "struck" for run in field.runs]
         if self._first_reply is None:
             self._first_reply = reply
-            self._read = _languages_read(runs, reply)
-        if runs:
-            wanted = [run.text for run in runs if run.language in self._read]
-            return Misreading(edits_anywhere(wanted, reply).rate, reply)
-        # A scan with no transcript is held to the engine's own reading of the original.
-        lines = normalize(page.truth or self._first_reply, keep_lines=True).splitlines()
-        return Misreading(edits_anywhere(lines, reply, case_blind=True).rate, reply)
+            self._unread = _languages_unread(page, reply)
+        if any(field.runs for field in page.fields):
+            located = read_page(placed_lines(page.fields, self._unread), reply)
+        else:  # a scan with no transcript is held to the engine's own reading of the original
+            located = read_page(text_lines(page.truth or self._first_reply), reply, case_blind=True)
+        return Misreading(page_error(located), reply)
 
 
-def _languages_read(runs: Sequence[Run], reply: str) -> set[str]:
+def _languages_unread(page: Page, reply: str) -> set[str]:
     """A script that an engine cannot read when clean would be noise, or else a cheap trick."""
-    languages = {run.language for run in runs}
-    read = {
-        language
-        for language in languages
-        if edits_anywhere([run.text for run in runs if run.language == language], reply).rate
-        < UNREAD
-    }
-    return read or languages
-
-
-def edits_anywhere(texts: Sequence[str], reply: str, case_blind: bool = False) -> EditCount:
-    """Each word against the part of the reply that is most like it, wherever that stands."""
-
-    def words_of(text: str) -> list[str]:
-        return (fold_case(normalize(text)) if case_blind else normalize(text)).split()
-
-    words = sorted((word for text in texts for word in words_of(text)), key=len, reverse=True)
-    length, edits = sum(map(len, words)), 0
-    found = "".join(words_of(reply))[: 10 * length + 2000]  # the rest is a loop
-    for word in words:
-        match = fuzz.partial_ratio_alignment(word, found.ljust(len(word) + 1))
-        start, end = (match.dest_start, match.dest_end) if match else (0, 0)
-        edits += min(len(word), Levenshtein.distance(word, found[start:end]))
-        if found[start:end] == word:  # each part of the reply is used once
-            found = found[:start] + " " + found[end:]
-    return EditCount(edits, length)
+    runs = lines_of(
+        (field.line, PrintedField(run.language, run.text, optional=field.status == "struck"))
+        for field in page.fields
+        for run in field.runs
+    )
+    counts: dict[str, EditCount] = defaultdict(EditCount)
+    for reading in read_page(runs, reply).readings:
+        if not reading.field.optional:
+            counts[reading.field.id] += EditCount(reading.edits, reading.length)
+    unread = {language for language, count in counts.items() if count.rate >= UNREAD}
+    return unread if len(unread) < len(counts) else set()

@@ -18,8 +18,9 @@ import numpy as np
 from audit import ARABIC_VALUE, opened, rapidocr
 
 from tashif.dataset.schema import Sample
+from tashif.scoring.locate import PrintedField, lines_of
+from tashif.scoring.page_reading import read_page
 from tashif.search.results import Polygon
-from tashif.search.targets import edits_anywhere
 from tashif.textops.distance import EditCount
 
 NEAR = 2.5
@@ -36,9 +37,18 @@ def are_neighbours(first: Polygon, second: Polygon) -> bool:
     return bool(beside and y.min() < height / 2 < y.max())
 
 
-def latin_words(fields: list) -> list[str]:
-    words = (word for field in fields for word in field.text.split())
-    return [word for word in words if word.isascii() and any(map(str.isalnum, word))]
+def is_latin(word: str) -> bool:
+    return word.isascii() and any(map(str.isalnum, word))
+
+
+def latin_edits(fields: list, counted: list, reply: str) -> EditCount:
+    words = lines_of(
+        (field.line, PrintedField("", word, optional=field not in counted or not is_latin(word)))
+        for field in fields
+        for word in field.text.split()
+    )
+    readings = (each for each in read_page(words, reply).readings if not each.field.optional)
+    return sum((EditCount(min(r.edits, r.length), r.length) for r in readings), EditCount())
 
 
 def score(folder: Path, sample: Sample) -> tuple[EditCount, EditCount]:
@@ -46,7 +56,7 @@ def score(folder: Path, sample: Sample) -> tuple[EditCount, EditCount]:
     fields = [f for f in opened(folder).annotation(sample).fields if f.status != "struck"]
     arabic = [field.polygon for field in fields if ARABIC_VALUE.search(field.text)]
     clear = [f for f in fields if not any(are_neighbours(f.polygon, other) for other in arabic)]
-    return tuple(edits_anywhere(latin_words(some), reply) for some in (fields, clear))
+    return tuple(latin_edits(fields, some, reply) for some in (fields, clear))
 
 
 def one_a_rung(samples: tuple[Sample, ...]) -> dict[str, list[Sample]]:

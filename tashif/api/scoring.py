@@ -12,7 +12,7 @@ from tashif.api.values import as_json
 from tashif.errors import InputError
 from tashif.evaluate.compare import Limits, compare
 from tashif.evaluate.results import SCHEMA_VERSION, Result
-from tashif.evaluate.run import evaluate, require_some_reply
+from tashif.evaluate.run import evaluate, require_some_reply, shortfall
 from tashif.ocr.engines import Engine
 from tashif.workers import WorkerSettings
 
@@ -26,6 +26,8 @@ def evaluate_set(
     predictions: str | Path | None = None,
     task: Literal["ocr", "extract"] = "ocr",
     inputs: Literal["images", "transcripts"] | None = None,
+    field_map: str | Path | Mapping[str, str] | None = None,
+    whole_documents: bool = False,
     normalize: Literal["strict", "standard", "lenient"] = "standard",
     case_blind: bool = False,
     preprocess: str | Sequence[str] = (),
@@ -50,6 +52,8 @@ def evaluate_set(
         predictions=predictions,
         task=task,
         inputs=inputs,
+        field_map=field_map,
+        whole_documents=whole_documents,
         normalize=normalize,
         case_blind=case_blind,
         preprocess=preprocess.split(",") if isinstance(preprocess, str) else preprocess,
@@ -62,6 +66,8 @@ def evaluate_set(
         progress=progress_of(progress),
     )
     require_some_reply(result)
+    if reason := shortfall(result):
+        progress_of(progress).note(reason)
     return as_json(result)
 
 
@@ -75,6 +81,9 @@ def compare_results(
     max_teds_drop: float | None = None,
     max_loop_rise: float | None = None,
     max_field_drop: float | None = None,
+    max_formula_drop: float | None = None,
+    max_wer_rise: float | None = None,
+    max_document_drop: float | None = None,
     min_documents: int | None = None,
     across_preprocessing: bool = False,
 ) -> dict[str, Any]:
@@ -88,6 +97,9 @@ def compare_results(
         "teds": max_teds_drop,
         "loop_rate": max_loop_rise,
         "field_accuracy": max_field_drop,
+        "formula_accuracy": max_formula_drop,
+        "wer": max_wer_rise,
+        "document_accuracy": max_document_drop,
         "min_documents": min_documents,
     }
     given = Limits.model_validate({key: each for key, each in limits.items() if each is not None})

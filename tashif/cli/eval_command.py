@@ -10,6 +10,7 @@ from tashif.cli.engine_options import engine_options
 from tashif.cli.parameters import PATH, STDOUT, json_option
 from tashif.cli.worker_options import worker_options
 from tashif.dataset.hashes import fingerprint
+from tashif.errors import CheckFailedError
 from tashif.messages import wrapped
 from tashif.ocr.engines import EngineSpec
 from tashif.workers.system import cache_folder
@@ -40,6 +41,15 @@ _PACING = frozenset({"timeout", "retries", "concurrency"})
     "--inputs",
     type=click.Choice(["images", "transcripts"]),
     help="What --task extract is given.  [default: images, if the set has any]",
+)
+@click.option(
+    "--field-map",
+    type=PATH,
+    metavar="FILE",
+    help='Score JSON that has its own keys: {"Items/*/Qty": "items/*/quantity"}.',
+)
+@click.option(
+    "--whole-documents", is_flag=True, help="Give --task extract all of a document's pages at once."
 )
 @click.option(
     "--normalize",
@@ -84,15 +94,14 @@ def command(
 
     SET is a folder with images/ and ground_truth/, with or without a manifest.
     """
-    from tashif.evaluate.run import evaluate, require_some_reply
+    from tashif.evaluate.run import evaluate, require_some_reply, shortfall
     from tashif.progress import ProgressBar
 
     steps = [step for listed in preprocess for step in listed.split(",")]
     if engine is not None and save_predictions is None:
         asked = {key: value for key, value in engine.options.items() if key not in _PACING}
-        save_predictions = _replies_folder(
-            set_path.resolve(), engine.name, asked, steps, options["task"], options["inputs"]
-        )
+        run = [set_path.resolve(), engine.name, asked, steps, options["task"], options["inputs"]]
+        save_predictions = _replies_folder(*run, *["whole documents"] * options["whole_documents"])
     to_stdout = json_file == STDOUT
     try:
         result = evaluate(
@@ -110,6 +119,8 @@ def command(
         raise
     click.echo(result.to_json().rstrip() if to_stdout else _summary(result, options["report_file"]))
     require_some_reply(result)
+    if reason := shortfall(result):
+        raise CheckFailedError(reason)
 
 
 def _summary(result: "Result", report_file: Path | None) -> str:

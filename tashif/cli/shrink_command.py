@@ -23,7 +23,11 @@ from tashif.ocr.engines import EngineSpec
     metavar="N",
     help="The most pages that the engine is asked to read.",
 )
-@click.option("--field", metavar="ID", help="The field that must stay misread, such as row1.5.")
+@click.option(
+    "--field",
+    metavar="ID",
+    help="The field that must stay misread, by its id or its path: items/0/price.",
+)
 @engine_options(help="The model that gets the sample wrong:", required=True)
 def command(
     set_path: Path, sample: str, engine: EngineSpec, out: Path | None, calls: int, field: str | None

@@ -41,6 +41,8 @@ class Sample(Record):
     sha256: str  # of the image
     annotation: str | None = None
     document: str | None = None
+    page: int | None = None  # from 1; its answer is that of this page alone
+    pages: int | None = None  # of its document
     rung: int | None = None
     family: str | None = None
     scene: str | None = None

@@ -6,7 +6,9 @@ pattern such as `items/*/price` to that value in every row.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, get_args
@@ -17,7 +19,20 @@ Kind = Literal["text", "name", "code", "number", "money", "date"]
 Listed = Literal["", "items", "units"]
 Json = dict[str, Any]
 
+FIGURES: frozenset[Kind] = frozenset({"code", "number", "money", "date"})
+
 _DEEPEST = 12
+_ROW_NUMBER = re.compile(r"(?<![^/])\d+(?![^/])")
+# The first of these that all the texts at one place of an answer match is their kind.
+_LOOKS: dict[Kind, re.Pattern[str]] = {
+    "date": re.compile(
+        r"\d{4}-\d\d-\d\d(?:T.*)?|\d\d?([-/.])\d\d?\1(?:\d\d){1,2}"
+        r"|\d\d?[- ][^\W\d]{3,9}[- ]\d{4}"
+    ),
+    "number": re.compile(r"-?(?:(?:0|[1-9][\d,]*)\.\d+|0|[1-9]\d{0,6}|[1-9]\d{0,2}(?:,\d{3})+)"),
+    "money": re.compile(r"(?:[$€£¥]|RM|[A-Z]{3} )? ?-?\d[\d,]*\.\d{2,3}(?: [A-Z]{3})?"),
+    "code": re.compile(r"(?=.*\d)[A-Za-z\d/.#_-]+(?: \d[A-Z\d]*)*"),
+}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,22 +59,74 @@ class Schema:
         if not children:
             yield pattern, self
         for key, child in children.items():
-            yield from child.values(f"{pattern}/{key}" if pattern else key)
+            yield from child.values(joined(pattern, key))
+
+
+def joined(path: str, step: str | int) -> str:
+    return f"{path}/{step}" if path else str(step)
+
+
+def pattern_of(path: str) -> str:
+    return _ROW_NUMBER.sub("*", path)
+
+
+@lru_cache(maxsize=64)
+def value_names(schema: Schema) -> dict[Schema, str]:
+    """What results call each value: its key, or its whole pattern where two share a key."""
+
+    def keyed(part: Schema, key: str) -> Iterator[str]:
+        if part.rows:
+            yield from keyed(part.rows, key)
+        elif not part.properties:
+            yield key
+        for own, child in part.properties.items():
+            yield from keyed(child, own)
+
+    keys = list(keyed(schema, "value"))
+    uses = Counter(keys)
+    named = zip(schema.values(), keys, strict=True)
+    return {value: key if uses[key] == 1 else pattern for (pattern, value), key in named}
+
+
+def infer_schema(*answers: Any) -> Json:
+    """A JSON Schema for answers that come without one. Kinds are told from how the values look."""
+    return _inferred(answers, 0)
+
+
+def _inferred(nodes: Sequence[Any], depth: int) -> Json:
+    if depth > _DEEPEST:
+        raise InputError(f"An answer should be at most {_DEEPEST} levels deep.")
+    if objects := [node for node in nodes if isinstance(node, dict) and node]:
+        keys = dict.fromkeys(key for node in objects for key in node)
+        parts = {key: _inferred([node.get(key) for node in objects], depth + 1) for key in keys}
+        return {"type": "object", "properties": parts}
+    if lists := [node for node in nodes if isinstance(node, list)]:
+        rows = [row for node in lists for row in node]
+        return {"type": "array", "items": _inferred(rows, depth + 1)}
+    values = [node for node in nodes if node not in (None, "", {})]
+    if values and all(type(value) in (int, float) for value in values):
+        return {"type": ["number", "null"], "x-kind": "number"}
+    texts = [str(value).strip() for value in values]
+    kinds = (kind for kind, look in _LOOKS.items() if texts and all(map(look.fullmatch, texts)))
+    return {"type": ["string", "null"], "x-kind": next(kinds, "text")}
 
 
 def read_schema(json_schema: Json, name: str = "The schema") -> Schema:
     """Raises InputError, which names the place, for what no answer can be scored by."""
-    return _read(json.dumps(json_schema), name)
+    try:
+        return _read(json.dumps(json_schema))
+    except InputError as error:
+        raise InputError(f"{name}, {error}") from None
 
 
 @lru_cache(maxsize=64)
-def _read(text: str, name: str) -> Schema:
+def _read(text: str) -> Schema:
     whole = json.loads(text)
 
     def part(node: Any, place: str) -> Schema:
         if not isinstance(node, dict) or place.count("/") > _DEEPEST:
             raise InputError(
-                f"{name}, at {place or '/'}: should be an object, at most {_DEEPEST} levels deep."
+                f"at {place or '/'}: should be an object, at most {_DEEPEST} levels deep."
             )
         if isinstance(target := node.get("$ref"), str):
             shared = whole.get("$defs") or whole.get("definitions") or {}
@@ -78,7 +145,7 @@ def _read(text: str, name: str) -> Schema:
         for key, value, known in (("x-kind", kind, Kind), ("x-listed", listed, Listed)):
             if value not in get_args(known):
                 choices = ", ".join(filter(None, get_args(known)))
-                raise InputError(f"{name}, at {place}: {key} is {value!r}. Choose {choices}.")
+                raise InputError(f"at {place}: {key} is {value!r}. Choose {choices}.")
         default = node.get("default")
         return Schema(
             kind=kind,

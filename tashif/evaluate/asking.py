@@ -9,8 +9,9 @@ from functools import cache, partial
 from itertools import islice
 
 from tashif.errors import EngineError, TashifError
+from tashif.evaluate.cases import Content
 from tashif.evaluate.predictions import Prediction
-from tashif.ocr.engines import Engine, EngineSpec, TransportError, open_engine
+from tashif.ocr.engines import Engine, EngineSpec, TransportError, UnfinishedReplyError, open_engine
 from tashif.progress import Progress
 from tashif.workers import Failure, WorkerSettings, open_workers
 
@@ -21,7 +22,7 @@ _LAST_DEADLINE = 3600.0
 @dataclass(frozen=True, slots=True)
 class Question:
     id: str
-    content: bytes | str  # an image, or a transcript
+    content: Content
     sha256: str
     languages: tuple[str, ...] = ()
     preprocess: tuple[str, ...] = ()
@@ -54,15 +55,22 @@ def ask(engine: Engine, question: Question) -> Prediction:
         if isinstance(content, str):
             reply = engine.read_transcript(content)
         else:
+            pages = content if isinstance(content, tuple) else (content,)
             if question.preprocess:
                 from tashif.evaluate.preprocess import preprocess  # OpenCV is slow to import
 
-                content = preprocess(content, question.preprocess)
+                pages = tuple(preprocess(page, question.preprocess) for page in pages)
                 started = time.perf_counter()
-            reply = engine.read(content, question.languages)
+            if len(pages) > 1:
+                reply = engine.read_pages(pages, question.languages)
+            else:
+                reply = engine.read(pages[0], question.languages)
         text = _well_formed(reply.text)
     except TransportError as error:
         return Prediction(failure="transport", error=_well_formed(str(error)))
+    except UnfinishedReplyError as error:
+        kept = _well_formed(error.text)
+        return Prediction(failure="engine", error=_well_formed(str(error)), unfinished=kept)
     except EngineError as error:
         return Prediction(failure="engine", error=_well_formed(str(error)))
     except TashifError:

@@ -1,44 +1,64 @@
 """What is evaluated: a set's images or its transcripts, each with what it should be read as."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import TypeAdapter
 
-from tashif.dataset import images
 from tashif.dataset.hashes import sha256
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.schema import Sample, Transcript
-from tashif.documents.model import Answer
+from tashif.documents import images
 from tashif.documents.problems import Problems
+from tashif.documents.schema import Schema, infer_schema, read_schema
 from tashif.errors import InputError
 from tashif.evaluate.results import Inputs, Task
-from tashif.ocr.engines.pictures import open_picture
+from tashif.evaluate.whole_documents import WholeDocument, merged_labels
 from tashif.progress import Progress
+from tashif.scoring.locate import PrintedField, PrintedLine, lines_of
+from tashif.scoring.outcomes import Labels, value_text, values_of
+from tashif.scoring.text import reply_lines
+from tashif.scoring.transcribed import ORDER, is_order, standing
 
 Entry = Sample | Transcript
+
+
+Content = bytes | str | tuple[bytes, ...]  # an image, a transcript, or a document's pages
 
 
 @dataclass(frozen=True, slots=True)
 class Expected:
     truth: str | None  # None where only the answer is scored
-    answer: Answer | None = None
-    key_values: dict[str, str] | None = None  # an imported set's own fields, in place of an answer
-
-    @property
-    def has_values(self) -> bool:
-        return self.answer is not None or bool(self.key_values)
+    labels: Labels | None = None  # None where there is no answer
+    identity: str = "None, None"  # the answer and the key values, as a set's digest hashes them
 
 
 @dataclass(frozen=True, slots=True)
-class _Labels:
-    """The part of an annotation that is scored. Its polygons take far longer to read."""
+class _Answers:
+    """The part of an annotation that is always scored. Its polygons take far longer to read."""
 
-    answer: Answer | None = None
+    answer: dict[str, Any] | list[Any] | None = None
+    answer_schema: dict[str, Any] | None = None
     key_values: dict[str, str] | None = None
 
 
-_LABELS = TypeAdapter(_Labels)
+@dataclass(frozen=True, slots=True)
+class _Field:
+    text: str
+    status: str = "printed"
+    path: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Fields:
+    fields: tuple[_Field, ...] = ()
+
+
+_ANSWERS = TypeAdapter(_Answers)
+_FIELDS = TypeAdapter(_Fields)
 
 
 def choose_entries(
@@ -52,7 +72,7 @@ def choose_entries(
     if not entries:
         raise InputError(f"{loaded.root} has no {chosen}.")
     if task == "extract":
-        entries = [entry for entry in entries if read_expected(loaded, entry, task).has_values]
+        entries = [entry for entry in entries if read_schema_of(loaded, entry)]
         if not entries:
             raise InputError(
                 f"{loaded.root} has no answers, so --task extract has nothing to score. "
@@ -61,35 +81,100 @@ def choose_entries(
     return chosen, entries
 
 
+def read_schema_of(loaded: LoadedSet, entry: Entry) -> Schema | None:
+    """The schema of its answer, if it has one."""
+    found = _read_answer(loaded, pages_of(entry)[0])
+    return found and found[1]
+
+
 def read_expected(loaded: LoadedSet, entry: Entry, task: Task) -> Expected:
-    labels = loaded.parsed(entry.annotation, _LABELS) if entry.annotation else _Labels()
+    if isinstance(entry, WholeDocument):
+        pages = [read_expected(loaded, page, task) for page in entry.members]
+        labelled = [page.labels for page in pages if page.labels]
+        schemas = {page.schema for page in labelled}
+        answers = (page.answer for page in labelled)
+        schema = schemas.pop() if len(schemas) == 1 else read_schema(infer_schema(*answers))
+        return Expected(None, merged_labels(labelled, schema), "".join(p.identity for p in pages))
     truth = None
     if task == "ocr" and isinstance(entry, Sample) and not entry.answer_only:
         truth = loaded.truth(entry)
-    filled = {key: value for key, value in (labels.key_values or {}).items() if value.strip()}
-    return Expected(truth, labels.answer, filled or None)
+    found = _read_answer(loaded, entry)
+    if found is None:
+        return Expected(truth)
+    answer, schema, identity = found
+    if isinstance(entry, Transcript):
+        return Expected(truth, Labels(answer, schema, text=loaded.text(entry)), identity)
+    lines = [] if task == "ocr" and is_order(schema) else _printed_lines(loaded, entry, schema)
+    if lines and (task == "extract" or any(field.path for line in lines for field in line)):
+        text = "\n".join(" ".join(field.text for field in line) for line in lines)
+    else:
+        text = standing(reply_lines(truth)) if truth else ""
+    return Expected(truth, Labels(answer, schema, lines, text), identity)
 
 
-def read_input(loaded: LoadedSet, entry: Entry) -> bytes | str:
+def _read_answer(loaded: LoadedSet, entry: Entry) -> tuple[Any, Schema, str] | None:
+    """The answer, its schema and its `Expected.identity`."""
+    if entry.annotation is None:
+        return None
+    found = loaded.parsed(entry.annotation, _ANSWERS)
+    filled = {
+        key: value for key, value in (found.key_values or {}).items() if value.strip()
+    } or None
+    answer: Any = filled if found.answer is None else found.answer
+    if answer is None:
+        return None
+    name = f"{loaded.root / entry.annotation}: answer_schema"
+    if found.answer_schema is not None:
+        schema = read_schema(found.answer_schema, name)
+    elif found.answer is not None and ORDER.properties.keys() == set(map(str, answer)):
+        schema = ORDER
+    else:
+        schema = read_schema(infer_schema(answer), name)
+    return answer, schema, f"{_answer_identity(found, schema)}, {filled!r}"
+
+
+def _answer_identity(found: _Answers, schema: Schema) -> str:
+    if found.answer is None:
+        return "None"
+    if schema is not ORDER:
+        return json.dumps([found.answer, found.answer_schema], sort_keys=True)
+    # An order is spelt as the first release spelt it, so that its sets keep their digests.
+    date, *cells = (value_text(value) or "" for *_, value in values_of(found.answer, ORDER))
+    row = "AnswerItem(item={!r}, quantity=Decimal({!r}), unit={!r}, price=Decimal({!r}))"
+    rows = [row.format(*cells[start : start + 4]) for start in range(0, len(cells), 4)]
+    return f"Answer(date={date!r}, items=({', '.join(rows)}{',' * (len(rows) == 1)}))"
+
+
+def _printed_lines(loaded: LoadedSet, sample: Sample, schema: Schema) -> list[PrintedLine]:
+    def printed(field: _Field) -> PrintedField:
+        part = schema.at(field.path) if field.path else None
+        stands = field.status in ("printed", "handwritten")
+        kind = part.kind if part else "text"
+        return PrintedField("", field.text, kind, field.path or "", optional=not stands)
+
+    fields = loaded.parsed(sample.annotation, _FIELDS).fields if sample.annotation else ()
+    return lines_of((field.line, printed(field)) for field in fields)
+
+
+def pages_of(entry: Entry) -> Sequence[Entry]:
+    return entry.members if isinstance(entry, WholeDocument) else (entry,)
+
+
+def read_input(loaded: LoadedSet, entry: Entry) -> Content:
     """The file as it is. Only a page that a viewer would turn, stretch or join is encoded anew."""
+
+    def image(sample: Sample) -> bytes:
+        content = loaded.image(sample)
+        return content if loaded.is_ours else images.plain_file(content)
+
     if isinstance(entry, Transcript):
         return loaded.text(entry)
-    content = loaded.image(entry)
-    if loaded.is_ours:
-        return content
-    picture = open_picture(content)
-    # Asking a PNG for its EXIF data decodes it.
-    has_exif = picture.format != "PNG" or "exif" in picture.info
-    if picture.format != "TIFF" and (not has_exif or images.is_upright(picture)):
-        return content
-    path = loaded.path(entry.image)
-    sizes = images.check_image(path)
-    if sizes == (picture.size,) and images.is_upright(picture):
-        return content
-    return images.png_bytes(images.stack([images.open_image(path, n) for n in range(len(sizes))]))
+    return tuple(map(image, entry.members)) if isinstance(entry, WholeDocument) else image(entry)
 
 
-def input_hash(content: bytes | str) -> str:
+def input_hash(content: Content) -> str:
+    if isinstance(content, tuple):
+        content = "".join(map(sha256, content))
     return sha256(content.encode() if isinstance(content, str) else content)
 
 
@@ -98,7 +183,8 @@ def check_files(
 ) -> None:
     """Find every unreadable file now, and not after hours of a model's time."""
     problems = Problems(str(loaded.root))
-    for entry in progress.track(entries, "checking", len(entries)):
+    pages = [page for entry in entries for page in pages_of(entry)]
+    for entry in progress.track(pages, "checking", len(pages)):
         try:
             read_expected(loaded, entry, task)
             if isinstance(entry, Transcript):

@@ -9,13 +9,13 @@ from tashif.dataset.load import LoadedSet
 from tashif.errors import InputError
 from tashif.evaluate import cases
 from tashif.evaluate.asking import Question, ask_all
-from tashif.evaluate.extraction import extraction_prompt
 from tashif.evaluate.predictions import Prediction, PredictionSaver
 from tashif.evaluate.results import Reader, Task
 from tashif.ocr.engines import Engine, EngineSpec, EngineUnusableError, open_engine
 from tashif.ocr.engines.function import FunctionEngine
 from tashif.ocr.engines.registry import is_registered_here
 from tashif.progress import Progress
+from tashif.scoring.extracted import extraction_prompt
 from tashif.workers import WorkerSettings
 
 EngineChoice = EngineSpec | Engine | str | Callable[..., object]
@@ -39,8 +39,8 @@ def run_engine(
     if isinstance(choice, str):
         choice = EngineSpec(choice)
     if isinstance(choice, EngineSpec) and choice.name == "openai" and run.task == "extract":
-        expected = (cases.read_expected(loaded, entry, run.task) for entry in entries)
-        choice = EngineSpec("openai", {"prompt": extraction_prompt(expected), **choice.options})
+        schemas = filter(None, (cases.read_schema_of(loaded, entry) for entry in entries))
+        choice = EngineSpec("openai", {"prompt": extraction_prompt(schemas), **choice.options})
 
     with ExitStack() as stack:
         engine, spec = open_choice(choice, stack)
@@ -53,7 +53,9 @@ def run_engine(
         saver = None
         if run.save_in is not None:
             ids = [entry.id for entry in entries]
-            saver = PredictionSaver(run.save_in, ids, reader, run.task, resume=run.resume)
+            saver = PredictionSaver(
+                run.save_in, ids, reader, run.task, resume=run.resume, progress=run.progress
+            )
             stack.callback(saver.close)
         predictions = _resumed(saver, loaded, entries, run.progress) if saver and run.resume else {}
 

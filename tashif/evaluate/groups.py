@@ -7,8 +7,7 @@ from typing import TypeVar
 
 from tashif.evaluate.bootstrap import Sums
 from tashif.evaluate.breaking_point import breaking_point
-from tashif.evaluate.fields import add_values
-from tashif.evaluate.results import Confusion, Group, Protocol, Result, SampleResult
+from tashif.evaluate.results import Confusion, Group, Protocol, Result, SampleResult, add_values
 
 Key = TypeVar("Key", str, int, tuple[str, int])
 
@@ -58,6 +57,7 @@ class _Grouper:
     def __init__(self, samples: Sequence[SampleResult]) -> None:
         self._samples = samples
         self._sums = Sums.of_samples(samples)
+        self._wrote_tables = any(sample.wrote_table for sample in samples)
         self.overall = self._group(range(len(samples)))
 
     def by(self, keys: Callable[[SampleResult], Iterable[Key | None]]) -> dict[Key, Group]:
@@ -73,8 +73,8 @@ class _Grouper:
         del rates["loop_rate"]
         intervals.pop("loop_rate", None)
         answered = [sample.fields for sample in members if sample.fields]
-        roles = dict.fromkeys(role for fields in answered for role in fields)
-        fields = {r: add_values(each[r] for each in answered if r in each) for r in roles}
+        names = dict.fromkeys(name for fields in answered for name in fields)
+        fields = {n: add_values(each[n] for each in answered if n in each) for n in names}
         times = [sample.seconds for sample in members if sample.seconds is not None]
         unparsed = [sample.not_json for sample in members if sample.not_json is not None]
         failures = [sample.failure for sample in members]
@@ -89,6 +89,7 @@ class _Grouper:
                 "loops": sum(sample.loop for sample in members),
                 "cut": sum(sample.cut for sample in members),
                 "not_json": sum(unparsed) if unparsed else None,
+                "wrote_tables": None if rates.get("teds") is None else self._wrote_tables,
                 "failures": failures.count("engine") + failures.count("transport"),
                 "transport_failures": failures.count("transport"),
                 "missing": failures.count("missing"),

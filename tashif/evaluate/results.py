@@ -1,5 +1,6 @@
 """The result of an evaluation, as it is written to JSON. Keys may be added, never renamed."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -43,6 +44,10 @@ class Protocol(Reader):
     set_digest: str
     """A hash of every sample's id, input, truth and answer."""
     tashif_version: str
+    field_map: dict[str, str] | None = None
+    """From the keys of the replies to those of the answers."""
+    whole_documents: bool | None = None
+    """Each sample is all the pages of a document."""
 
 
 class Values(Model):
@@ -50,15 +55,31 @@ class Values(Model):
 
     right: int = Field(default=0, ge=0)
     wrong: int = Field(default=0, ge=0)
-    """Another value was given in its place."""
+    """Another value was given in its place, or one was given where there is none."""
     missing: int = Field(default=0, ge=0)
     """No value was given."""
     extra: int = Field(default=0, ge=0)
-    """Items given that the document does not hold."""
+    """Rows given that the document does not hold."""
 
     @property
     def total(self) -> int:
         return self.right + self.wrong + self.missing
+
+
+def add_values(parts: Iterable[Values]) -> Values:
+    rows = [(part.right, part.wrong, part.missing, part.extra) for part in parts]
+    totals = map(sum, zip(*rows, strict=True))
+    return Values.model_validate(dict(zip(Values.model_fields, totals, strict=False)))
+
+
+class Mistake(Model):
+    """A value that did not come back right."""
+
+    path: str
+    """In the answer, such as items/3/price. An extra row has its list's, such as items/*."""
+    expected: str | None = None
+    given: str | None = None
+    verdict: Literal["wrong", "missing", "extra"]
 
 
 class Tally(Model):
@@ -81,10 +102,10 @@ class Scores(Model):
     formula_accuracy: float | None = None
     field_accuracy: float | None = None
     document_accuracy: float | None = None
-    """The share of samples with every value right and no extra item."""
+    """The share of samples with every value right and no extra row."""
     values: Values | None = None
     fields: dict[str, Values] | None = None
-    """`values` for each kind of field."""
+    """`values` for each key, or for each whole pattern where two values share a key."""
 
 
 class SampleResult(Scores):
@@ -94,6 +115,12 @@ class SampleResult(Scores):
     rung: int | None = None
     family: str | None = None
     writing: tuple[str, ...] | None = None
+    page: int | None = None
+    pages: int | None = None
+    mistakes: tuple[Mistake, ...] | None = None
+    """At most 50, with those that are only missing last."""
+    wrote_table: bool | None = None
+    """The reply holds a table. Left out where neither it nor the truth does."""
     tallies: dict[str, Tally] = {}
     """The numerator and denominator behind each rate but TEDS."""
     loop: bool = False
@@ -114,6 +141,8 @@ class Group(Scores):
     loops: int = 0
     cut: int = 0
     not_json: int | None = None
+    wrote_tables: bool | None = None
+    """False when truths have tables and no reply in the whole run has one: TEDS says nothing."""
     failures: int = 0
     """Pages on which the engine failed, `transport_failures` included."""
     transport_failures: int = 0

@@ -4,12 +4,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
+from itertools import takewhile
 from pathlib import Path
 from typing import get_args
 
 from tashif.dataset.atomic import write_atomically
 from tashif.dataset.hashes import sha256
 from tashif.dataset.load import LoadedSet, load_set
+from tashif.dataset.schema import Sample
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import CheckFailedError, InputError, TashifError
 from tashif.evaluate import cases, outputs
@@ -18,13 +20,18 @@ from tashif.evaluate.groups import summed_result
 from tashif.evaluate.hints import give_hints
 from tashif.evaluate.predictions import Prediction, PredictionFolder
 from tashif.evaluate.results import Inputs, Protocol, Result, SampleResult, Task
-from tashif.evaluate.scoring import Case, Confusions, Scorer
+from tashif.evaluate.scoring import Case, Scorer
+from tashif.evaluate.whole_documents import whole_documents as group_pages
+from tashif.messages import counted
 from tashif.progress import SILENT, Progress
 from tashif.scoring.comparable import Rules
+from tashif.scoring.field_map import FieldMap, read_field_map
+from tashif.scoring.text import Confusions
 from tashif.textops import normal_forms
 from tashif.workers import IN_PROCESS, Failure, WorkerSettings, open_workers
 
 _BATCH = 100
+_MANY_LOST = 3  # fewer pages without a reply never fail a run that has others
 
 
 def evaluate(
@@ -34,6 +41,8 @@ def evaluate(
     predictions: str | Path | None = None,
     task: Task = "ocr",
     inputs: Inputs | None = None,
+    field_map: str | Path | FieldMap | None = None,
+    whole_documents: bool = False,
     normalize: normal_forms.Profile = "standard",
     case_blind: bool = False,
     preprocess: Sequence[str] = (),
@@ -57,13 +66,22 @@ def evaluate(
         raise InputError("There is nothing to resume from: name the folder of saved predictions.")
     if task not in get_args(Task) or inputs not in (None, *get_args(Inputs)):
         raise InputError("The task is ocr or extract, and the inputs are images or transcripts.")
+    if task != "extract" and (field_map is not None or whole_documents):
+        raise InputError("--field-map and --whole-documents need --task extract.")
     rules = Rules(normal_forms.check_profile(normalize), case_blind)
     loaded = load_set(set_path)
     inputs, entries = cases.choose_entries(loaded, task, inputs)
     steps = _checked_steps(preprocess, inputs)
-    scorer = Scorer(task, rules, loaded.catalogue or builtin_catalogue())
+    loaded.check_hashes(entries, progress)
+    if whole_documents:
+        if inputs == "transcripts":
+            raise InputError("--whole-documents works on images, not on transcripts.")
+        entries = group_pages([entry for entry in entries if isinstance(entry, Sample)], progress)
+    schemas = filter(None, (cases.read_schema_of(loaded, entry) for entry in entries))
+    keys = None if field_map is None else read_field_map(field_map, schemas)
+    scorer = Scorer(task, rules, loaded.catalogue or builtin_catalogue(), keys)
     if min_accuracy is not None:
-        _check_ladder(loaded, entries, task, min_accuracy)
+        _check_ladder(loaded, entries, min_accuracy)
     for path, mark in ((json_file, outputs.RESULT_MARK), (report_file, outputs.REPORT_MARK)):
         if path is not None:
             outputs.check_output(Path(path), mark)
@@ -94,6 +112,8 @@ def evaluate(
         set_name=loaded.root.resolve().name,
         set_digest=digest,
         tashif_version=version("tashif"),
+        field_map=keys,
+        whole_documents=whole_documents or None,
     )
     result = summed_result(protocol, samples, confusions, min_accuracy)
     give_hints(result, entries, case_for, progress)
@@ -112,6 +132,26 @@ def require_some_reply(result: Result) -> None:
         raise CheckFailedError(f"Every page failed. The first: {result.samples[0].error}")
 
 
+def shortfall(result: Result) -> str | None:
+    """Why the scores say little about the model, if too many pages have no reply."""
+    samples = result.samples
+    lost = [sample for sample in samples if sample.failure]
+    outage = list(takewhile(lambda s: s.failure in ("engine", "transport"), reversed(samples)))
+    if len(outage) >= _MANY_LOST:
+        what = f"The last {counted(len(outage), 'page')} all failed, from {outage[-1].id} on"
+        lost = outage[::-1]
+    elif len(lost) >= _MANY_LOST and 2 * len(lost) > len(samples):
+        what = f"{len(lost):,} of {counted(len(samples), 'page')} had no reply"
+    else:
+        return None
+    if lost[0].failure == "missing":
+        return f"{what}, and scored as empty. The first is {lost[0].id}: add the missing files."
+    return (
+        f"{what}, and scored as empty. The first: {lost[0].error}\n"
+        "Once that is put right, run the engine again with --resume."
+    )
+
+
 def _checked_steps(names: Sequence[str], inputs: Inputs) -> tuple[str, ...]:
     if not names:
         return ()
@@ -122,15 +162,13 @@ def _checked_steps(names: Sequence[str], inputs: Inputs) -> tuple[str, ...]:
     return check_steps(names.split(",") if isinstance(names, str) else names)
 
 
-def _check_ladder(
-    loaded: LoadedSet, entries: Sequence[cases.Entry], task: Task, min_accuracy: float
-) -> None:
+def _check_ladder(loaded: LoadedSet, entries: Sequence[cases.Entry], min_accuracy: float) -> None:
     if not 0 < min_accuracy < 1:
         raise InputError(
             f"--min-accuracy is a share between 0 and 1, such as 0.95, not {min_accuracy:g}."
         )
     on_rungs = (entry for entry in entries if entry.rung is not None)
-    if not any(cases.read_expected(loaded, entry, task).has_values for entry in on_rungs):
+    if not any(cases.read_schema_of(loaded, entry) for entry in on_rungs):
         raise InputError(
             f"--min-accuracy needs samples with a rung and an answer, and {loaded.root} has none. "
             "`tashif build` gives answers to the documents that it draws, and to --scans that "
@@ -174,6 +212,6 @@ def _score(
 
 def _fingerprint(case: Case) -> bytes:
     entry, expected = case.entry, case.expected
-    labels = (expected.answer, expected.key_values, getattr(entry, "case_blind", None))
-    text = f"{(entry.id, entry.sha256, entry.category, labels)!r}{expected.truth}"
+    labels = f"({expected.identity}, {getattr(entry, 'case_blind', None)})"
+    text = f"({entry.id!r}, {entry.sha256!r}, {entry.category!r}, {labels}){expected.truth}"
     return hashlib.sha256(text.encode(errors="surrogatepass")).digest()

@@ -8,23 +8,19 @@ from typing import Any
 from tashif.dataset.schema import UNCATEGORISED, Sample
 from tashif.documents.catalogue import Catalogue
 from tashif.evaluate.cases import Entry, Expected
-from tashif.evaluate.extraction import extracted_values
-from tashif.evaluate.fields import add_values
-from tashif.evaluate.parsed_values import transcription_values
 from tashif.evaluate.predictions import Prediction
-from tashif.evaluate.results import SampleResult, Tally, Task
-from tashif.scoring.comparable import Comparable, Rules, comparable
-from tashif.scoring.metrics.formulas import formulas_found
+from tashif.evaluate.results import Mistake, SampleResult, Tally, Task, Values, add_values
+from tashif.scoring.comparable import Rules
+from tashif.scoring.extracted import extracted_outcomes
+from tashif.scoring.field_map import FieldMap
 from tashif.scoring.metrics.loops import is_loop
-from tashif.scoring.metrics.numbers import numbers_found
-from tashif.scoring.metrics.order_free import order_free_edits
-from tashif.scoring.metrics.teds import page_teds, tables_in
-from tashif.textops.distance import EditCount, edits_and_slips, sequence_edits, word_edits, words
-from tashif.textops.graphemes import graphemes, pack
-from tashif.textops.normal_forms import unwrap
+from tashif.scoring.outcomes import Outcome, tallied
+from tashif.scoring.text import Confusions, score_text
+from tashif.scoring.transcribed import transcribed_outcomes
+from tashif.textops.distance import EditCount
 
-Confusions = Counter[tuple[str, str]]
-_Counts = dict[str, tuple[int, int]]
+MOST_MISTAKES = 50  # kept for one sample
+_LONGEST_KEPT = 200  # characters of a value
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +29,18 @@ class Case:
     expected: Expected
     prediction: Prediction
 
+    @property
+    def reply(self) -> str:
+        """Empty for a failure, whatever text was kept of it."""
+        return "" if self.prediction.failure else self.prediction.text
+
 
 @dataclass(frozen=True, slots=True)
 class Scorer:
     task: Task
     rules: Rules
     catalogue: Catalogue
+    field_map: FieldMap | None = None
 
     def score_all(self, cases: Sequence[Case]) -> tuple[list[SampleResult], Confusions]:
         confusions: Confusions = Counter()
@@ -49,36 +51,43 @@ class Scorer:
         return replace(self.rules, case_blind=True) if blind else self.rules
 
     def _score(self, case: Case, confusions: Confusions) -> SampleResult:
-        entry, expected, prediction = case.entry, case.expected, case.prediction
-        counts: _Counts = {}
+        entry, expected, prediction, reply = case.entry, case.expected, case.prediction, case.reply
+        counts: dict[str, tuple[int, int]] = {}
         found: dict[str, Any] = {}
         if expected.truth is None:
-            found["loop"] = is_loop("", Rules().text(prediction.text), prediction.text)
+            found["loop"] = is_loop("", Rules().text(reply), reply)
         else:
-            rules = self.rules_for(entry)
-            counts, found = _text_scores(expected.truth, prediction.text, rules, confusions)
-        if expected.has_values:
-            if self.task == "extract":
-                fields, is_json = extracted_values(prediction.text, expected, self.catalogue)
-                found["not_json"] = not is_json and prediction.failure is None
-            else:
-                fields = transcription_values(prediction.text, expected, self.catalogue)
+            text = score_text(expected.truth, reply, self.rules_for(entry))
+            counts |= text.counts
+            confusions.update(text.confusions)
+            found |= {"loop": text.loop, "teds": text.teds}
+            if text.teds is not None or text.wrote_table:
+                found["wrote_table"] = text.wrote_table
+
+        outcomes: list[Outcome] = []
+        if expected.labels and self.task == "extract":
+            outcomes, is_json = extracted_outcomes(
+                expected.labels, reply, self.catalogue, self.field_map
+            )
+            found["not_json"] = not is_json and prediction.failure is None
+        elif expected.labels:
+            outcomes = transcribed_outcomes(expected.labels, reply, self.catalogue)
+        if fields := {name: Values(**count) for name, count in tallied(outcomes).items()}:
             values = add_values(fields.values())
+            found |= {"fields": fields, "values": values, "mistakes": _mistakes(outcomes)}
+            counts["document_accuracy"] = int(values.right == values.total and not values.extra), 1
             if values.total:
-                found |= {"fields": fields, "values": values}
                 counts["field_accuracy"] = values.right, values.total
-                counts["document_accuracy"] = (
-                    int(values.right == values.total and not values.extra),
-                    1,
-                )
+
         found |= {name: EditCount(*parts).rate for name, parts in counts.items()}
+        if isinstance(entry, Sample):
+            found |= {"writing": entry.writing, "page": entry.page, "pages": entry.pages}
         return SampleResult(
             id=entry.id,
             document=entry.document or entry.id,
             category=entry.category or UNCATEGORISED,
             rung=entry.rung,
             family=entry.family or None,
-            writing=entry.writing if isinstance(entry, Sample) else None,
             tallies={name: Tally(count=count, of=of) for name, (count, of) in counts.items()},
             cut=prediction.cut,
             failure=prediction.failure,
@@ -88,47 +97,16 @@ class Scorer:
         )
 
 
-def _text_scores(
-    truth: str, reply: str, rules: Rules, confusions: Confusions
-) -> tuple[_Counts, dict[str, Any]]:
-    pair = comparable(truth, reply, rules)
-    counts = _edit_counts(pair, confusions)
-    has_markup = any(mark in pair.source for mark in "$\\|<")
-    source, marked_up = (unwrap(pair.source), unwrap(reply)) if has_markup else ("", "")
-    shares = {
-        "number_accuracy": numbers_found(pair.required, pair.prediction),
-        "formula_accuracy": formulas_found(source, marked_up),
-    }
-    counts |= {name: share for name, share in shares.items() if share[1]}
-    found: dict[str, Any] = {"loop": is_loop(pair.truth, pair.prediction, reply)}
-    if tables := tables_in(source):
-        found["teds"] = page_teds(tables, tables_in(marked_up), rules.cell)
-    return counts, found
-
-
-def _edit_counts(pair: Comparable, confusions: Confusions) -> _Counts:
-    packed = pack(pair.truth, pair.prediction)
-    truth, prediction = packed.texts
-    if len(prediction) > 2 * len(truth):
-        edits = sequence_edits(truth, prediction).edits  # listing a loop's edits takes too long
-    else:
-        edits, slips = edits_and_slips(truth, prediction)
-        if edits < len(truth) / 2:  # in a worse reading, even the matches are chance
-            unpack = packed.unpack
-            confusions.update(
-                [(unpack(a), unpack(b)) for a, b in slips] if packed.stands_for else slips
-            )
-
-    aligned = word_edits(truth, prediction)
-    by_word = aligned.count
-    if packed.stands_for:  # a space with a mark on it is packed, and then parts no words
-        by_word = sequence_edits(words(pair.truth), words(pair.prediction))
-    length, word_count = len(truth), by_word.length
-    if pair.required != pair.truth:
-        length, word_count = len(graphemes(pair.required)), len(words(pair.required))
-    return {
-        "cer": (edits, length),
-        "wer": (by_word.edits, word_count),
-        "capped_cer": (min(edits, max(length, 1)), length),
-        "order_free_cer": (edits and min(edits, order_free_edits(aligned)), length),
-    }
+def _mistakes(outcomes: Sequence[Outcome]) -> tuple[Mistake, ...] | None:
+    """Where there are too many to keep, what is only missing goes first."""
+    mistakes = [
+        Mistake(
+            path=each.path,
+            expected=each.expected and each.expected[:_LONGEST_KEPT],
+            given=each.given and each.given[:_LONGEST_KEPT].encode(errors="replace").decode(),
+            verdict=each.verdict,
+        )
+        for each in sorted(outcomes, key=lambda each: each.verdict == "missing")
+        if each.verdict in ("wrong", "missing", "extra")
+    ]
+    return tuple(mistakes[:MOST_MISTAKES]) or None

@@ -16,7 +16,7 @@ class ReadPage(Model):
     printed: str
     """The field, as it stands on the page."""
     read: str | None = None
-    """The field in the reply. Left out when nothing there resembles it."""
+    """The field in the reply. Left out when nothing stands in its place."""
     truth: str
     reply: str
 
@@ -31,6 +31,8 @@ class ShrinkRecord(Model):
     repeats: bool
     """The engine made the error again on a second try."""
     field: str
+    path: str | None = None
+    """Of the field's value in the answer."""
     calls: int
     budget: int
     clean: ReadPage

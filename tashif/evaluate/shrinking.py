@@ -111,7 +111,7 @@ def _record(shrinker: Shrinker, **run: Any) -> ShrinkRecord:
             image=name + trial.suffix,
             damage=trial.damage,
             recipe=trial.recipe,
-            printed=reading.printed,
+            printed=reading.field.text,
             read=reading.read,
             truth=trial.truth,
             reply=trial.reply,
@@ -119,6 +119,7 @@ def _record(shrinker: Shrinker, **run: Any) -> ShrinkRecord:
     files = {name: sha256(content) for name, content in _images(shrinker).items()}
     return ShrinkRecord(
         field=shrinker.field,
+        path=shrinker.sample.fields[shrinker.field].field.path or None,
         calls=shrinker.calls,
         budget=shrinker.budget,
         files=files,

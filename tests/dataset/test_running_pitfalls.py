@@ -14,7 +14,7 @@ from tashif.cli.main import main
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import EngineError
 from tashif.ocr.engines import EngineSpec, open_engine
-from tashif.search.targets import edits_anywhere
+from tashif.scoring.page_reading import page_error, read_page, text_lines
 from tashif.validate.parser import parse
 from tashif.workers import WorkerSettings, open_workers
 from tashif.workers.system import ONE_THREAD
@@ -76,6 +76,6 @@ def test_reversed_digits_are_wrong_to_the_score_the_search_and_the_parser(blank_
     (tmp_path / "read/page.txt").write_text("٦٩٩١", "utf-8")
     _, sample = evaluated(blank_set, "--predictions", tmp_path / "read", "--normalize", "lenient")
     assert (sample["cer"], sample["number_accuracy"]) == (0.5, 0)
-    assert edits_anywhere(["١٩٩٦"], "٦٩٩١").edits > 0
+    assert page_error(read_page(text_lines("١٩٩٦"), "٦٩٩١")) > 0
     (item,) = parse("basmati rice ٦٩٩١ bag 4.50", builtin_catalogue()).items
     assert item.quantity == 6991

@@ -67,7 +67,7 @@ def test_an_imported_set_is_scored_on_its_own_keys(scored):
     extracted = scored(
         ["x"], ['{"Total": 9, "company": "ABD"}'], annotations=labels, task="extract"
     )
-    assert tallies(read) + tallies(extracted) == [(1, 0, 1, 0), (1, 1, 0, 0)]
+    assert tallies(read) + tallies(extracted) == [(1, 1, 0, 0), (1, 1, 0, 0)]
 
 
 def test_a_built_set_scores_perfectly_against_its_own_truth(small_ladder):

@@ -16,7 +16,6 @@ from tashif.evaluate.preprocess import preprocess
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.render.draw import render
 from tashif.render.look import DEFAULT_LOOK
-from tashif.search.field_readings import field_readings
 from tashif.search.recipe import Recipe
 from tashif.search.shrink import NothingToShrinkError, Shrinker
 from tashif.search.sources import DrawnSource, ScanSource
@@ -110,7 +109,7 @@ def test_a_step_that_was_needed_only_beside_another_goes_too(shrunk):
 def test_a_writing_edit_can_be_the_whole_cause_and_the_truth_follows_it(shrunk):
     best = shrunk(lambda recipe: TEXT, recipe_of(STEPS, (INDIC,))).best
     assert best.recipe == Recipe((INDIC,))
-    assert best.fields["price"].printed in best.truth
+    assert best.fields["price"].field.text in best.truth
     assert "46" not in best.truth
 
 
@@ -168,30 +167,6 @@ def test_a_scan_is_shrunk_line_by_line(shrunk, scan, truth):
         weak_to(jpeg=0.1), recipe_of({"skew": 0.1, "jpeg": 0.2}), replace(scan, truth=truth)
     )
     assert (shrinker.field, severities(shrinker.best.recipe)) == ("line2", {"jpeg": 0.1})
-
-
-@pytest.mark.parametrize(
-    ("field", "truth", "reply", "right"),
-    [
-        ("5", "rice 5 15.50", "15.50 | 5 | rice", True),
-        ("5", "rice 5 15.50", "rice 6 15.50", False),
-        ("46.50", "46.50", "146.50", False),
-        ("12", "x12kg", "**x12kg**", True),
-        ("bag", "bag bag", "bag bog", False),
-        ("發票", "統一發票號碼", "統 一 發 票 號", True),
-        ("١٩٩٦", "١٩٩٦", "٦٩٩١", False),
-    ],
-)
-def test_a_field_is_found_only_as_itself(field, truth, reply, right):
-    assert (field_readings({"f": field}, truth, reply)["f"].edits == 0) == right
-
-
-@pytest.mark.parametrize(
-    ("reply", "read"),
-    [("FD-1265", None), ("FD-1265 ED-1043", "ED-1043"), ("FD-1265 " * 2, "FD-1265")],
-)
-def test_another_field_is_not_taken_for_a_misreading(reply, read):
-    assert field_readings({"f": "FD-1043"}, "FD-1265 FD-1043", reply)["f"].read == read
 
 
 def test_tesseract_is_broken_by_arabic_digits_and_not_by_mild_damage(source):

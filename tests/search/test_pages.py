@@ -21,7 +21,7 @@ from tashif.search.replay import recheck, replay
 from tashif.search.rungs import rung_of
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
-from tashif.search.targets import EngineTarget, Misreading, edits_anywhere
+from tashif.search.targets import EngineTarget, Misreading
 from tashif.search.trials import Trials
 from tashif.search.workbench import Workbench
 
@@ -121,10 +121,3 @@ def test_recipes_stay_within_their_scene_however_they_are_bred(name, mate_name, 
         assert len(set(effects)) == len(effects) <= mutation.MOST_STEPS
         assert sum(EFFECTS[e].wears == "figures" for e in effects) <= mutation.MOST_ON_FIGURES
         assert all(0 < step.severity <= 1 for step in recipe.pixels)
-
-
-@pytest.mark.parametrize(
-    ("reply", "edits"), [("46.50 | rice 4", 0), ("rice 46,50 4", 1), ("rice 46.50", 1), ("", 10)]
-)
-def test_an_engine_is_charged_for_each_word_wherever_it_stands(reply, edits):
-    assert edits_anywhere(["rice 4", "46.50"], reply).edits == edits

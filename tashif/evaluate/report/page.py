@@ -104,10 +104,7 @@ def _example(sample: SampleResult, case: Case, loaded: LoadedSet, scorer: Scorer
 
 
 def _answer_text(expected: Expected) -> str:
-    if expected.answer is None:
-        return "\n".join(f"{key}: {value}" for key, value in (expected.key_values or {}).items())
-    lines = (f"{i.item}: {i.quantity} {i.unit} at {i.price}" for i in expected.answer.items)
-    return "\n".join([f"date: {expected.answer.date}", *lines])
+    return json.dumps(expected.labels and expected.labels.answer, ensure_ascii=False, indent=1)
 
 
 def _image_url(loaded: LoadedSet, sample: Sample) -> str | None:

@@ -1,0 +1,86 @@
+"""What a reply read in the place of each printed field. The reply says nothing about fields."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from tashif.scoring.placing import Placing, PrintedField, PrintedLine
+from tashif.textops.distance import EditCount, grapheme_edits
+from tashif.textops.normal_forms import fold_case
+
+__all__ = ["FieldReading", "Located", "PrintedField", "PrintedLine", "lines_of", "locate"]
+
+# Past so many times the page's length, and this many characters, a reply is a loop: all stray.
+_MOST_TIMES, _LEAST_SEARCHED = 3, 2000
+_MOST_SEARCHED = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class FieldReading:
+    field: PrintedField
+    read: str | None  # None when nothing stands in its place
+    edits: int  # spaces aside
+    length: int
+    span: tuple[int, int] | None = None  # of `read` in the reply, if it is in one piece there
+
+    @property
+    def error(self) -> float:
+        return self.edits / self.length
+
+    def is_worse_than(self, other: "FieldReading") -> bool:
+        """Both must rise, since a writing edit can change the field's length."""
+        return self.edits > other.edits and self.error > other.error
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    readings: tuple[FieldReading, ...]  # of every field that has text, in the page's order
+    strays: tuple[str, ...]  # the stretches of the reply that stand for no field
+
+    @property
+    def edits(self) -> EditCount:
+        """Over the whole page, strays included. An optional field costs nothing."""
+        counted = [reading for reading in self.readings if not reading.field.optional]
+        inserted = sum(len(_squeezed(stray)) for stray in self.strays)
+        return EditCount(inserted + sum(r.edits for r in counted), sum(r.length for r in counted))
+
+
+def lines_of(numbered: Iterable[tuple[int | None, PrintedField]]) -> list[PrintedLine]:
+    """Fields gathered by the number of their line. One without a number stands alone."""
+    lines: dict[object, list[PrintedField]] = {}
+    for line, field in numbered:
+        lines.setdefault(object() if line is None else line, []).append(field)
+    return list(lines.values())
+
+
+def locate(
+    lines: Sequence[PrintedLine], reply: str, *, case_blind: bool = False, whole_page: bool = True
+) -> Located:
+    """Each line is paired with its stretch of `reply`, which is plain text, and aligned in it.
+
+    The reply may break a line, join lines, give cells from right to left, and order blocks as it
+    likes. Without `whole_page`, `lines` hold only some of what is printed, in no known order.
+    """
+    length = sum(len(field.text) + 1 for line in lines for field in line)
+    most = _MOST_TIMES * length + _LEAST_SEARCHED if whole_page else _MOST_SEARCHED
+    placing = Placing(lines, reply[:most], whole_page)
+    tokens = placing.reply
+    pieces: dict[int | None, list[tuple[int, int]]] = {}
+    for owner, places in groupby(range(len(tokens)), placing.owners.get):
+        run = list(places)
+        pieces.setdefault(owner, []).append((tokens[run[0]].start, tokens[run[-1]].end))
+
+    readings = []
+    for number, field in enumerate(placing.fields):
+        spans = pieces.get(number, [])
+        read = " ".join(" ".join(reply[start:end] for start, end in spans).split())
+        printed, given = (_squeezed(text, case_blind) for text in (field.text, read))
+        count = grapheme_edits(printed, given)
+        span = spans[0] if len(spans) == 1 else None
+        readings.append(FieldReading(field, read or None, count.edits, count.length, span))
+    strays = [reply[start:end] for start, end in pieces.get(None, ())]
+    return Located(tuple(readings), tuple(filter(str.strip, [*strays, reply[most:]])))
+
+
+def _squeezed(text: str, case_blind: bool = False) -> str:
+    return "".join((fold_case(text) if case_blind else text).split())

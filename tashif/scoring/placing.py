@@ -1,0 +1,351 @@
+"""Giving each token of a reply to the printed field that it stands for.
+
+Surer evidence is used first: whole lines, then each line's best chain, then text that stands
+away from its line, and last whatever fills the gaps that are left.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from heapq import heapify, heappop, heappush
+from itertools import count, groupby, takewhile
+
+from rapidfuzz.distance import LCSseq, Levenshtein
+
+from tashif.documents.schema import FIGURES, Kind, pattern_of
+from tashif.scoring.chains import Chain, Chainer, Token, tokens_of
+
+# What a token gains in a chain. A label says more about where a line stands than its value does,
+# so that two values that changed places are wrong, and not their labels.
+_MOST_FOR_WORD, _MOST_FOR_FIGURE, _FOR_SIGN, _FOR_LABELLED_VALUE = 12, 4, 0.4, 1.9
+_FOR_OPTIONAL = 1.0
+_LEAST_GAIN = 0.9
+_SURE_SHARE = 0.3  # of a line's whole gain
+_SHORTEST_WORD = 3  # fewer letters beside a name are a speck
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedField:
+    id: str
+    text: str
+    kind: Kind = "text"
+    path: str = ""  # of its value in the answer
+    optional: bool = False  # a reply may give it or leave it out, as with a struck value
+
+
+PrintedLine = Sequence[PrintedField]
+
+
+@dataclass(slots=True)
+class _Unit:
+    """A printed token."""
+
+    token: Token
+    field: int
+    gain: float
+    place: int | None = None  # in the reply
+
+
+@dataclass(slots=True, eq=False)
+class _Line:
+    units: list[_Unit]  # in the order in which the reply gives them, once that is known
+    is_row: bool
+
+    def orders(self) -> list[list[_Unit]]:
+        cells = [list(units) for _, units in groupby(self.units, lambda unit: unit.field)]
+        return [self.units, [unit for cell in cells[::-1] for unit in cell]][: len(cells)]
+
+    def places(self) -> list[int]:
+        return [unit.place for unit in self.units if unit.place is not None]
+
+    def gaps(self) -> list[tuple[int, int]]:
+        """The runs of units that have no place."""
+        runs = groupby(range(len(self.units)), lambda at: self.units[at].place is None)
+        return [(run[0], run[-1] + 1) for unread, ats in runs if unread and (run := list(ats))]
+
+
+class Placing:
+    """`owners` gives, for a place among the `reply`'s tokens, a place among the `fields`."""
+
+    def __init__(self, lines: Sequence[PrintedLine], reply: str, whole_page: bool) -> None:
+        self.reply = tokens_of(reply)
+        self.fields: list[PrintedField] = []
+        self.owners: dict[int, int] = {}
+        self._whole_page = whole_page
+        self._free = set(range(len(self.reply)))
+        self._row_lines: set[int] = set()  # the lines of the reply in which some row was found
+        self._far: dict[str, list[list[_Unit]]] = {}  # by column: figures found outside their rows
+        self._lines = [line for line in map(self._line, lines) if line.units]
+
+        if whole_page:
+            self._place_whole_lines()
+        if left := [line for line in self._lines if line.gaps()]:
+            printed = (unit.token for line in left for unit in line.units)
+            self._chainer = Chainer(self.reply, self._free, printed)
+            for least_share in (_SURE_SHARE, 0.0):
+                self._place_chains([line for line in left if not line.places()], least_share)
+                while sum(self._place_displaced(line) for line in left if line.places()):
+                    pass
+            for line in left:
+                self._place_displaced(line)
+            self._drop_figures_out_of_order()
+            for across_lines in (False, True):
+                for before, line in zip([None, *self._lines], self._lines, strict=False):
+                    self._fill_gaps(line, before, across_lines)
+        self._join_strays()
+
+    def _line(self, fields: PrintedLine) -> _Line:
+        is_row = any(pattern_of(field.path) != field.path for field in fields)
+        has_label = any(field.text and not field.path and not field.optional for field in fields)
+        units = []
+        for field in fields:
+            tokens = tokens_of(field.text)
+            gains = [_gain(token.folded) for token in tokens]
+            most = whole = sum(gains)
+            if field.optional:
+                most = min(whole, _FOR_OPTIONAL)
+            elif field.path and has_label and not is_row:
+                most = min(whole, _FOR_LABELLED_VALUE)
+            for token, gain in zip(tokens, gains, strict=True):
+                units.append(_Unit(token, len(self.fields), gain * most / whole))
+            self.fields += [field] if tokens else []
+        return _Line(units, is_row)
+
+    def _give(self, place: int, field: int) -> None:
+        self.owners[place] = field
+        self._free.remove(place)
+
+    def _settle(self, line: _Line, order: list[_Unit], links: Sequence[tuple[int, int]]) -> None:
+        line.units = order
+        for at, place in links:
+            order[at].place = place
+            self._give(place, order[at].field)
+            if line.is_row:
+                self._row_lines.add(self.reply[place].line)
+
+    def _place_whole_lines(self) -> None:
+        starts: dict[tuple[str, ...], list[int]] = {}
+        for _, places in groupby(range(len(self.reply)), lambda place: self.reply[place].line):
+            run = list(places)
+            starts.setdefault(tuple(self.reply[place].key for place in run), []).append(run[0])
+        for line in self._lines:
+            for order in line.orders():
+                if found := starts.get(tuple(unit.token.key for unit in order)):
+                    self._settle(line, order, list(zip(range(len(order)), count(found.pop(0)))))
+                    break
+
+    def _place_chains(self, lines: Sequence[_Line], least_share: float) -> None:
+        """The best chain of all goes first. One that has lost a token meanwhile is sought anew."""
+
+        def entry(number: int) -> tuple[float, int, Chain, list[_Unit]]:
+            chains = [
+                (self._chainer.best([u.token for u in order], [u.gain for u in order]), order)
+                for order in lines[number].orders()
+            ]
+            chain, order = max(chains, key=lambda pair: pair[0].gain)
+            return -round(chain.gain, 6), number, chain, order
+
+        waiting = list(map(entry, range(len(lines))))
+        heapify(waiting)
+        while waiting:
+            _, number, chain, order = heappop(waiting)
+            if chain.gain < max(_LEAST_GAIN, least_share * sum(unit.gain for unit in order)):
+                continue
+            if all(place in self._free for _, place in chain.links):
+                self._settle(lines[number], order, chain.links)
+            else:
+                heappush(waiting, entry(number))
+
+    def _place_displaced(self, line: _Line) -> int:
+        """Places what stands exactly, but away from its line: a wrapped name, a moved cell."""
+        placed = 0
+        for start, end in line.gaps():
+            for number, members in groupby(line.units[start:end], lambda unit: unit.field):
+                units, field = list(members), self.fields[number]
+                may_part = self._whole_page and field.kind not in FIGURES
+                while units and (self._whole_page or not field.optional):
+                    runs = [
+                        run for run in self._runs(units, may_part) if self._may(line, units, run)
+                    ]
+                    near = (line.places() or [0])[0]
+                    run = min(runs, key=lambda r: (-len(r), abs(r[0] - near)), default=range(0))
+                    for place in run:
+                        self._give(place, number)
+                    taken = max(1, len(run)) if may_part else len(units)
+                    if run and line.is_row and field.kind in FIGURES and self._is_far(line, run):
+                        self._far.setdefault(pattern_of(field.path), []).append(units)
+                    for at, unit in enumerate(units[:taken] if run else ()):
+                        unit.place = run[min(at, len(run) - 1)]
+                    placed, units = placed + len(run), units[taken:]
+        return placed
+
+    def _runs(self, units: Sequence[_Unit], may_part: bool) -> Iterator[range]:
+        """Free stretches that spell the units, or with `may_part` the first of them."""
+        if self.fields[units[0].field].kind == "code":  # whose spacing is free
+            code = "".join(unit.token.folded for unit in units)
+            for start in sorted(p for p in self._free if code.startswith(self.reply[p].folded)):
+                rest, end = code, start
+                while end in self._free and rest.startswith(self.reply[end].folded):
+                    rest, end = rest[len(self.reply[end].folded) :], end + 1
+                if not rest:
+                    yield range(start, end)
+            return
+        for start in self._chainer.places.get(units[0].token.key, ()):
+            end = start
+            for unit in units:
+                if end not in self._free or self.reply[end].key != unit.token.key:
+                    break
+                end += 1
+            if end - start == len(units) or (may_part and end > start):
+                yield range(start, end)
+
+    def _is_far(self, line: _Line, run: range) -> bool:
+        return all(self.reply[place].line != self.reply[run[0]].line for place in line.places())
+
+    def _may(self, line: _Line, units: Sequence[_Unit], run: range) -> bool:
+        """Whether a value may be taken from `run`, which is not where its line's chain put it."""
+        number = units[0].field
+        field, is_far = self.fields[number], self._is_far(line, run)
+        if not field.path:
+            return True
+        if not self._whole_page:
+            return not (is_far and line.places())
+        if line.is_row and is_far and field.kind in FIGURES:
+            if self.reply[run[0]].line in self._row_lines:
+                return False
+        elif not is_far and not self._keeps_order(line, number, run[0]):
+            return False
+        at = next(at for at, unit in enumerate(line.units) if unit is units[0])
+        gap = next(gap for gap in line.gaps() if gap[0] <= at < gap[1])
+        beside = self._slot(line, *gap, across_lines=False)
+        slot = beside or self._slot(line, *gap, across_lines=True)
+        if run[0] in slot:
+            return True
+        if beside:  # something else was read in its place
+            is_alike = str.isdecimal if field.kind in FIGURES else str.isalnum
+            return not any(is_alike(self.reply[place].folded[0]) for place in beside)
+        unread = (u for other in self._lines for u in other.units if u.place is None)
+        return not slot or not any(
+            u.token.key == self.reply[slot[0]].key and self.fields[u.field].path for u in unread
+        )
+
+    def _keeps_order(self, line: _Line, number: int, place: int) -> bool:
+        """On one line of the reply, a row's amounts, and a value's parts, run one way."""
+        amounts = ("number", "money")
+        order = [
+            place if unit.place is None else unit.place
+            for unit in line.units
+            if (unit.field == number and unit.place is None)
+            or (
+                unit.place is not None
+                and self.reply[unit.place].line == self.reply[place].line
+                and (
+                    unit.field == number
+                    or all(self.fields[n].kind in amounts for n in (number, unit.field))
+                )
+            )
+        ]
+        is_part = any(unit.field == number and unit.place is not None for unit in line.units)
+        return order == sorted(order) or (not is_part and order == sorted(order, reverse=True))
+
+    def _drop_figures_out_of_order(self) -> None:
+        """In a table that was read column by column, only order ties a figure to its row."""
+        for column in self._far.values():
+            column.sort(key=lambda units: units[0].field)
+            places = [units[0].place or 0 for units in column]
+            for step in LCSseq.editops(places, sorted(places)):
+                if step.tag == "delete":
+                    for unit in column[step.src_pos]:
+                        if unit.place in self.owners:
+                            self._free.add(unit.place)
+                            del self.owners[unit.place]
+                        unit.place = None
+
+    def _slot(self, line: _Line, start: int, end: int, across_lines: bool) -> list[int]:
+        """The free tokens that stand where the units of a gap should."""
+        last = line.units[start - 1].place if start else None
+        following = line.units[end].place if end < len(line.units) else None
+        room = sum(len(unit.token.folded) for unit in line.units[start:end])
+        after = self._beside(last, 1, room, across_lines)
+        return sorted({*after, *self._beside(following, -1, room, across_lines)})
+
+    def _beside(self, place: int | None, step: int, room: int, across_lines: bool) -> list[int]:
+        if place is None:
+            return []
+        line, found = self.reply[place].line, []
+        for other in takewhile(self._free.__contains__, count(place + step, step)):
+            token = self.reply[other]
+            if room <= 0 or not (across_lines or token.line == line):
+                break
+            found.append(other)
+            room -= len(token.folded) if token.folded[0].isalnum() else 0
+        return found
+
+    def _fill_gaps(self, line: _Line, before: _Line | None, across_lines: bool) -> None:
+        """Each token of a slot goes to the field with which most of its characters align."""
+        for start, end in line.gaps():
+            slot = self._slot(line, start, end, across_lines)
+            units = line.units[start:end]
+            if not self._whole_page:
+                units = [unit for unit in units if not self.fields[unit.field].optional]
+            elif across_lines and before and not line.places():  # found only by what precedes it
+                room = sum(len(unit.token.folded) for unit in units)
+                slot = self._beside(max(before.places(), default=None), 1, room, True)
+            if not slot or not units:
+                continue
+            printed = [unit for unit in units for _ in f"{unit.token.folded} "]
+            given = [place for place in slot for _ in f"{self.reply[place].folded} "]
+            votes: dict[int, Counter[int]] = {place: Counter() for place in slot}
+            texts = [unit.token for unit in units], [self.reply[place] for place in slot]
+            for step in Levenshtein.opcodes(*map(_shape, texts)):
+                if step.tag in ("equal", "replace"):
+                    pairs = zip(range(step.src_start, step.src_end), count(step.dest_start))
+                    for at, other in pairs:
+                        votes[given[other]][printed[at].field] += 1 + (step.tag == "equal")
+                        printed[at].place = given[other]
+            for place in filter(votes.get, slot):
+                self._give(place, votes[place].most_common(1)[0][0])
+
+    def _join_strays(self) -> None:
+        """What was put inside a field, or stuck to a value, is part of its reading."""
+        runs = [list(run) for _, run in groupby(range(len(self.reply)), self._stray_line)]
+        for run in (run for run in runs if run[0] in self._free):
+            line = self.reply[run[0]].line
+            left, right = (
+                self.owners[p] if p in self.owners and self.reply[p].line == line else None
+                for p in (run[0] - 1, run[-1] + 1)
+            )
+            for owner, places, step in ((right, run[::-1], 1), (left, run, -1)):
+                for place in places if owner is not None else ():
+                    if owner is None or place not in self._free:
+                        break
+                    if left != right and not self._belongs(place, step, self.fields[owner]):
+                        break
+                    self._give(place, owner)
+
+    def _stray_line(self, place: int) -> int | None:
+        return self.reply[place].line if place in self._free else None
+
+    def _belongs(self, place: int, step: int, field: PrintedField) -> bool:
+        """Whether a stray changes the value that stands one `step` from it."""
+        token, neighbour = self.reply[place], self.reply[place + step]
+        touches = token.end == neighbour.start or token.start == neighbour.end
+        is_sign = token.folded == "-" and step == 1 and field.kind in ("number", "money")
+        if touches and (token.folded[0].isalnum() or is_sign):
+            return bool(field.path) or self._whole_page
+        is_word = token.folded.isalpha() and len(token.folded) >= _SHORTEST_WORD
+        return self._whole_page and field.kind == "name" and is_word
+
+
+def _gain(text: str) -> float:
+    if not text[0].isalnum():
+        return _FOR_SIGN
+    return min(len(text) + 1, _MOST_FOR_FIGURE if text[0].isdecimal() else _MOST_FOR_WORD)
+
+
+def _shape(tokens: Sequence[Token]) -> str:
+    """Their text with every digit alike, so that a wrong figure aligns with a figure."""
+    return "".join(f"{token.folded} " for token in tokens).translate(_ANY_DIGIT)
+
+
+_ANY_DIGIT = str.maketrans("123456789", "0" * 9)
