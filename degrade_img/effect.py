@@ -7,13 +7,18 @@ from typing import Literal
 
 from numpy.random import Generator
 
-from tashif.degrade_img.geometry import Pose
+from tashif.degrade_img.geometry import Geometry, Pose
 from tashif.degrade_img.sheet import Sheet
-from tashif.render.page import Page
+from tashif.render.page import Medium, Page
 
 # What an effect uses up, so that a search knows which to ease when a page is refused. Clarity is
 # contrast and freedom from noise. The surface (light, dirt, pose) costs the words little.
+# The judge reports the figures' load apart; only retired effects wear them alone.
 Wear = Literal["sharpness", "clarity", "figures", "surface"]
+
+CUT_SHEETS: tuple[Medium, ...] = ("paper", "form")
+PAPERS: tuple[Medium, ...] = (*CUT_SHEETS, "thermal")
+ALL_MEDIA: tuple[Medium, ...] = (*PAPERS, "screen")
 
 
 class Stage(IntEnum):
@@ -42,4 +47,6 @@ class Effect:
     scale: Callable[[float], float] | None = None  # of the final image
     write: Callable[[Page, float, Generator], Page] | None = None  # adds text, and its truth
     wears: Wear = "clarity"
-    applies: Callable[[Sheet], bool] | None = None  # whether it finds anything to work on
+    # A `paint` for the posed sheet, which also needs to know its shape and its place in the frame.
+    expose: Callable[[Sheet, Geometry, float, Generator], Sheet] | None = None
+    media: tuple[Medium, ...] = ALL_MEDIA  # on which its cause could act

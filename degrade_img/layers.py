@@ -1,15 +1,13 @@
 """Noise and smooth layers, and the ways that effects lay them over a sheet."""
 
 import functools
-import math
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from tashif.degrade_img.geometry import Size
-from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, resized
+from tashif.degrade_img.sheet import NEUTRAL, Sheet, Size, as_pixels, resized
 from tashif.render.page import Pixels
 
 Layer = NDArray[np.floating]
@@ -94,13 +92,45 @@ def tinted(sheet: Sheet, cb: float, cr: float, where: Pixels | None = None) -> S
     return sheet.recoloured(shift)
 
 
-def slip(sheet: Sheet, rng: Generator) -> tuple[int, int]:
-    """How far right and down a second image lies: a quarter to half of a letter."""
-    bearing, length = rng.uniform((0, 7), (1.3, 13)).tolist()
-    right, down = (length * sheet.zoom * part(bearing) for part in (math.cos, math.sin))
-    return round(right * rng.choice((-1, 1))), round(down)
-
-
 def blurred(luma: Pixels, sigma: float) -> Pixels:
     reach = 2 * int(sigma * 2.5 + 1) + 1
     return as_pixels(cv2.GaussianBlur(luma, (reach, reach), sigma)) if sigma > 0.2 else luma
+
+
+def mixed(under: Pixels, over: Pixels, share: Pixels) -> Pixels:
+    """`over` where the share, a layer of any size, is 255, and `under` where it is 0."""
+    share = resized(share, (under.shape[1], under.shape[0]))
+    if under.ndim == 3:
+        share = as_pixels(cv2.merge([share] * under.shape[2]))
+    shown = cv2.multiply(over, share, scale=1 / 255)
+    return as_pixels(cv2.add(shown, cv2.multiply(under, cv2.bitwise_not(share), scale=1 / 255)))
+
+
+def dulled(sheet: Sheet, kept: Pixels) -> Sheet:
+    """Weakens the colours, as shade or fading does, where 255 leaves them as they are."""
+    if not sheet.colour:
+        return sheet
+    return sheet.recoloured(lambda chroma: mixed(np.full_like(chroma, NEUTRAL), chroma, kept))
+
+
+def lit(sheet: Sheet, light: Pixels) -> Sheet:
+    """`shaded`, with the colours dimmed alike."""
+    return dulled(shaded(sheet, light), light)
+
+
+def paled(sheet: Sheet, kept: Pixels) -> Sheet:
+    """`bleached`, with the colours weakened alike."""
+    return dulled(bleached(sheet, kept), kept)
+
+
+def coloured_ink(sheet: Sheet) -> Pixels:
+    """At half size, 255 around ink of a strong colour, such as a pen's or a stamp's."""
+    chroma = sheet.chroma()
+    cb, cr = (
+        cv2.absdiff(plane, np.full_like(plane, np.median(plane[::16, ::16])))
+        for plane in cv2.split(chroma)
+    )
+    strong = cv2.convertScaleAbs(
+        cv2.threshold(cv2.max(cb, cr), 12, 0, cv2.THRESH_TOZERO)[1], alpha=12
+    )
+    return as_pixels(cv2.dilate(strong, np.ones((3, 3), np.uint8)))

@@ -8,29 +8,30 @@ import cv2
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from tashif.degrade_img import layers
+from tashif.degrade_img import layers, retired
 from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.effects import EFFECTS
-from tashif.degrade_img.geometry import Geometry, Pose, Size
-from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, half_size, resized
+from tashif.degrade_img.effects import BUILT_IN, EFFECTS
+from tashif.degrade_img.geometry import Geometry, Pose
+from tashif.degrade_img.photo.picture import photographed, pressed
+from tashif.degrade_img.sheet import NEUTRAL, Sheet, Size, as_pixels, half_size, resized
 from tashif.degrade_img.step import Damage
 from tashif.errors import InputError
 from tashif.render.page import Page, Pixels
 
-CACHED_PIXELS = 50_000_000
+CACHED_PIXELS = 100_000_000  # some 25 stages of an A4 page at 200 dpi
 SCANNER_LID = 246
-# Brightness, Cb and Cr: two woods, grey laminate, a dark mat.
-DESKS = ((104, 104, 152), (150, 106, 146), (132, 130, 127), (58, 132, 125))
 
 
 def effect_of(step: Damage) -> Effect:
-    if step.effect not in EFFECTS:
+    effect = EFFECTS.get(step.effect) or retired.EFFECTS.get(step.effect)
+    if effect is None:
         raise InputError(f"There is no effect {step.effect!r}. Use one of: {', '.join(EFFECTS)}.")
-    return EFFECTS[step.effect]
+    return effect
 
 
 def in_physical_order(steps: Iterable[Damage]) -> tuple[Damage, ...]:
-    names = list(EFFECTS)
+    # Registered effects, which only EFFECTS holds, come last in their stage.
+    names = [effect.name for effect in (*retired.EARLY, *BUILT_IN, *retired.LATE)] + list(EFFECTS)
     return tuple(sorted(steps, key=lambda step: (effect_of(step).stage, names.index(step.effect))))
 
 
@@ -74,30 +75,37 @@ class Pipeline:
                 sheet = _posed(sheet, geometry, default_rng([*seeds[:1], 1]))
             elif paint := effect_of(step).paint:
                 sheet = paint(sheet, step.severity, default_rng(step.seed))
+            elif expose := effect_of(step).expose:
+                sheet = expose(sheet, geometry, step.severity, default_rng(step.seed))
             elif effect_of(step).scale:
                 sheet = _resampled(sheet, geometry.size)
             self._stages[clean, chain[: index + 1]] = sheet
-        while len(self._stages) * clean.luma.size > CACHED_PIXELS:
+        while self._pixels_held() > CACHED_PIXELS:
             self._stages.popitem(last=False)
         return sheet
 
+    def _pixels_held(self) -> int:
+        """Steps that only pose or recolour a sheet share its pixels with the stage before."""
+        return sum({id(sheet.luma): sheet.luma.size for sheet in self._stages.values()}.values())
+
 
 def _posed(sheet: Sheet, geometry: Geometry, rng: Generator) -> Sheet:
-    if geometry.pose == Pose():
+    pose = geometry.pose
+    if geometry.camera:
+        return photographed(sheet, geometry, geometry.camera)
+    if pose.shape:
+        sheet = pressed(sheet, pose.shape)
+    if not pose.moves_ink:
         return sheet
-    if geometry.pose.photographed:
-        level, *colour = DESKS[rng.integers(len(DESKS))]
-        wood = layers.clouds((240, 6), rng, 40, 2)
-        behind = resized(as_pixels(level * (0.85 + 0.3 * wood)), geometry.frame)
-    else:
-        behind, colour = layers.blank(geometry.frame, SCANNER_LID), [NEUTRAL, NEUTRAL]
+    desk = pose.warp.desk(geometry.frame, rng) if pose.warp else None
+    behind, colour = desk or (layers.blank(geometry.frame, SCANNER_LID), [NEUTRAL, NEUTRAL])
 
     def warp_colours(chroma: Pixels) -> Pixels:
         width, height = half_size(*geometry.frame)
         return geometry.warp(chroma, np.full((height, width, 2), colour, np.uint8))
 
     posed = sheet.with_luma(geometry.warp(sheet.luma, behind))
-    return posed.recoloured(warp_colours) if sheet.colour or geometry.pose.photographed else posed
+    return posed.recoloured(warp_colours) if sheet.colour or desk else posed
 
 
 def _resampled(sheet: Sheet, size: Size) -> Sheet:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator, default_rng
 from numpy.typing import ArrayLike
 
+from tashif.degrade_img import retired
 from tashif.degrade_img.effect import Effect, Stage
 from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.scenes import SCENES
@@ -18,7 +19,7 @@ Paint = Callable[[Pixels, float, Generator], ArrayLike]
 
 # The first two see the flat sheet, the others the sheet as it lies before the glass or lens.
 _STAGES = {"print": Stage.INK, "paper": Stage.PAPER, "scan": Stage.LIGHT, "camera": Stage.LIGHT}
-_BUILT_IN = frozenset(EFFECTS)
+_BUILT_IN = frozenset(EFFECTS | retired.EFFECTS)
 _TRIAL_SHAPE = (900, 700)
 
 
@@ -43,7 +44,7 @@ def add_effect(name: str, family: str, paint: Paint) -> None:
 
     EFFECTS[name] = Effect(name, _STAGES[family], "A registered effect", on_sheet)
     for scene in list(SCENES.values()):
-        if scene.family == family and scene.medium == "paper":
+        if scene.family == family and "screen" not in scene.media:
             SCENES[scene.name] = replace(scene, sometimes=(*scene.sometimes, name))
 
 

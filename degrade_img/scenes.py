@@ -1,7 +1,9 @@
 """Believable chains of effects. A variant draws all its damage from one of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from tashif.degrade_img.effect import CUT_SHEETS, PAPERS
+from tashif.degrade_img.effects import EFFECTS
 from tashif.render.page import Medium
 
 FAMILIES = ("print", "paper", "scan", "camera")
@@ -11,7 +13,7 @@ FAMILIES = ("print", "paper", "scan", "camera")
 class Scene:
     name: str
     family: str
-    medium: Medium
+    media: tuple[Medium, ...]
     always: tuple[str, ...]
     sometimes: tuple[str, ...]
 
@@ -20,108 +22,117 @@ class Scene:
         return self.always + self.sometimes
 
 
-def _scene(name: str, family: str, medium: Medium, always: str, sometimes: str) -> Scene:
-    return Scene(name, family, medium, tuple(always.split()), tuple(sometimes.split()))
+def _scene(name: str, family: str, media: tuple[Medium, ...], always: str, sometimes: str) -> Scene:
+    return Scene(name, family, media, tuple(always.split()), tuple(sometimes.split()))
 
 
-# Whatever happened to a sheet, something then turned it into a file.
-_SCANNED = "skew vibration blur low_resolution sensor_noise jpeg"
-_HELD = "shadow glare blur shake vibration ghosting sensor_noise"
-_FILLED_IN = "dot_matrix worn_ribbon off_the_line double_strike"
-_COPIED = f"{_FILLED_IN} copied_highlight"
-# Over a line or faded tops, a marker would look like a crossing-out.
-_MARKED = "dot_matrix double_strike marker"
+# Whatever happened to a sheet, a scanner or a phone then turned it into a file.
+_SCANNED = "skew exposure blur low_resolution sensor_noise jpeg"
+_PHONE = "room_light focus_falloff phone_grain sharpen jpeg"
+_SNAPPED = "curled_sheet folded_sheet crumpled_sheet lamp_glare phone_shadow shake"
+# Each of these acts on one medium only.
+_PRINTED = "low_toner thermal_fade slipped_print pin_printer carbon_sheet"
 
+# Stored recipes find their family here by their scene's name: never remove or move one.
 SCENES: dict[str, Scene] = {
     scene.name: scene
     for scene in (
         _scene(
             "worn_photocopy",
             "print",
-            "paper",
+            CUT_SHEETS,
             "recopy toner_haze",
-            f"ink_bleed drum_streaks exposure ghosting feed_jitter stamp punch_holes "
-            f"{_COPIED} {_SCANNED}",
+            f"slipped_print drum_streaks feed_jitter punch_holes {_SCANNED}",
+        ),
+        _scene(
+            "tired_printer",
+            "print",
+            ("paper",),
+            "low_toner",
+            f"ink_mottling ink_dropout paper_texture bleed_through {_SCANNED}",
         ),
         _scene(
             "thermal_paper",
             "print",
-            "paper",
-            "fade head_streaks",
-            "ink_mottling ink_dropout yellowing paper_texture crumple worn_ribbon off_the_line "
-            f"{_SCANNED}",
+            ("thermal",),
+            "thermal_fade head_streaks",
+            f"folded_sheet crumpled_sheet grime {_SCANNED}",
         ),
         _scene(
             "carbon_copy",
             "print",
-            "paper",
-            "carbon",
-            f"ink_dropout fade paper_texture grime crumple signature {_FILLED_IN} {_SCANNED}",
+            ("form",),
+            "carbon_sheet",
+            f"slipped_print pin_printer paper_texture grime folded_sheet punch_holes {_SCANNED}",
         ),
         _scene(
             "handled_paper",
             "paper",
-            "paper",
-            "creases crumple",
-            f"wrinkles grime fade paper_texture stains stamp signature punch_holes "
-            f"{_MARKED} {_SCANNED}",
+            PAPERS,
+            "folded_sheet grime",
+            f"crumpled_sheet paper_texture stains punch_holes {_PRINTED} {_SCANNED}",
         ),
         _scene(
             "stored_paper",
             "paper",
-            "paper",
-            "yellowing damp paper_texture",
-            f"crumple stains bleed_through fade ink_bleed stamp punch_holes {_COPIED} {_SCANNED}",
+            PAPERS,
+            "yellowing",
+            "damp paper_texture folded_sheet stains bleed_through ink_bleed punch_holes "
+            f"{_PRINTED} {_SCANNED}",
         ),
         _scene(
             "office_scan",
             "scan",
-            "paper",
+            PAPERS,
             "skew sensor_noise jpeg",
-            "blur low_resolution exposure bleed_through ink_mottling scan_lines stamp signature "
-            f"punch_holes feed_jitter vibration {_COPIED}",
+            "blur low_resolution exposure bleed_through scan_lines punch_holes feed_jitter "
+            f"folded_sheet {_PRINTED}",
         ),
         _scene(
             "fax",
             "scan",
-            "paper",
+            CUT_SHEETS,
             "fax skew",
             # No ink_bleed: with it a fax clogs digits and dots further than the judge can tell.
-            "scan_lines feed_jitter sensor_noise blur stamp signature",
+            "scan_lines feed_jitter sensor_noise blur",
         ),
         _scene(
             "desk_photo",
             "camera",
-            "paper",
-            "perspective dim_light",
-            "curl creases crumple wrinkles stamp signature low_resolution sharpen jpeg "
-            f"{_MARKED} {_HELD}",
+            PAPERS,
+            f"desk_view {_PHONE}",
+            f"{_SNAPPED} {_PRINTED} stains low_resolution",
+        ),
+        _scene(
+            "hand_photo",
+            "camera",
+            PAPERS,
+            f"hand_view {_PHONE}",
+            f"{_SNAPPED} {_PRINTED} low_resolution",
         ),
         _scene(
             "forwarded_photo",
             "camera",
-            "paper",
-            "perspective dim_light low_resolution forwarded jpeg",
-            f"curl creases crumple stamp sharpen {_COPIED} {_HELD}",
+            PAPERS,
+            f"desk_view {_PHONE} low_resolution forwarded",
+            f"{_SNAPPED} {_PRINTED}",
         ),
-        _scene(
-            "screenshot",
-            "scan",
-            "screen",
-            "low_resolution jpeg",
-            "forwarded blur exposure sharpen marker",
-        ),
+        _scene("screenshot", "scan", ("screen",), "low_resolution jpeg", "forwarded"),
         _scene(
             "screen_photo",
             "camera",
-            "screen",
-            "perspective pixel_grid",
-            "moire ghosting exposure dim_light glare blur shake vibration "
-            "sensor_noise low_resolution forwarded jpeg marker",
+            ("screen",),
+            f"screen_view screen_moire {_PHONE}",
+            "lamp_glare shake low_resolution forwarded",
         ),
     )
 }
 
 
 def scenes_for(medium: Medium) -> list[Scene]:
-    return [scene for scene in SCENES.values() if scene.medium == medium]
+    """The scenes of a medium, each with only the effects whose cause could act on it."""
+    return [
+        replace(scene, sometimes=tuple(e for e in scene.sometimes if medium in EFFECTS[e].media))
+        for scene in SCENES.values()
+        if medium in scene.media
+    ]

@@ -1,35 +1,28 @@
 """A page on its way through the effects, and the files that it starts from and ends as."""
 
+import functools
 import io
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from statistics import median
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
-from tashif.render.page import Box, Page, Pixels, Word
+from tashif.render.page import Medium, Page, Pixels, PlacedField
 
 # Effects are tuned for text of this size, and scale with it.
 USUAL_EM = 28
 NEUTRAL = 128
-FIGURE_ROLES = ("quantity", "price", "date", "amount", "total")
+EMS_PER_INCH = 7.2  # where a page does not say, its text is taken to be of 10 points
+
+Points = NDArray[np.float64]  # ... x 2
+Size = tuple[int, int]
 
 # Takes and gives the Cb and Cr planes, at half the resolution.
 Recolour = Callable[[Pixels], Pixels]
-
-
-class Figure(NamedTuple):
-    box: Box
-    baseline: int
-    separators: tuple[Box, ...] = ()
-    is_western: bool = True
-
-    @classmethod
-    def of(cls, word: Word) -> "Figure":
-        separators = tuple(glyph.box for glyph in word.glyphs if not glyph.char.isdigit())
-        return cls(word.box, word.baseline, separators, word.text.isascii())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -45,30 +38,38 @@ class Sheet:
     colour: tuple[Recolour, ...] = ()
     quality: int = 92  # of the JPEG file
     bilevel: bool = False
-    figures: tuple[Figure, ...] = ()  # where the printed numbers stand, until the page is posed
+    ems_per_inch: float = EMS_PER_INCH
+    medium: Medium = "paper"
+    # These two lie where they did on the page, so they hold only until the sheet is posed.
+    preprinted: Pixels | None = None
+    fields: tuple[PlacedField, ...] = ()
 
     @classmethod
     def of(cls, image: Pixels, em: float = USUAL_EM) -> "Sheet":
         if image.ndim == 2:
             return cls(image, em / USUAL_EM)
 
-        def own_colours(_: Pixels) -> Pixels:
+        @functools.cache
+        def own_colours() -> Pixels:
             half = resized(image, half_size(image.shape[1], image.shape[0]))
             return as_pixels(cv2.cvtColor(half, cv2.COLOR_RGB2YCrCb)[:, :, [2, 1]])
 
-        return cls(grey(image), em / USUAL_EM, (own_colours,))
+        return cls(grey(image), em / USUAL_EM, (lambda _: own_colours(),))
 
     @classmethod
     def of_page(cls, page: Page) -> "Sheet":
-        numbers = [
-            (field.role, Figure.of(word))
-            for field in page.fields
-            for word in field.words
-            if field.status == "printed" and 2 * len(word.glyphs) > len(word.text)
-        ]
-        entries = [figure for role, figure in numbers if role in FIGURE_ROLES]
-        figures = entries or [figure for _, figure in numbers]
-        return replace(cls.of(page.image), figures=tuple(figures))
+        """A page that states no resolution is damaged as the first release damaged it."""
+        sizes = [word.face.size for field in page.fields for word in field.words]
+        em = median(sizes) if page.dpi and sizes else USUAL_EM
+        sheet = cls.of(page.image, em)
+        ems_per_inch = page.dpi / em if page.dpi else EMS_PER_INCH
+        return replace(
+            sheet,
+            ems_per_inch=ems_per_inch,
+            medium=page.medium,
+            preprinted=page.preprinted,
+            fields=page.fields,
+        )
 
     @property
     def size(self) -> tuple[int, int]:
@@ -77,6 +78,19 @@ class Sheet:
     @property
     def em(self) -> float:
         return self.zoom * USUAL_EM
+
+    @property
+    def millimetre(self) -> float:
+        """In pixels."""
+        return self.em * self.ems_per_inch / 25.4
+
+    def chroma(self) -> Pixels:
+        """The Cb and Cr planes after every colour step so far."""
+        width, height = half_size(*self.size)
+        chroma: Pixels = np.full((height, width, 2), NEUTRAL, np.uint8)
+        for step in self.colour:
+            chroma = step(chroma)
+        return chroma
 
     def with_luma(self, luma: cv2.typing.MatLike) -> "Sheet":
         return replace(self, luma=as_pixels(luma))
@@ -99,11 +113,7 @@ class Sheet:
             image.convert("1", dither=Image.Dither.NONE).save(file, "PNG", compress_level=3)
             return file.getvalue()
         if self.colour:
-            width, height = half_size(*self.size)
-            chroma: Pixels = np.full((height, width, 2), NEUTRAL, np.uint8)
-            for step in self.colour:
-                chroma = step(chroma)
-            planes = cv2.split(resized(chroma, self.size))
+            planes = cv2.split(resized(self.chroma(), self.size))
             image = Image.merge("YCbCr", [image, *map(Image.fromarray, planes)])
         image.save(file, "JPEG", quality=self.quality)
         return file.getvalue()

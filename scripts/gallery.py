@@ -208,7 +208,7 @@ class Gallery:
         return f"| `{name}` | {OPERATORS[name].family} | {transcript_example(name)} | {picture} |"
 
     def _effect(self, name: str) -> str:
-        media = {scene.medium for scene in SCENES.values() if name in scene.effects}
+        media = set(EFFECTS[name].media)
         medium: Medium = "screen" if media == {"screen"} else "paper"
         recipes = (Recipe(pixels=(Damage(name, severity, 1),)) for severity in SEVERITIES)
         cells, verdicts = zip(*(damaged(medium, recipe) for recipe in recipes), strict=True)
@@ -218,7 +218,13 @@ class Gallery:
     def _scene(self, scene: Scene) -> str:
         rng = Random(derive_seed(0, scene.name))
         recipes = (random_recipe(scene, strength, rng) for strength in STRENGTHS)
-        cells, verdicts = zip(*(damaged(scene.medium, recipe) for recipe in recipes), strict=True)
+        cells, verdicts = zip(
+            *(
+                damaged("screen" if "screen" in scene.media else "paper", recipe)
+                for recipe in recipes
+            ),
+            strict=True,
+        )
         always, sometimes = (
             ", ".join(f"`{name}`" for name in names) for names in (scene.always, scene.sometimes)
         )

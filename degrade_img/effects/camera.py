@@ -1,4 +1,4 @@
-"""Light, lens, sensor and file."""
+"""Lens, sensor and file."""
 
 import math
 from dataclasses import replace
@@ -8,54 +8,44 @@ import numpy as np
 from numpy.random import Generator
 
 from tashif.degrade_img import layers
-from tashif.degrade_img.augraphy_bridge import augment
 from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.sheet import Sheet, decode_luma
+from tashif.degrade_img.geometry import Geometry
+from tashif.degrade_img.sheet import Sheet, as_pixels, decode_luma, resized
+from tashif.render.page import Box, Pixels
+
+FOCUS_TILE = 256  # pixels
+DEPTH_OF_FIELD = 0.12  # as a share of the distance to the sheet
 
 
-def dim_light(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    size = layers.small_size(sheet, 16)
-    x, y = layers.coordinates(size)
-    across, down, warmth = rng.random(3).tolist()
-    distance = np.hypot(x - across, y - down * size[1] / size[0])
-    light = (0.93 - 0.36 * severity) * (1 - (0.1 + 0.25 * severity) * distance / distance.max())
-    cast = (warmth - 0.3) * (6 + 10 * severity)
-    return layers.tinted(layers.shaded(sheet, layers.to_pixels(light)), -cast, cast * 0.6)
+def focus_falloff(sheet: Sheet, geometry: Geometry, severity: float, rng: Generator) -> Sheet:
+    """Blur grows with each point's distance from the plane in focus."""
+    softest = (0.7 + 1.6 * severity) * sheet.zoom
+    if geometry.camera is None:
+        return sheet.with_luma(layers.blurred(sheet.luma, softest))
+    # Tile by tile: the blur of neighbours differs too little to show a seam.
+    tiles = math.ceil(sheet.size[0] / FOCUS_TILE), math.ceil(sheet.size[1] / FOCUS_TILE)
+    middles = (np.stack(np.meshgrid(*map(np.arange, tiles)), axis=-1) + 0.5) * FOCUS_TILE
+    away = np.abs(geometry.camera.depths(middles) - rng.uniform(0.96, 1.04)) / DEPTH_OF_FIELD
+    luma, reach = np.empty_like(sheet.luma), math.ceil(2.5 * softest) + 1
+    for (row, column), share in np.ndenumerate(0.65 + 0.35 * np.minimum(away, 1)):
+        corner = Box(0, 0, FOCUS_TILE, FOCUS_TILE).moved(column * FOCUS_TILE, row * FOCUS_TILE)
+        tile, around = corner.clipped(*sheet.size), corner.grown(reach, reach).clipped(*sheet.size)
+        soft = layers.blurred(sheet.luma[around.slices], float(share) * softest)
+        luma[tile.slices] = soft[tile.moved(-around.left, -around.top).slices]
+    return sheet.with_luma(luma)
 
 
-def shadow(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    opacity = 0.12 + 0.5 * severity
-    light = augment(
-        "ShadowCast",
-        layers.blank((124, 176)),
-        rng,
-        shadow_side=("left", "right", "top", "bottom")[rng.integers(4)],
-        shadow_vertices_range=(2, 5),
-        shadow_width_range=(0.5, 0.9),
-        shadow_height_range=(0.6, 0.95),
-        shadow_opacity_range=(opacity, opacity),
-        shadow_iterations_range=(1, 1),
-        shadow_blur_kernel_range=(5, 9),
-    )
-    return layers.shaded(sheet, layers.blurred(light, 1.0))
+def phone_grain(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    noise = layers.grain(sheet.size, rng, 0.8)
+    noisy = sheet.with_luma(layers.with_grain(sheet.luma, noise, 1 + 9 * severity**1.3))
+    cb, cr = (layers.grain(layers.small_size(sheet, 8), rng, 0.8) for _ in range(2))
+    weight = 0.012 + 0.045 * severity
 
+    def blotched(chroma: Pixels) -> Pixels:
+        blotches = resized(as_pixels(cv2.merge([cb, cr])), (chroma.shape[1], chroma.shape[0]))
+        return layers.with_grain(chroma, blotches, weight * layers.GRAIN_SPREAD)
 
-def glare(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    size = layers.small_size(sheet, 16)
-    x, y = layers.coordinates(size)
-    across, down, stretch = rng.uniform((0.15, 0.1, 0.6), (0.85, 0.7, 1.6)).tolist()
-    distance = np.hypot((x - across) * stretch, (y - down * size[1] / size[0]) / stretch)
-    spot = np.exp(-((distance / (0.15 + 0.25 * severity)) ** 2))
-    return layers.bleached(sheet, layers.to_pixels(1 - spot * (0.2 + 0.55 * severity)))
-
-
-def moire(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    size = layers.small_size(sheet, 2)
-    x, y = layers.coordinates(size)
-    slant, density, bow = rng.uniform((-0.5, 380, -90), (0.5, 700, 90)).tolist()
-    bands = np.cos((x + slant * y) * density + bow * (y - 0.7) ** 2 + bow * x * y)
-    banded = layers.shaded(sheet, layers.to_pixels(1 - (0.02 + 0.11 * severity) * (1 + bands)))
-    return layers.tinted(banded, 6, -3, layers.to_pixels(0.5 + bands / 2))
+    return noisy.recoloured(blotched)
 
 
 def blur(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -71,37 +61,6 @@ def shake(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     beside = np.abs(y * math.cos(bearing) - x * math.sin(bearing))
     trail = np.clip(length / 2 + 0.5 - along, 0, 1) * np.clip(1 - beside, 0, 1)
     return sheet.with_luma(cv2.filter2D(sheet.luma, -1, trail / trail.sum()))
-
-
-def ghosting(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    right, down = layers.slip(sheet, rng)
-    shift = np.array([[1, 0, right], [0, 1, down]], np.float32)
-    second = cv2.warpAffine(
-        sheet.luma, shift, sheet.size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE
-    )
-    share = 0.04 + 0.3 * severity
-    return sheet.with_luma(cv2.addWeighted(sheet.luma, 1 - share, second, share, 0))
-
-
-def vibration(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    """Scanners and phones take a page row by row, so a shaking one draws upright strokes wavy."""
-    period, phase = rng.uniform((11 * sheet.zoom, 0), (17 * sheet.zoom, 2 * math.pi)).tolist()
-    rows = np.arange(sheet.size[1], dtype=np.float32)[:, None]
-    sway = np.sin(2 * math.pi * rows / period + phase) * (0.25 + 1.05 * severity**0.6) * sheet.zoom
-    x = np.arange(sheet.size[0], dtype=np.float32) + sway
-    y = np.repeat(rows, sheet.size[0], axis=1)
-    return sheet.with_luma(
-        cv2.remap(sheet.luma, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    )
-
-
-def pixel_grid(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    pitch = float(rng.uniform(5, 8.5)) * sheet.zoom
-    columns, rows = (
-        np.cos(np.pi * np.arange(n, dtype=np.float32) / pitch) ** 2 for n in sheet.size
-    )
-    grid = np.outer(rows, columns)
-    return layers.shaded(sheet, layers.to_pixels(1 - (0.1 + 0.45 * severity) * grid))
 
 
 def sensor_noise(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -132,13 +91,13 @@ def _quality(severity: float) -> int:
 
 
 EFFECTS = (
-    Effect("dim_light", Stage.LIGHT, "One weak, tinted lamp", dim_light, wears="surface"),
-    Effect("shadow", Stage.LIGHT, "The shadow of a hand and phone", shadow, wears="surface"),
-    Effect("glare", Stage.LIGHT, "A patch washed out by reflection", glare),
-    Effect("moire", Stage.LIGHT, "Bands from photographing a screen", moire),
-    Effect("pixel_grid", Stage.LIGHT, "A screen's own pixels show", pixel_grid),
-    Effect("ghosting", Stage.LENS, "A faint second image, from glass or a jolt", ghosting),
-    Effect("vibration", Stage.LENS, "Wavy strokes from a shaking scanner or phone", vibration),
+    Effect(
+        "focus_falloff",
+        Stage.LENS,
+        "Only part of a tilted sheet is in focus",
+        expose=focus_falloff,
+        wears="sharpness",
+    ),
     Effect("blur", Stage.LENS, "Out of focus", blur, wears="sharpness"),
     Effect("shake", Stage.LENS, "The hand moved", shake, wears="sharpness"),
     Effect(
@@ -149,6 +108,12 @@ EFFECTS = (
         wears="sharpness",
     ),
     Effect("sensor_noise", Stage.SENSOR, "Grain from the sensor", sensor_noise),
+    Effect(
+        "phone_grain",
+        Stage.SENSOR,
+        "Noise in poor light, smeared by the phone into blotches",
+        phone_grain,
+    ),
     Effect("sharpen", Stage.SENSOR, "Halos from a phone's sharpening", sharpen),
     Effect("forwarded", Stage.FILE, "Compressed once before, by a chat app", forwarded),
     Effect("jpeg", Stage.FILE, "Saved at JPEG quality 80 down to 8", jpeg),

@@ -94,7 +94,9 @@ EFFECTS = (
     Effect("toner_haze", Stage.COPY, "Toner dust over the whole sheet", toner_haze),
     Effect("drum_streaks", Stage.COPY, "Bands from a dirty drum", drum_streaks, wears="surface"),
     Effect("feed_jitter", Stage.COPY, "Scan lines that slip sideways", feed_jitter),
-    Effect("exposure", Stage.LIGHT, "Washed-out blacks on a grey ground", exposure),
+    Effect(
+        "exposure", Stage.LIGHT, "A scanner set badly: washed-out blacks on a grey ground", exposure
+    ),
     Effect("scan_lines", Stage.LIGHT, "Lines from dust on the scanner's glass", scan_lines),
     Effect("fax", Stage.FILE, "Coarse, pure black and white", fax, wears="sharpness"),
 )

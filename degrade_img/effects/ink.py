@@ -6,8 +6,9 @@ from numpy.random import Generator
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.augraphy_bridge import augment, augment_ink
-from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.sheet import Sheet, as_pixels
+from tashif.degrade_img.effect import CUT_SHEETS, Effect, Stage
+from tashif.degrade_img.sheet import Sheet, as_pixels, half_size, resized
+from tashif.render.page import Pixels
 
 
 def ink_bleed(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -52,32 +53,72 @@ def head_streaks(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return layers.bleached(sheet, as_pixels(255 - streaks.T * (0.5 + 0.3 * severity)))
 
 
-def fade(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    patches = layers.clouds(layers.small_size(sheet, 16), rng, 3)
-    return layers.bleached(sheet, layers.to_pixels(1 - severity * (0.6 + 0.25 * patches)))
-
-
-def carbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    spread = sheet.with_luma(layers.blurred(sheet.luma, (0.5 + 1.3 * severity) * sheet.zoom))
-    pressure = layers.with_grain(
-        layers.blank(sheet.size, round(215 - 50 * severity)),
-        layers.grain(sheet.size, rng, 0.5),
-        15 + 45 * severity,
+def low_toner(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    """A cartridge runs dry in bands along the paper's path. Pens and stamps are spared."""
+    bands = layers.clouds((max(32, sheet.size[0] // 4), 3), rng, 4, 5)
+    kept = layers.to_pixels(1 - severity**0.8 * (0.5 + 0.3 * bands))
+    specks = layers.with_grain(
+        resized(kept, sheet.size), layers.grain(sheet.size, rng, 0.6), 4 + 16 * severity
     )
-    copy = layers.bleached(spread, pressure).in_grey()
-    ink = ~copy.luma
-    paper = [(-4, 9), (-16, 3), (5, -4)][rng.integers(3)]  # pink, yellow or blue
-    copy = layers.shaded(copy, layers.blank((2, 2), 236))
-    return layers.tinted(layers.tinted(copy, 80, -14, ink), *paper)
+    return _faded(sheet, specks, layers.coloured_ink(sheet))
+
+
+def thermal_fade(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    """Heat and light take the print toward a pale brown, in patches, and yellow the coating."""
+    size = layers.small_size(sheet, 4)
+    patches = layers.clouds(size, rng, 2, 4)
+    columns = layers.clouds((size[0], 2), rng, 12, 3)[:1]
+    kept = layers.to_pixels(1 - severity**0.8 * (0.5 + 0.22 * patches + 0.1 * columns))
+    specks = layers.with_grain(
+        resized(kept, sheet.size), layers.grain(sheet.size, rng, 0.6), 3 + 10 * severity
+    )
+    pens = layers.coloured_ink(sheet)
+    faded = _faded(sheet, specks, pens)
+    dye = as_pixels(cv2.subtract(resized(~faded.luma, half_size(*sheet.size)), pens))
+    faded = layers.tinted(faded, -22 * severity, 22 * severity, dye)
+    coating = layers.to_pixels(1 - severity * (0.04 + 0.06 * patches))
+    return layers.tinted(layers.shaded(faded, coating), -1 - 8 * severity, 3 * severity)
+
+
+def _faded(sheet: Sheet, kept: Pixels, spared: Pixels) -> Sheet:
+    """Fades the print toward the paper's own level."""
+    kept = as_pixels(cv2.max(kept, resized(spared, sheet.size)))
+    paper = layers.blank(sheet.size, round(float(np.percentile(sheet.luma[::16, ::16], 80))))
+    return sheet.with_luma(layers.mixed(paper, sheet.luma, kept))
 
 
 EFFECTS = (
-    Effect("ink_bleed", Stage.INK, "Ink spreads into the paper", ink_bleed, wears="sharpness"),
-    Effect("ink_mottling", Stage.INK, "Uneven, blotchy ink", ink_mottling),
-    Effect("ink_dropout", Stage.INK, "Ink misses the paper's hollows", ink_dropout),
-    Effect("head_streaks", Stage.INK, "Pale lines from a worn print head", head_streaks),
-    Effect("fade", Stage.INK, "The print fades, in patches", fade),
     Effect(
-        "carbon", Stage.INK, "Soft blue print on a tinted under-sheet", carbon, wears="sharpness"
+        "ink_bleed",
+        Stage.INK,
+        "Ink spreads into the paper",
+        ink_bleed,
+        wears="sharpness",
+        media=CUT_SHEETS,
+    ),
+    Effect("ink_mottling", Stage.INK, "Uneven, blotchy ink", ink_mottling, media=CUT_SHEETS),
+    Effect(
+        "ink_dropout", Stage.INK, "Ink misses the paper's hollows", ink_dropout, media=CUT_SHEETS
+    ),
+    Effect(
+        "head_streaks",
+        Stage.INK,
+        "Pale lines from a worn thermal head",
+        head_streaks,
+        media=("thermal",),
+    ),
+    Effect(
+        "low_toner",
+        Stage.INK,
+        "Grey, banded print from a cartridge that is running out",
+        low_toner,
+        media=("paper",),
+    ),
+    Effect(
+        "thermal_fade",
+        Stage.INK,
+        "A till roll's print fades and browns",
+        thermal_fade,
+        media=("thermal",),
     ),
 )

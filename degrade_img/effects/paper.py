@@ -1,18 +1,25 @@
 """What age, damp and handling do to the paper."""
 
-import math
-from dataclasses import replace
-
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.augraphy_bridge import augment
-from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.geometry import Bend, Pose
-from tashif.degrade_img.relief import Relief, surface
+from tashif.degrade_img.effect import CUT_SHEETS, Effect, Stage
 from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, resized
+
+
+def punch_holes(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    width, height = sheet.size
+    radius = max(2, round(width * 0.013))
+    x = round(width * 0.024) if rng.random() < 0.7 else round(width * 0.976)
+    middle = height * float(rng.uniform(0.46, 0.54))
+    luma = sheet.luma.copy()
+    for offset in (-0.5, 0.5) if severity < 0.6 else (-1.5, -0.5, 0.5, 1.5):
+        centre = (x, round(middle + offset * min(width * 0.38, height * 0.27)))
+        cv2.circle(luma, centre, radius, round(110 - 80 * severity), -1, cv2.LINE_AA)
+    return sheet.with_luma(luma)
 
 
 def paper_texture(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -85,66 +92,22 @@ def bleed_through(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return layers.shaded(sheet, as_pixels(255 - (255 - back) * weight))
 
 
-def _folds(severity: float, rng: Generator) -> list[Bend]:
-    folds = []
-    for index in range(1 + int(severity * 4.5)):
-        slant, place, side = rng.uniform(-1, 1, 3).tolist()
-        # The first two halve the sheet, as a pocket does; the rest fall anywhere.
-        direction = (math.pi / 2, 0)[index] + slant * 0.04 if index < 2 else slant * math.pi
-        position = place * (0.05 if index < 2 else 0.45)
-        push = math.copysign(0.001 + 0.003 * severity, side)
-        folds.append(Bend(direction, position, 0.09, (push * 0.5, push), fold=True))
-    return folds
-
-
-def fold_pose(pose: Pose, severity: float, rng: Generator) -> Pose:
-    return replace(pose, bends=(*pose.bends, *_folds(severity, rng)))
-
-
-def fold_shading(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    size = layers.small_size(sheet, 3)
-    points = np.stack(np.broadcast_arrays(*layers.coordinates(size)), axis=-1) * size[0]
-    folds = _folds(severity, rng)
-    wear = layers.clouds(size, rng, 6, 2)
-    light = np.full_like(wear, 0.96)
-    for fold in folds:
-        distance = fold.across(points, size) + (wear - 0.5) * 0.004
-        facing = np.sign(distance * fold.push[1]) / (1 + (distance / 0.07) ** 2)
-        light += facing * (0.015 + 0.05 * severity)
-        light -= (0.06 + 0.16 * severity) * wear / (1 + (distance / 0.002) ** 2)
-    return layers.shaded(sheet, layers.to_pixels(light))
-
-
-def wrinkles(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    size = layers.small_size(sheet, 4)
-    height = np.zeros((size[1], size[0]), np.float32)
-    for across in (3, 5, 9, 15):
-        # A smooth surface folded at mid height has sharp ridges.
-        height += np.abs(layers.clouds(size, rng, across, 2) - 0.5) / across
-    slope = cv2.Sobel(height, cv2.CV_32F, 1, 0) + cv2.Sobel(height, cv2.CV_32F, 0, 1)
-    relief = slope / max(float(slope.std()), 1e-9) * (0.012 + 0.075 * severity)
-    return layers.shaded(sheet, layers.to_pixels(0.96 - 0.17 * severity + relief))
-
-
-def _relief(severity: float, rng: Generator) -> Relief:
-    steepest = 0.06 + 0.5 * severity
-    bearing = float(rng.uniform(-0.7, 0.7))  # a page is mostly seen from its foot
-    lean = steepest * math.sin(bearing), steepest * math.cos(bearing)
-    return Relief(int(rng.integers(2**31)), lean)
-
-
-def crumple_pose(pose: Pose, severity: float, rng: Generator) -> Pose:
-    return replace(pose, relief=_relief(severity, rng))
-
-
-def crumple_shading(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    down, across = np.gradient(surface(_relief(severity, rng).seed, sheet.size))
-    facing = np.tanh(3 * (down + 0.6 * across)) * (0.02 + 0.11 * severity)
-    return layers.shaded(sheet, layers.to_pixels(0.97 - 0.12 * severity + facing))
-
-
 EFFECTS = (
-    Effect("paper_texture", Stage.PAPER, "Grey, fibrous paper", paper_texture),
+    Effect(
+        "punch_holes",
+        Stage.PAPER,
+        "Holes from a ring binder",
+        punch_holes,
+        wears="surface",
+        media=CUT_SHEETS,
+    ),
+    Effect(
+        "paper_texture",
+        Stage.PAPER,
+        "Grey, fibrous recycled paper",
+        paper_texture,
+        media=CUT_SHEETS,
+    ),
     Effect(
         "yellowing",
         Stage.PAPER,
@@ -152,31 +115,22 @@ EFFECTS = (
         yellowing,
         wears="surface",
     ),
-    Effect("damp", Stage.PAPER, "Ink that ran where the sheet got wet", damp, wears="sharpness"),
+    Effect(
+        "damp",
+        Stage.PAPER,
+        "Ink that ran where the sheet got wet",
+        damp,
+        wears="sharpness",
+        media=CUT_SHEETS,
+    ),
     Effect(
         "bleed_through",
         Stage.PAPER,
         "The shadow of print on the back",
         bleed_through,
         wears="surface",
+        media=CUT_SHEETS,
     ),
     Effect("stains", Stage.PAPER, "Spilt tea and the rings of cups", stains, wears="surface"),
     Effect("grime", Stage.PAPER, "Dirt from hands and shelves", grime, wears="surface"),
-    Effect("wrinkles", Stage.PAPER, "A sheet crumpled and smoothed out", wrinkles, wears="surface"),
-    Effect(
-        "crumple",
-        Stage.PAPER,
-        "A sheet that no longer lies flat, whose lines wander",
-        crumple_shading,
-        crumple_pose,
-        wears="surface",
-    ),
-    Effect(
-        "creases",
-        Stage.PAPER,
-        "Folds that shade and bend",
-        fold_shading,
-        fold_pose,
-        wears="surface",
-    ),
 )

@@ -29,11 +29,11 @@ def test_an_effect_joins_the_paper_scenes_of_its_family_only():
     tashif.register_effect("darker", darker(30.0), family="scan")
     rng = Random(0)
     drawn = {
-        (scene.family, scene.medium)
+        (scene.family, "screen" in scene.media)
         for scene in list(SCENES.values()) * 40
         if any(step.effect == "darker" for step in random_recipe(scene, 0.3, rng).pixels)
     }
-    assert drawn == {("scan", "paper")}
+    assert drawn == {("scan", False)}
 
 
 def test_neither_order_nor_repetition_matters_and_nothing_is_left_behind():

@@ -12,21 +12,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numba.core.dispatcher import Dispatcher
 
+from tashif.degrade_img import retired
 from tashif.degrade_img.augraphy_bridge import _cut_corners
 from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.pipeline import Pipeline, geometry_of, in_physical_order, written_on
 from tashif.degrade_img.scenes import FAMILIES, SCENES, scenes_for
-from tashif.degrade_img.sheet import Figure, Sheet, decode_luma
+from tashif.degrade_img.sheet import Sheet, decode, decode_luma
 from tashif.degrade_img.step import Damage
 from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.render.draw import render
 from tashif.render.look import Look
-from tashif.render.page import Box
+from tashif.render.page import Page
 from tashif.search.mutation import random_recipe
 
-ON_PIXELS = [name for name, effect in EFFECTS.items() if not effect.write]
-POSES = ["skew", "perspective", "curl", "creases", "crumple", "low_resolution"]
+ON_PIXELS = list(EFFECTS)
+POSES = ["skew", "desk_view", "hand_view", "screen_view", "low_resolution"]
+POSES += ["curled_sheet", "folded_sheet", "crumpled_sheet"]
 
 
 def note(number=0):
@@ -36,15 +38,16 @@ def note(number=0):
 
 @pytest.fixture(scope="module")
 def sheet():
-    """The part of a page around its first figures."""
-    whole = Sheet.of_page(note())
-    last = whole.figures[-1].box
-    left, top = min(max(last.left - 200, 0), whole.size[0] - 520), last.bottom - 330
-    window = Box(left, top, left + 520, top + 400)
-    inside = [f for f in whole.figures if window.union(f.box) == window]
-    figures = tuple(Figure(f.box.moved(-left, -top), f.baseline - top) for f in inside)
-    assert figures
-    return replace(Sheet.of(note().image[window.slices]), figures=figures)
+    """A small form, filled in."""
+    form = np.full((400, 520), 255, np.uint8)
+    form[8:26, 30:490] = 200
+    form[40:380:48, 30:490] = form[41:380:48, 30:490] = 60
+    image = form.copy()
+    for row in range(7):
+        cv2.putText(
+            image, f"Basmati rice {row}2.50", (60, 76 + 48 * row), 0, 0.9, 20, 2, cv2.LINE_AA
+        )
+    return Sheet.of_page(Page(np.dstack([image] * 3), "", (), "form", dpi=200, preprinted=form))
 
 
 def damaged(sheet, *steps):
@@ -123,33 +126,116 @@ def test_reused_stages_give_the_same_pixels_as_fresh_ones(sheet):
         assert shared.apply(sheet, changed).encode() == Pipeline().apply(sheet, changed).encode()
 
 
-def test_scenes_cover_every_effect_and_family_and_screens_are_never_paper():
+def test_scenes_use_every_effect_and_no_retired_one():
     assert {name for scene in SCENES.values() for name in scene.effects} == set(EFFECTS)
-    assert {scene.family for scene in scenes_for("paper")} == set(FAMILIES)
-    on_screens = {name for scene in scenes_for("screen") for name in scene.effects}
-    assert not on_screens & {
-        "creases",
-        "crumple",
-        "wrinkles",
-        "curl",
-        "stains",
-        "stamp",
-        "fade",
-        "fax",
+    assert not EFFECTS.keys() & retired.EFFECTS.keys()
+
+
+@pytest.mark.parametrize("medium", ["paper", "form", "thermal", "screen"])
+def test_an_effect_appears_only_where_its_cause_could_act(medium):
+    scenes = scenes_for(medium)
+    used = {name for scene in scenes for name in scene.effects}
+    assert all(medium in EFFECTS[name].media for name in used)
+    assert ("thermal_fade" in used) == ("head_streaks" in used) == (medium == "thermal")
+    assert ("carbon_sheet" in used) == ("slipped_print" in used) == (medium == "form")
+    assert ("screen_moire" in used) == ("folded_sheet" not in used) == (medium == "screen")
+    families = {"scan", "camera"} if medium == "screen" else set(FAMILIES)
+    assert {scene.family for scene in scenes} == families
+
+
+def test_the_scenes_of_the_first_release_keep_their_families():
+    released = {
+        "print": "worn_photocopy thermal_paper carbon_copy",
+        "paper": "handled_paper stored_paper",
+        "scan": "office_scan fax screenshot",
+        "camera": "desk_photo forwarded_photo screen_photo",
     }
+    for family, names in released.items():
+        assert {SCENES[name].family for name in names.split()} == {family}
 
 
-@pytest.mark.parametrize("bent_by", ["creases", "crumple"])
-def test_every_polygon_holds_its_word_on_a_page_turned_ten_degrees_and_bent(bent_by):
+def test_the_effects_of_the_first_release_keep_their_names_and_order():
+    released = """stamp dot_matrix worn_ribbon off_the_line double_strike copied_highlight marker
+        ink_bleed ink_mottling ink_dropout head_streaks fade carbon signature punch_holes
+        paper_texture yellowing damp bleed_through stains grime wrinkles crumple creases recopy
+        toner_haze drum_streaks feed_jitter skew perspective curl exposure scan_lines dim_light
+        shadow glare moire pixel_grid ghosting vibration blur shake low_resolution sensor_noise
+        sharpen fax forwarded jpeg"""
+    steps = tuple(Damage(name, 0.5, 0) for name in released.split())
+    assert in_physical_order(reversed(steps)) == steps
+
+
+def test_retired_and_new_effects_can_be_asked_for_together(sheet):
+    steps = [Damage(name, 0.5, 1) for name in ("perspective", "crumple", "marker", "hand_view")]
+    assert damaged(sheet, *steps).size == geometry_of(sheet.size, steps).size
+
+
+def test_a_page_that_states_its_resolution_is_damaged_by_the_size_of_its_words():
+    page = note()
+    first, *_ = page.fields
+    words = tuple(replace(word, face=replace(word.face, size=21)) for word in first.words)
+    small = replace(page, fields=(replace(first, runs=(replace(first.runs[0], words=words),)),))
+    assert Sheet.of_page(replace(small, dpi=None)).zoom == 1
+    sheet = Sheet.of_page(replace(small, dpi=254))
+    assert (sheet.em, sheet.millimetre) == pytest.approx((21, 10))
+
+
+def test_slipped_print_moves_the_form_and_leaves_the_words(sheet):
+    slipped = damaged(sheet, Damage("slipped_print", 0.6, 1)).luma
+    words, rules = (sheet.luma < 40), sheet.preprinted < 100
+    assert (slipped[words] < 45).all()
+    assert np.median(slipped[rules]) > 250
+    assert (slipped < 100).sum() == pytest.approx((sheet.luma < 100).sum(), rel=0.05)
+
+
+def test_a_carbon_copy_is_blue_and_its_form_is_not(sheet):
+    blueness = np.diff(
+        decode(damaged(sheet, Damage("carbon_sheet", 0.2, 1)).encode())[..., ::2].astype(int)
+    )[..., 0]
+    assert blueness[sheet.luma < 40].mean() > blueness[sheet.preprinted < 100].mean() + 25
+
+
+@pytest.mark.parametrize("name", ["thermal_fade", "low_toner", "pin_printer"])
+def test_a_printer_s_fault_spares_pen_and_stamp(name):
+    image = np.full((200, 300, 3), 255, np.uint8)
+    image[40:48, 40:260], image[140:148, 40:260] = (20, 20, 20), (30, 50, 170)
+    faded = decode(damaged(Sheet.of(image), Damage(name, 0.9, 1)).encode()).astype(int)
+    assert faded[42:46, 50:250].mean() > 90
+    assert faded[142:146, 50:250].mean(axis=(0, 1)) == pytest.approx((30, 50, 170), abs=25)
+
+
+@pytest.mark.parametrize("scene", ["desk_photo", "hand_photo", "forwarded_photo"])
+def test_a_red_stamp_stays_red_in_a_photo(scene):
+    image = np.full((500, 360, 3), 255, np.uint8)
+    image[200:240, 150:210] = (190, 40, 50)
+    steps = [Damage(name, 0.5, 2) for name in SCENES[scene].always]
+    x, y = geometry_of((360, 500), steps).to_image(np.array([180.0, 220.0])).astype(int)
+    red, green, blue = decode(damaged(Sheet.of(image), *steps).encode())[y, x].astype(int)
+    assert red > max(green, blue) + 50
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_thumb_covers_no_print(seed):
+    luma = np.full((1170, 830), 255, np.uint8)
+    luma[60:-60:20, 50:-50] = 0
+    step = Damage("hand_view", 0.3, seed)
+    sheet = Sheet.of(luma, 14)
+    flat = geometry_of(sheet.size, [step]).flatten(damaged(sheet, step).luma)
+    assert flat[70:-70:20, 50:-50].min() > 160  # the paper between the lines
+    assert np.percentile(flat[400:-30, [*range(3, 15), *range(-15, -3)]], 0.5) < 175  # the thumb
+
+
+@pytest.mark.parametrize("bent_by", ["curled_sheet", "folded_sheet", "crumpled_sheet"])
+def test_every_polygon_holds_its_word_in_a_slanted_photo_of_a_bent_page(bent_by):
     page = note()
     words = [word for field in page.fields for word in field.words]
-    steps = [Damage(bent_by, 1.0, 1), Damage("skew", 1.0, 1)]
+    steps = [Damage(bent_by, 1.0, 1), Damage("desk_view", 1.0, 1)]
     geometry = geometry_of(page.size, steps)
-    assert abs(geometry.pose.angle) == pytest.approx(10)
     ink = np.full(page.image.shape[:2], 255, np.uint8)
     for word in words:
         ink[word.box.slices] = np.minimum(ink[word.box.slices], 255 - word.ink)
-    dark = damaged(Sheet.of(ink), *steps).luma < 90
+    blank = damaged(Sheet.of(np.full_like(ink, 255)), *steps).luma
+    dark = damaged(Sheet.of(ink), *steps).luma < 0.4 * blank
     covered = np.zeros(dark.shape, np.uint8)
     for word in words:
         left, top, right, bottom = word.box
@@ -164,11 +250,14 @@ def test_every_polygon_holds_its_word_on_a_page_turned_ten_degrees_and_bent(bent
 def test_a_point_lands_where_the_geometry_says(severities, seed):
     steps = in_physical_order(Damage(name, value, seed) for name, value in severities.items())
     luma = np.full((300, 240), 255, np.uint8)
-    luma[147:153, 57:63] = 0
-    x, y = geometry_of((240, 300), steps).to_image(np.array([60.0, 150.0]))
+    blank = damaged(Sheet.of(luma.copy(), 8), *steps).luma
+    luma[147:153, 117:123] = 0
+    x, y = geometry_of((240, 300), steps).to_image(np.array([120.0, 150.0]))
     top, left = round(y) - 8, round(x) - 8
-    patch = damaged(Sheet.of(luma), *steps).luma[top : top + 16, left : left + 16]
-    moments = cv2.moments(np.maximum(170 - patch.astype(np.float32), 0))
+    patch = (damaged(Sheet.of(luma, 8), *steps).luma / np.maximum(blank, 1))[
+        top : top + 16, left : left + 16
+    ]
+    moments = cv2.moments(np.maximum(0.9 - patch, 0))
     found = (
         left + 0.5 + moments["m10"] / moments["m00"],
         top + 0.5 + moments["m01"] / moments["m00"],
@@ -177,11 +266,13 @@ def test_a_point_lands_where_the_geometry_says(severities, seed):
 
 
 @given(st.integers(0, 999), st.sampled_from([(1240, 1754), (450, 1000), (900, 60)]))
-def test_a_crumple_never_folds_print_over_or_off_the_image(seed, size):
-    geometry = geometry_of(size, [Damage("crumple", 1.0, seed)])
+def test_a_photo_never_folds_print_over_or_off_the_image(seed, size):
+    names = "hand_view", "curled_sheet", "folded_sheet", "crumpled_sheet"
+    geometry = geometry_of(size, [Damage(name, 1.0, seed + n) for n, name in enumerate(names)])
     grid = np.stack(np.meshgrid(*(np.arange(0.0, side, 10) for side in size)), axis=-1)
     moved = geometry.to_image(grid)
-    assert np.diff(moved[..., 0], axis=1).min() > 5 < np.diff(moved[..., 1], axis=0).min()
+    assert np.diff(moved[..., 0], axis=1).min() > 3 < np.diff(moved[..., 1], axis=0).min()
+    assert np.abs(geometry.camera.to_page(moved) - grid).max() < 0.2
     assert (moved > -0.5).all()
     assert (moved < np.array(geometry.size) + 0.5).all()
 

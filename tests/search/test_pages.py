@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tashif.degrade_img.effects import EFFECTS
-from tashif.degrade_img.scenes import SCENES
+from tashif.degrade_img.scenes import SCENES, scenes_for
 from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import EngineError
@@ -16,6 +15,7 @@ from tashif.ocr.engines import EngineSpec
 from tashif.ocr.engines.base import Reply
 from tashif.render.look import Look
 from tashif.search import mutation
+from tashif.search.page_tuning import TUNING
 from tashif.search.pages import search_pages
 from tashif.search.replay import recheck, replay
 from tashif.search.rungs import rung_of
@@ -102,22 +102,34 @@ def test_a_crash_of_the_target_is_never_a_score(workbench):
         search_pages(Trials(workbench, crashing), SearchSettings(2))
 
 
-@given(st.sampled_from(list(SCENES)), st.sampled_from(list(SCENES)), st.integers(0, 10**6))
-def test_recipes_stay_within_their_scene_however_they_are_bred(name, mate_name, seed):
-    rng, scene = Random(seed), SCENES[name]
+def test_a_search_keeps_to_the_families_that_it_is_given(workbench, archives):
+    settings, others = SearchSettings(1), [elite.recipe for elite in archives[0].elites()]
+    trials = Trials(workbench, by_damage)
+    archive = search_pages(trials, settings, tries=8, first=others, families=["scan"])
+    assert archive.cells
+    assert {SCENES[recipe.scene].family for recipe in trials.attempts} == {"scan"}
+    assert not search_pages(Trials(workbench, by_damage), settings, families=["print"]).cells
+
+
+ALL_SCENES = st.sampled_from(
+    [scene for medium in ("paper", "form", "thermal", "screen") for scene in scenes_for(medium)]
+)
+
+
+@given(ALL_SCENES, ALL_SCENES, st.integers(0, 10**6))
+def test_recipes_stay_within_their_scene_however_they_are_bred(scene, other, seed):
+    rng = Random(seed)
     recipe = mutation.random_recipe(scene, rng.random(), rng)
-    mate = mutation.random_recipe(SCENES[mate_name], 0.5, rng)
+    mate = mutation.random_recipe(other, 0.5, rng)
     for _ in range(8):
         recipe = rng.choice(
             [
-                mutation.mutated(recipe, rng),
-                mutation.traded(recipe, rng.random() < 0.5, rng),
-                mutation.crossed(recipe, mate, rng),
-                mutation.with_figures_of(mate, recipe, rng),
+                mutation.mutated(recipe, scene, rng),
+                mutation.traded(recipe, scene, rng),
+                mutation.crossed(recipe, scene, mate, rng),
             ]
         )
         effects = [step.effect for step in recipe.pixels]
         assert set(scene.always) <= set(effects) <= set(scene.effects)
-        assert len(set(effects)) == len(effects) <= mutation.MOST_STEPS
-        assert sum(EFFECTS[e].wears == "figures" for e in effects) <= mutation.MOST_ON_FIGURES
+        assert len(set(effects)) == len(effects) <= TUNING.most_steps
         assert all(0 < step.severity <= 1 for step in recipe.pixels)

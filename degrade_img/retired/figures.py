@@ -1,10 +1,7 @@
-"""What happens to a form's figures alone: they are filled in later, and marked.
-
-Arabic dots give out long before digits do, so damage spread over a whole page leaves its numbers
-easy. These effects are what makes them hard. A scan has no known figures, and they leave it alone.
-"""
+"""Effects that fell on the figures alone, as nothing does on real papers."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,15 +9,40 @@ from numpy.random import Generator
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.sheet import Figure, Sheet, as_pixels
-from tashif.render.page import Pixels
+from tashif.degrade_img.retired.camera import slip
+from tashif.degrade_img.sheet import Sheet, as_pixels
+from tashif.render.page import Box, Pixels, Word
 
 MARKERS = ((-34, -30), (8, 44), (40, -34), (-46, 30))  # Cb and Cr: green, pink, blue, orange
+FIGURE_ROLES = ("quantity", "price", "date", "amount", "total")
+
+
+class Figure(NamedTuple):
+    box: Box
+    baseline: int
+    separators: tuple[Box, ...] = ()
+    is_western: bool = True
+
+    @classmethod
+    def of(cls, word: Word) -> "Figure":
+        separators = tuple(glyph.box for glyph in word.glyphs if not glyph.char.isdigit())
+        return cls(word.box, word.baseline, separators, word.text.isascii())
+
+
+def _figures(sheet: Sheet) -> list[Figure]:
+    numbers = [
+        (field.role, Figure.of(word))
+        for field in sheet.fields
+        for word in field.words
+        if field.status == "printed" and 2 * len(word.glyphs) > len(word.text)
+    ]
+    entries = [figure for role, figure in numbers if role in FIGURE_ROLES]
+    return entries or [figure for _, figure in numbers]
 
 
 def _places(sheet: Sheet, beside: float, above: float) -> Iterator[Figure]:
     """With a margin in ems."""
-    for figure in sheet.figures:
+    for figure in _figures(sheet):
         grown = figure.box.grown(round(beside * sheet.em), round(above * sheet.em))
         yield figure._replace(box=grown.clipped(*sheet.size))
 
@@ -79,7 +101,7 @@ def off_the_line(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 def double_strike(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    right, down = layers.slip(sheet, rng)
+    right, down = slip(sheet, rng)
     luma = sheet.luma.copy()
     for box, *_ in _places(sheet, 0.04, 0.04):
         ink, paper = _ink(sheet.luma[box.slices])
@@ -107,7 +129,7 @@ def marker(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     colour = MARKERS[rng.integers(len(MARKERS))]
     too_high = float(rng.uniform(0.3, 0.6))
     ink = layers.blank(sheet.size, 0)
-    for box, baseline, *_ in _with_tops_to_spare(sheet.figures):
+    for box, baseline, *_ in _with_tops_to_spare(_figures(sheet)):
         height = baseline - box.top
         ends = box.top + height * (0.5 - too_high + rng.uniform(-0.08, 0.08, 2))
         start, end = (box.left + 2, round(ends[0])), (box.right - 2, round(ends[1]))
@@ -117,22 +139,14 @@ def marker(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return layers.tinted(layers.shaded(sheet, as_pixels(light)), *colour, soft)
 
 
-def _has_figures(sheet: Sheet) -> bool:
-    return bool(sheet.figures)
-
-
-def _has_tops(sheet: Sheet) -> bool:
-    return any(_with_tops_to_spare(sheet.figures))
-
-
 EFFECTS = tuple(
-    Effect(paint.__name__, Stage.INK, summary, paint, wears="figures", applies=applies)
-    for paint, applies, summary in (
-        (dot_matrix, _has_figures, "Figures filled in by a pin printer"),
-        (worn_ribbon, _has_tops, "The tops of Western figures barely print"),
-        (off_the_line, _has_tops, "A line of the form runs along Western figures' tops"),
-        (double_strike, _has_figures, "The form slipped, and its figures printed twice"),
-        (copied_highlight, _has_figures, "Highlighter on the figures, copied as a dot screen"),
-        (marker, _has_tops, "A marker swiped carelessly across Western figures"),
+    Effect(paint.__name__, Stage.INK, summary, paint, wears="figures")
+    for paint, summary in (
+        (dot_matrix, "Figures filled in by a pin printer"),
+        (worn_ribbon, "The tops of Western figures barely print"),
+        (off_the_line, "A line of the form runs along Western figures' tops"),
+        (double_strike, "The form slipped, and its figures printed twice"),
+        (copied_highlight, "Highlighter on the figures, copied as a dot screen"),
+        (marker, "A marker swiped carelessly across Western figures"),
     )
 )

@@ -1,8 +1,7 @@
-"""What people add to a sheet: stamps, signatures and punched holes."""
+"""Ink that took no notice of what it was printed on, and marks that floated on the page."""
 
 from random import Random
 
-import cv2
 from numpy.random import Generator
 
 from tashif.degrade_img import layers
@@ -34,19 +33,26 @@ def signature(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return layers.tinted(layers.shaded(sheet, ~ink), 85, -20, ink)
 
 
-def punch_holes(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    width, height = sheet.size
-    radius = max(2, round(width * 0.013))
-    x = round(width * 0.024) if rng.random() < 0.7 else round(width * 0.976)
-    middle = height * float(rng.uniform(0.46, 0.54))
-    luma = sheet.luma.copy()
-    for offset in (-0.5, 0.5) if severity < 0.6 else (-1.5, -0.5, 0.5, 1.5):
-        centre = (x, round(middle + offset * min(width * 0.38, height * 0.27)))
-        cv2.circle(luma, centre, radius, round(110 - 80 * severity), -1, cv2.LINE_AA)
-    return sheet.with_luma(luma)
+def fade(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    patches = layers.clouds(layers.small_size(sheet, 16), rng, 3)
+    return layers.bleached(sheet, layers.to_pixels(1 - severity * (0.6 + 0.25 * patches)))
 
 
-EFFECTS = (
+def carbon(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    spread = sheet.with_luma(layers.blurred(sheet.luma, (0.5 + 1.3 * severity) * sheet.zoom))
+    pressure = layers.with_grain(
+        layers.blank(sheet.size, round(215 - 50 * severity)),
+        layers.grain(sheet.size, rng, 0.5),
+        15 + 45 * severity,
+    )
+    copy = layers.bleached(spread, pressure).in_grey()
+    ink = ~copy.luma
+    paper = [(-4, 9), (-16, 3), (5, -4)][rng.integers(3)]  # pink, yellow or blue
+    copy = layers.shaded(copy, layers.blank((2, 2), 236))
+    return layers.tinted(layers.tinted(copy, 80, -14, ink), *paper)
+
+
+MARKS = (
     Effect(
         "stamp",
         Stage.INK,
@@ -55,5 +61,10 @@ EFFECTS = (
         wears="surface",
     ),
     Effect("signature", Stage.PAPER, "A scrawl in blue pen", signature, wears="surface"),
-    Effect("punch_holes", Stage.PAPER, "Holes from a ring binder", punch_holes, wears="surface"),
+)
+INK = (
+    Effect("fade", Stage.INK, "The print fades, in patches", fade),
+    Effect(
+        "carbon", Stage.INK, "Soft blue print on a tinted under-sheet", carbon, wears="sharpness"
+    ),
 )
