@@ -51,9 +51,14 @@ def clean_text(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def tokenize(spans: tuple[str, ...], base: Direction, isolated: bool = False) -> tuple[Token, ...]:
-    """The tokens of clean texts that follow one another in a paragraph, a space apart."""
-    levels = paragraph_levels(spans, base, isolated)
+def tokenize(
+    spans: tuple[str, ...], base: Direction, isolated: bool = False, codes: tuple[int, ...] = ()
+) -> tuple[Token, ...]:
+    """The tokens of clean texts that follow one another in a paragraph, a space apart.
+
+    `codes` are the indices of the texts that keep the order in which they were typed.
+    """
+    levels = paragraph_levels(spans, base, isolated, codes)
     tokens: list[Token] = []
     start = 0
     for index, span in enumerate(spans):
@@ -87,18 +92,18 @@ def _cut(word: str, levels: Sequence[int]) -> list[tuple[str, Kind, int]]:
         kinds = [
             "chinese" if c in _WIDE_IN_CHINESE else k for c, k in zip(word, kinds, strict=True)
         ]
-    pieces: list[tuple[str, Kind, int]] = []
+    parts: list[tuple[str, Kind, int]] = []
     for char, kind, level in zip(word, kinds, levels, strict=True):
-        if pieces:
-            text, last_kind, last_level = pieces[-1]
+        if parts:
+            text, last_kind, last_level = parts[-1]
             if unicodedata.category(char) in ("Mn", "Mc", "Me", "Cf"):
-                pieces[-1] = text + char, last_kind, last_level
+                parts[-1] = text + char, last_kind, last_level
                 continue
             if level == last_level and (shared := _shared_kind(last_kind, kind)):
-                pieces[-1] = text + char, shared, level
+                parts[-1] = text + char, shared, level
                 continue
-        pieces.append((char, kind, level))
-    return pieces
+        parts.append((char, kind, level))
+    return parts
 
 
 def _shared_kind(first: Kind, second: Kind) -> Kind | None:

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import pytesseract
 import pytest
+import regex
 from bidi import get_display
 from hypothesis import given
 from hypothesis import strategies as st
@@ -108,7 +109,8 @@ def test_levels_and_order_follow_unicodes_own_test(shared_data):
     wrong = []
     for codes, _, paragraph, levels, order in cases:
         text = "".join(chr(int(code, 16)) for code in codes.split())
-        if "\t" in text:  # drawn text has none, and python-bidi leaves out their rule, L1
+        # Drawn text has no tabs, embeddings or isolates.
+        if regex.search("[\t\u202a-\u202e\u2066-\u2069]", text):
             continue
         found = embedding_levels(text, "rtl" if paragraph == "1" else "ltr")
         kept = {i: int(level) for i, level in enumerate(levels.split()) if level != "x"}
