@@ -1,8 +1,8 @@
-"""The glyph matcher: reads a digit at a known place by drawing every character it could be."""
+"""The glyph matcher: reads a glyph at a known place by drawing every character it could be."""
 
 import functools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
@@ -19,17 +19,26 @@ PERSIAN = DIGITS["persian"] + "٫٬/-:"
 _READING_OPTICS = (Optics(0.0), Optics(0.85), Optics(1.45), Optics(2.05), Optics(0.55, 1.0))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Templates:
-    """Each character of an alphabet, and last of all nothing, drawn in one window."""
+def letters_of(words: Iterable[Word]) -> str:
+    """The letters that a field's glyphs could be: none unless it is a code that has some."""
+    drawn = {glyph.char for word in words for glyph in word.glyphs}
+    if not drawn.isdisjoint(ascii_lowercase):
+        return ascii_uppercase + ascii_lowercase
+    return "" if drawn.isdisjoint(ascii_uppercase) else ascii_uppercase
 
-    images: Darkness
-    energies: Darkness  # of each: its product with itself
-    distances: Darkness  # squared, from each to every other
+
+def alphabet_of(word: Word, glyph: Glyph, letters: str = "") -> str:
+    """The digits of a glyph's script and their separators; with Western digits, `letters` too."""
+    if glyph.char in letters:
+        return WESTERN + letters
+    alphabet = _digits_of(word, glyph)
+    return alphabet + letters if alphabet[0] == "0" else alphabet
 
 
-def alphabet_of(word: Word, glyph: Glyph) -> str:
-    """The digits of the script that a glyph is written in, and their separators."""
+def _digits_of(word: Word, glyph: Glyph) -> str:
+    for alphabet in (WESTERN, ARABIC_INDIC, PERSIAN):
+        if glyph.char in alphabet[:10]:
+            return alphabet
     digits = [glyph.char, *(other.char for other in word.glyphs)]
     digit = next((char for char in digits if char.isdigit()), "0")
     alphabet = next((a for a in (ARABIC_INDIC, PERSIAN) if digit in a), WESTERN)
@@ -75,58 +84,51 @@ def _centred(char: str, face: Face) -> Darkness:
     return pasted(coverage(drawn.ink), at, _window(face.size))
 
 
-@functools.lru_cache(maxsize=384)
-def templates(face: Face, alphabet: str, optics: Optics) -> Templates:
+@functools.lru_cache(maxsize=128)
+def templates(face: Face, alphabet: str, optics: Optics) -> Darkness:
+    """Each character of an alphabet, and last of all nothing, drawn in one window."""
     drawn = [optics.seen(_centred(char, face)) for char in alphabet]
-    images = np.stack([*drawn, np.zeros_like(drawn[0])])
-    rows = images.reshape(len(images), -1)
-    overlaps = rows @ rows.T
-    energies = overlaps.diagonal().copy()
-    distances = np.maximum(energies - 2 * overlaps + energies[:, None], np.float32(1e-6))
-    return Templates(images, energies, distances)
+    return np.stack([*drawn, np.zeros_like(drawn[0])])
 
 
-def match_glyphs(page: EvenPage, word: Word) -> str:
+@functools.lru_cache(maxsize=32)
+def _readings(face: Face, alphabet: str) -> tuple[Darkness, Darkness]:
+    """The templates under each of the reading optics, as rows, and their energies."""
+    drawn = np.stack([templates(face, alphabet, optics) for optics in _READING_OPTICS])
+    rows = drawn.reshape(*drawn.shape[:2], -1)
+    return rows, (rows * rows).sum(axis=2)
+
+
+def match_glyphs(page: EvenPage, word: Word, letters: str = "") -> str:
     """Left to right. Uses the place, typeface and digit script of each glyph, never its value."""
     if not word.glyphs:
         return ""
-    seen = [_alone(page, glyph, word) for glyph in word.glyphs]
-    alphabets = [alphabet_of(word, glyph) for glyph in word.glyphs]
-    readings = (_read(word.glyphs, alphabets, seen, optics) for optics in _READING_OPTICS)
-    return max(readings)[1]
+    alphabets = [alphabet_of(word, glyph, letters) for glyph in word.glyphs]
+    # Optics x glyphs x characters. Places beyond the end of an alphabet can never win.
+    shape = len(_READING_OPTICS), len(alphabets), max(map(len, alphabets)) + 1
+    products, energies = np.full(shape, -1e9), np.ones(shape)
+    for n, (glyph, alphabet) in enumerate(zip(word.glyphs, alphabets, strict=True)):
+        rows, energies[:, n, : len(alphabet) + 1] = _readings(glyph.face, alphabet)
+        products[:, n, : len(alphabet) + 1] = rows @ _alone(page, glyph, word)
+    best = (products / np.sqrt(energies + 1e-6)).argmax(axis=2)
+    for _ in range(2):  # the ink's strength and the characters settle each other
+        product, energy = (
+            np.take_along_axis(table, best[..., None], axis=2).sum(axis=(1, 2))
+            for table in (products, energies)
+        )
+        strength = product / np.maximum(energy, 1e-6)
+        best = (2 * products - strength[:, None, None] * energies).argmax(axis=2)
+    chosen = zip(alphabets, best[(strength * product).argmax()].tolist(), strict=True)
+    return "".join(alphabet[choice : choice + 1] for alphabet, choice in chosen)
 
 
 def _alone(page: EvenPage, glyph: Glyph, word: Word) -> Darkness:
     """A glyph's window without its neighbours, which reach far into that of a narrow zero."""
     window = window_of(glyph)
     patch = page.darkness(window)
-    patch = patch - np.percentile(patch, 30)
+    third = patch.size * 3 // 10
+    patch -= np.partition(patch, third, axis=None)[third]
     for other in word.glyphs:
-        if other is not glyph:
-            left, right = other.box.left - window.left, other.box.right - window.left
-            patch[:, max(left, 0) : max(right, 0)] = 0
-    return np.asarray(patch.ravel(), np.float32)
-
-
-def _read(
-    glyphs: Sequence[Glyph], alphabets: Sequence[str], seen: Sequence[Darkness], optics: Optics
-) -> tuple[float, str]:
-    """The characters that explain most of the ink under these optics, and how much that is."""
-    products, energies = [], []
-    for glyph, alphabet, patch in zip(glyphs, alphabets, seen, strict=True):
-        drawn = templates(glyph.face, alphabet, optics)
-        products.append(drawn.images.reshape(-1, patch.size) @ patch)
-        energies.append(drawn.energies)
-    pairs = list(zip(products, energies, strict=True))
-    best = [int(np.argmax(product / np.sqrt(energy + 1e-6))) for product, energy in pairs]
-    explained = 0.0
-    for _ in range(2):  # the ink's strength and the characters settle each other
-        product = sum(float(p[choice]) for (p, _), choice in zip(pairs, best, strict=True))
-        energy = sum(float(e[choice]) for (_, e), choice in zip(pairs, best, strict=True))
-        strength = product / max(energy, 1e-6)
-        explained = strength * product
-        best = [int(np.argmax(2 * p - strength * e)) for p, e in pairs]
-    chars = (
-        alphabet[choice : choice + 1] for alphabet, choice in zip(alphabets, best, strict=True)
-    )
-    return round(explained, 3), "".join(chars)
+        if other is not glyph and other.box.left < window.right and other.box.right > window.left:
+            patch[:, max(other.box.left - window.left, 0) : other.box.right - window.left] = 0
+    return patch.ravel()

@@ -102,9 +102,9 @@ def _set(
     texts = tuple(span.text for span in spans)
     base = base or first_direction(" ".join(texts)) or direction
     room = width or _UNLIMITED
-    tokens = [
-        p for t in tokenize(texts, base, isolated) for p in _fitted(t, spans[t.span], room - indent)
-    ]
+    codes = tuple(n for n, span in enumerate(spans) if span.field.kind == "code")
+    whole = tokenize(texts, base, isolated, codes)
+    tokens = [part for token in whole for part in _fitted(token, spans[token.span], room - indent)]
     shapes = [_shaped(token, spans[token.span]) for token in tokens]
     spaces = [0, *(_space(before, after, spans) for before, after in pairwise(tokens))]
 
@@ -145,7 +145,7 @@ def _spans(field: Field, style: Style, typed: bool) -> Iterator[Span]:
 
 
 def _shaped(token: Token, span: Span) -> Shaped:
-    return shape(token.text, span.style.face(token.kind), token.level % 2 == 1)
+    return shape(token.text, span.style.face(token.kind), token.level % 2 == 1, span.field.kind)
 
 
 def _space(before: Token, after: Token, spans: Sequence[Span]) -> int:

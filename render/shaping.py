@@ -1,4 +1,4 @@
-"""From a word to its ink: shaping, font fallback, and digits drawn one by one."""
+"""From a word to its ink: shaping, font fallback, and digits and codes drawn glyph by glyph."""
 
 import io
 from collections.abc import Iterator, Sequence
@@ -14,6 +14,7 @@ from arabic_reshaper import ArabicReshaper
 from bidi.mirror import MIRRORED
 from PIL import Image, ImageDraw, ImageFont, features
 
+from tashif.documents.schema import Kind
 from tashif.errors import InputError
 from tashif.fonts.library import coverage, fallback_chain, family_of, font_source
 from tashif.render.bidi import first_direction, visual_order
@@ -26,12 +27,10 @@ CLEARANCE = 6  # pixels of bare paper between words
 _GLYPH_GAP = 2  # keeps digits from touching
 _JOINERS = "\u200c\u200d"
 _INDIC_DIGIT = regex.compile("[٠-٩۰-۹]")
-_SEGMENT = regex.compile(
-    r"(?P<glyph>\d|(?<=\d)[.,/:٫٬-](?=\d))"
-    r"|(?:[\p{L}&&\p{bc=AL}][\p{M}\u200c\u200d]*)+"  # letters that join must share a font
-    r"|\X",
-    regex.V1,
-)
+_DOT_LIKE = frozenset("٠۰٫٬.,")
+_LETTERS = r"(?:[\p{L}&&\p{bc=AL}][\p{M}\u200c\u200d]*)+|\X"  # letters that join must share a font
+_SEGMENT = regex.compile(r"(?P<glyph>\d|(?<=\d)[.,/:٫٬-](?=\d))|" + _LETTERS, regex.V1)
+_CODE_SEGMENT = regex.compile(r"(?P<glyph>[!-~\d٫٬](?!\p{M}))|" + _LETTERS, regex.V1)
 
 
 class UndrawableError(InputError):
@@ -57,20 +56,20 @@ def shaper_name() -> str:
 
 
 @lru_cache(maxsize=_WORDS_KEPT)
-def draw_word(text: str, face: Face) -> Word:
+def draw_word(text: str, face: Face, kind: Kind = "text") -> Word:
     """Any short text as one Word, starting at x = 0 on baseline 0, as a page would show it."""
     text = clean_text(text)
-    tokens = tokenize((text,), first_direction(text) or "ltr")
-    shapes = [shape(token.text, face, token.level % 2 == 1) for token in tokens]
+    tokens = tokenize((text,), first_direction(text) or "ltr", codes=(0,) * (kind == "code"))
+    shapes = [shape(token.text, face, token.level % 2 == 1, kind) for token in tokens]
     lefts, _ = arrange(tokens, shapes, [space_width(face)] * len(tokens))
     words = [shaped.word.moved(left, 0) for shaped, left in zip(shapes, lefts, strict=True)]
     glyphs = sorted((g for word in words for g in word.glyphs), key=lambda glyph: glyph.box.left)
     return Word(text, face, *merge_ink(words), 0, tuple(glyphs))
 
 
-def shape(text: str, face: Face, rtl: bool) -> Shaped:
-    """One token: text without spaces that runs in one direction."""
-    return _shape(text, face, rtl, shaper_name())
+def shape(text: str, face: Face, rtl: bool, kind: Kind = "text") -> Shaped:
+    """One token of a field of this kind: text without spaces that runs in one direction."""
+    return _shape(text, face, rtl, shaper_name(), kind)
 
 
 @lru_cache(maxsize=256)
@@ -89,76 +88,91 @@ def arrange(
     tokens: Sequence[Token], shapes: Sequence[Shaped], spaces: Sequence[int]
 ) -> tuple[list[int], int]:
     """The left edge of each token of one line, in the tokens' order, and the line's width."""
-    pieces: list[tuple[int, int]] = []  # level and width of tokens and of the gaps between them
+    parts: list[tuple[int, int]] = []  # level and width of tokens and of the gaps between them
     for index, (token, shaped) in enumerate(zip(tokens, shapes, strict=True)):
         if index:
-            pieces.append((token.gap_level, gap_before(tokens[index - 1], token, spaces[index])))
-        pieces.append((token.level, shaped.width))
-    lefts, pen = [0] * len(pieces), 0
-    for index in visual_order([level for level, _ in pieces]):
+            parts.append((token.gap_level, gap_before(tokens[index - 1], token, spaces[index])))
+        parts.append((token.level, shaped.width))
+    lefts, pen = [0] * len(parts), 0
+    for index in visual_order([level for level, _ in parts]):
         lefts[index] = pen
-        pen += pieces[index][1]
+        pen += parts[index][1]
     return lefts[::2], pen
 
 
-def merge_ink(pieces: Sequence[Word | Glyph]) -> tuple[Box, Pixels]:
-    if len(pieces) == 1:
-        return pieces[0].box, pieces[0].ink
-    box = Box.around(piece.box for piece in pieces) if pieces else Box(0, 0, 0, 0)
+def merge_ink(parts: Sequence[Word | Glyph]) -> tuple[Box, Pixels]:
+    if len(parts) == 1:
+        return parts[0].box, parts[0].ink
+    box = Box.around(part.box for part in parts) if parts else Box(0, 0, 0, 0)
     ink = np.zeros((box.height, box.width), np.uint8)
-    for piece in pieces:
-        region = ink[piece.box.moved(-box.left, -box.top).slices]
-        np.maximum(region, piece.ink, out=region)
+    for part in parts:
+        region = ink[part.box.moved(-box.left, -box.top).slices]
+        np.maximum(region, part.ink, out=region)
     ink.flags.writeable = False
     return box, ink
 
 
 @lru_cache(maxsize=2 * _WORDS_KEPT)
-def _shape(text: str, face: Face, rtl: bool, shaper: str) -> Shaped:
-    segments = list(_segments(text, face, rtl, shaper))
-    pieces: list[Glyph] = []
+def _shape(text: str, face: Face, rtl: bool, shaper: str, kind: Kind) -> Shaped:
+    pattern = _CODE_SEGMENT if kind == "code" and not rtl else _SEGMENT
+    segments = list(_segments(pattern, text, face, rtl, shaper))
+    is_indic = _INDIC_DIGIT.search(text) is not None
+    parts: list[Glyph] = []
     glyphs: list[Glyph] = []
     pen = 0
     for segment, font, alone in reversed(segments) if rtl else segments:
         box, ink, advance = _rasterize(segment, _stand_in(face, font), rtl, shaper)
-        # Arabic-Indic zeros are dots, which run together sooner than other digits.
-        gap = _GLYPH_GAP * 2 if alone and _INDIC_DIGIT.search(text) else _GLYPH_GAP
-        pen = max(pen, (pieces[-1].box.right + gap if pieces else 0) - box.left)
-        pieces.append(Glyph(segment, face, box.moved(pen, 0), ink, 0))
+        if parts:
+            gap = _indic_gap(parts[-1].char, segment, kind) if alone and is_indic else _GLYPH_GAP
+            pen = max(pen, parts[-1].box.right + gap - box.left)
+        else:
+            pen = max(0, -box.left)
+        parts.append(Glyph(segment, face, box.moved(pen, 0), ink, 0))
         if alone:
-            glyphs.append(pieces[-1])
+            glyphs.append(parts[-1])
         pen += advance
-    box, ink = merge_ink(pieces)
+    box, ink = merge_ink(parts)
     return Shaped(Word(text, face, box, ink, 0, tuple(glyphs)), max(pen, box.right))
 
 
-def _segments(text: str, face: Face, rtl: bool, shaper: str) -> Iterator[tuple[str, str, bool]]:
+def _indic_gap(before: str, after: str, kind: Kind) -> int:
+    """Arabic-Indic zeros are dots, which run together sooner than other digits."""
+    if kind == "text":  # stored sets replay with every gap this wide
+        return 2 * _GLYPH_GAP
+    return _GLYPH_GAP + (before in _DOT_LIKE or after in _DOT_LIKE)
+
+
+def _segments(
+    pattern: regex.Pattern[str], text: str, face: Face, rtl: bool, shaper: str
+) -> Iterator[tuple[str, str, bool]]:
     """Stretches of one font, in logical order, and whether each is a glyph drawn alone."""
     found = [
-        (match[0], _choose_font(match[0], face, rtl, shaper), match["glyph"] is not None)
-        for match in _SEGMENT.finditer(text)
+        (match[0], _choose_font(match[0], face.font, rtl, shaper), match["glyph"] is not None)
+        for match in pattern.finditer(text)
     ]
     for (font, alone), group in groupby(found, key=lambda segment: segment[1:]):
         parts = [segment[0] for segment in group]
         yield from ((part, font, alone) for part in (parts if alone else ["".join(parts)]))
 
 
-def _choose_font(text: str, face: Face, rtl: bool, shaper: str) -> str:
+@lru_cache(maxsize=_WORDS_KEPT)
+def _choose_font(text: str, wanted: str, rtl: bool, shaper: str) -> str:
     needed = set(_for_pillow(text, rtl, shaper)) - set(_JOINERS)
-    for font in fallback_chain(face.font):
+    for font in fallback_chain(wanted):
         if needed <= coverage(font):
             return font
     for char in text:
-        if char not in _JOINERS and not any(char in coverage(f) for f in fallback_chain(face.font)):
+        if char not in _JOINERS and not any(char in coverage(f) for f in fallback_chain(wanted)):
             text = char
             break
     codes = " ".join(f"U+{ord(char):04X}" for char in text)
     raise MissingGlyphError(
-        f"Cannot draw {text!r} ({codes}): it is not in the font {face.font} or in any fallback. "
+        f"Cannot draw {text!r} ({codes}): it is not in the font {wanted} or in any fallback. "
         "Remove it, or give a font that has it."
     )
 
 
+@lru_cache(maxsize=256)
 def _stand_in(face: Face, font: str) -> Face:
     return Face(font, round(face.size * family_of(font).scale / family_of(face.font).scale))
 

@@ -1,4 +1,5 @@
 import itertools
+import string
 from dataclasses import replace
 
 import cv2
@@ -11,6 +12,7 @@ from tashif.documents.model import Document, Field
 from tashif.fonts.families import FAMILIES, families_for
 from tashif.fonts.library import coverage, font_source
 from tashif.render.look import Look
+from tashif.render.look_alikes import ambiguous_in
 from tashif.render.markdown import inline_markdown, line_markdown, table_markdown
 from tashif.render.page import Face
 from tashif.render.paragraph import set_text
@@ -135,3 +137,41 @@ def test_whatever_a_user_typed_comes_back_out_of_the_markdown(texts):
 def test_ordinary_text_is_not_escaped():
     text = "No. 5 * 3 - A\\B pipe_20 <5 & $4 #1 [x]"
     assert line_markdown([Field("f", "item", text)]) == text
+
+
+def shown(block):
+    """The glyphs of a line from left to right."""
+    glyphs = [glyph for placed in block.words for glyph in placed.word.glyphs]
+    return "".join(glyph.char for glyph in sorted(glyphs, key=lambda glyph: glyph.box.left))
+
+
+@pytest.mark.parametrize("isolated", [False, True])
+@pytest.mark.parametrize("direction", ["ltr", "rtl"])
+@given(code=st.from_regex(r"[A-Z0-9٠-٩#(][A-Z0-9٠-٩ /._()-]{0,14}[A-Z0-9٠-٩)-]", fullmatch=True))
+def test_a_code_is_drawn_glyph_by_glyph_in_typed_order(style, direction, isolated, code):
+    fields = [Field("a", "", "رقم"), Field("b", "", code, kind="code"), Field("c", "", "فقط")]
+    block = set_text(fields, style, direction=direction, isolated=isolated)
+    assert shown(block) == code.replace(" ", "")
+
+
+@pytest.mark.parametrize("iban", ["SA03 8000 0000 6080 1016 7519", "AE٠٧ ٠٣٣١ ٢٣٤٥ ٦٧٨٩ ٠١٢٣ ٤٥٦"])
+def test_an_iban_within_arabic_text_keeps_its_order(style, iban):
+    block = set_text(Field("a", "", f"يحول إلى {iban} لدى البنك"), style, direction="rtl")
+    assert shown(block) == iban[2:].replace(" ", "")
+    lefts = {placed.word.text[:2]: placed.word.box.left for placed in block.words}
+    assert lefts["لد"] < lefts[iban[:2]] < lefts[iban[5:7]] < lefts["إل"]
+
+
+def test_arabic_indic_figures_stand_closer_than_in_text():
+    face = Face("NotoNaskhArabic-Regular", 21)
+    figure, text = (draw_word("٣٧٨٤٠٠٫٢٥", face, kind) for kind in ("money", "text"))
+    assert figure.box.width < 0.9 * text.box.width
+    assert all(b.box.left - a.box.right >= 2 for a, b in itertools.pairwise(figure.glyphs))
+
+
+def test_a_font_says_which_characters_of_a_code_it_confuses():
+    assert ambiguous_in("Il1O0", "LiberationSans-Regular") == "Il"
+    assert ambiguous_in("Il1O0", "LiberationMono-Regular") == ""
+    for family in LATIN:
+        for weight in family.styles:
+            assert ambiguous_in(string.ascii_uppercase + string.digits, family.font(weight)) == ""

@@ -10,6 +10,7 @@ from tashif.degrade_img.geometry import Geometry, Pose
 from tashif.render.page import Face, Page, PlacedField, Run
 from tashif.render.shaping import draw_word
 from tashif.validate.legibility.judge import Judge
+from tashif.validate.legibility.kernels import filtered
 
 LATIN = Face("LiberationSerif-Regular", 30)
 NASKH = Face("NotoNaskhArabic-Regular", 34)
@@ -25,12 +26,12 @@ WORDS = [
 ]
 
 
-def drawn(text, face, language):
+def drawn(text, face, language, kind="text"):
     """The word, above another that stays whole."""
     image = np.full((*SIZE[::-1], 3), 250, np.uint8)
     fields = []
     for word, code in (
-        (draw_word(text, face).moved(60, 70), language),
+        (draw_word(text, face, kind).moved(60, 70), language),
         (draw_word("Delivered", LATIN).moved(60, 170), "eng"),
     ):
         image[word.box.slices] = (250 - word.ink * 0.9)[..., None]
@@ -224,3 +225,48 @@ def test_dust_on_a_scan_is_no_damage(side):
     judge = Judge.of_scan(scan, 28)
     assert any(piece.box.height <= side for piece in judge.pieces)
     assert judge.verdict(scan, FLAT).damage < 0.01
+
+
+CODE_FONTS = ["LiberationMono-Regular", "LiberationSans-Bold", "Carlito-Regular", "Roboto-Regular"]
+
+
+@pytest.mark.parametrize("size", [17, 24])
+@pytest.mark.parametrize("font", CODE_FONTS)
+@pytest.mark.parametrize("pair", ["O0", "I1", "B8", "S5", "Z2", "G6", "OQ", "EF"])
+def test_no_character_of_a_code_passes_for_its_look_alike(pair, font, size):
+    first, second = (drawn(f"K7{char}", Face(font, size), "eng", "code") for char in pair)
+    for page, other in ((first, second), (second, first)):
+        assert passes(page, luma_of(page), blur=0.6, noise=2)
+        assert not passes(page, luma_of(other), blur=0.6, noise=2)
+
+
+@pytest.mark.parametrize(
+    ("code", "font", "legible"),
+    [
+        ("K7Il", "LiberationSans-Regular", False),
+        ("K7Ia", "Roboto-Regular", False),
+        ("K7IA", "Roboto-Regular", True),
+        ("K7Il1", "LiberationMono-Regular", True),
+    ],
+)
+def test_a_code_needs_a_font_that_tells_its_characters_apart(code, font, legible):
+    page = drawn(code, Face(font, 26), "eng", "code")
+    assert Judge.of_page(page, {}).verdict(luma_of(page), FLAT).legible == legible
+
+
+def test_a_word_is_prepared_once_and_judged_where_it_stands():
+    page, known = drawn("Delivered", LATIN, "eng"), {}
+    judge, luma = Judge.of_page(page, {}, known), luma_of(page)
+    assert len(known) == 1
+    luma[page.fields[1].box.slices] = 250
+    assert judge.verdict(luma, FLAT).worst.box == page.fields[1].box
+
+
+@given(st.data(), st.integers(1, 12), st.integers(1, 12), st.integers(1, 15), st.integers(1, 15))
+def test_the_compiled_filter_is_opencvs(data, rows, columns, across, down):
+    rng = np.random.default_rng(0)
+    patch, x, y = (rng.random(shape, np.float32) for shape in ((rows, columns), across, down))
+    left, top = data.draw(st.integers(0, columns - 1)), data.draw(st.integers(0, rows - 1))
+    right, bottom = data.draw(st.integers(left + 1, columns)), data.draw(st.integers(top + 1, rows))
+    expected = cv2.sepFilter2D(patch, -1, x, y)[top:bottom, left:right]
+    assert np.allclose(filtered(patch, x, y, (left, top, right, bottom)), expected, rtol=1e-4)

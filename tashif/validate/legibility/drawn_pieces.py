@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 
 from tashif.ocr.cleaning import Darkness, EvenPage
-from tashif.ocr.glyphs import pasted, window_of
+from tashif.ocr.glyphs import letters_of, pasted, window_of
 from tashif.ocr.optics import coverage
 from tashif.render.page import Box, Face, Page, PlacedField, Word
 from tashif.render.shaping import draw_word
 from tashif.validate.legibility import limits
 from tashif.validate.legibility import piece as pieces
+from tashif.validate.legibility.landmarks import find_clear, find_marks, find_strokes
 from tashif.validate.legibility.piece import Piece
 from tashif.validate.legibility.rival_glyphs import rival_glyphs
 from tashif.validate.legibility.rival_words import rival_texts, rival_words
@@ -33,7 +34,8 @@ def drawn_pieces(
 ) -> Iterator[Piece]:
     """`known` holds pieces by what they look like, so none is prepared twice, wherever it is."""
     for field in page.fields:
-        names = rivals.get(field.id, ())
+        letters = letters_of(field.words)
+        names = () if letters else rivals.get(field.id, ())
         is_struck = field.status == "struck"
         for run in field.runs:
             script = SCRIPTS.get(run.language, "latin")
@@ -43,12 +45,12 @@ def drawn_pieces(
                 texts = rival_texts(word.text, names)
                 shape = word.ink.shape, word.baseline - word.box.top, len(word.glyphs)
                 pixels = hash((clean.shape, clean.tobytes(), word.ink.tobytes()))
-                key = word.text, word.face, script, is_struck, texts, paper, shape, pixels
+                key = word.text, word.face, script, is_struck, texts, letters, paper, shape, pixels
                 if piece := known.get(key):
                     drawn = None if is_struck else word
                     yield replace(piece, field=field.id, box=word.box, window=window, word=drawn)
                 elif word.ink.any():
-                    known[key] = _piece(field, word, script, window, clean, paper, texts)
+                    known[key] = _piece(field, word, script, window, clean, paper, texts, letters)
                     yield known[key]
 
 
@@ -99,6 +101,7 @@ def _piece(
     clean: Darkness,
     paper_level: float,
     texts: Sequence[str],
+    letters: str,
 ) -> Piece:
     em = word.face.size
     inner = pieces.within(word.box, window)
@@ -111,11 +114,11 @@ def _piece(
     dot_area = _dot_area(word.face, script)
     # The dot of a Latin i carries no meaning; points and commas, which sit low, do.
     first_row = round(word.baseline - window.top - 0.25 * em) if script == "latin" else 0
-    marks, mark_weights = pieces.find_marks(own, dot_area, first_row)
+    marks, mark_weights = find_marks(own, dot_area, first_row)
     zones = () if is_struck else _speck_zones(word, script)
-    clear = pieces.find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
+    clear = find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
     stroke_window = 2 * round(0.15 * em) + 1
-    strokes, least_ink = pieces.find_strokes(own, stroke_window)
+    strokes, least_ink = find_strokes(own, stroke_window)
     return Piece(
         field=field.id,
         text=word.text,
@@ -141,23 +144,23 @@ def _piece(
         glance=pieces.glance_at(clean, inner),
         word=None if is_struck else word,
         rivals=None if is_struck else rival_words(word, window, own, texts),
-        rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window)),
+        rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window, letters)),
     )
 
 
-def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, float]]:
-    """Where a speck would change the reading, and how far from the ink it has to be to do so."""
+def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, int]]:
+    """Where a speck would change the reading, and the pixels of paper that it needs around it."""
     em = word.face.size
     if script == "arabic" and any(char.isalpha() for char in word.text):
-        yield word.box.grown(0, round(0.2 * em)), 1.9
+        yield word.box.grown(0, round(0.2 * em)), 1
     if word.glyphs:
         glyphs, beside, into = word.glyphs, round(0.3 * em), round(0.06 * em)
         low, bottom = word.baseline - round(0.2 * em), word.baseline + into
         top = word.baseline - round(0.5 * em) if script == "indic" else low  # a zero floats
         first, last = glyphs[0].box, glyphs[-1].box
-        yield Box(first.left - beside, top, first.left + into, bottom), 0.9
-        yield Box(last.right - into, top, last.right + beside, bottom), 0.9
+        yield Box(first.left - beside, top, first.left + into, bottom), 0
+        yield Box(last.right - into, top, last.right + beside, bottom), 0
         for left, right in pairwise(glyphs):
             # Beside a separator, a speck could only turn it into another, which a rival covers.
-            if (left.char + right.char).isdigit():
-                yield Box(left.box.right - into, low, right.box.left + into, bottom), 0.9
+            if (left.char + right.char).isalnum():
+                yield Box(left.box.right - into, low, right.box.left + into, bottom), 0

@@ -1,49 +1,32 @@
-"""The judge's loops over pixels, compiled by numba. They measure, and know no threshold.
+"""The judge's loops over a damaged piece's pixels. They measure, and know no threshold.
 
-A word is a few thousand pixels, so in numpy the calls cost ten times the arithmetic. All compiled
-code stands in this one file, because numba's cache does not notice a change to any other. It is
-written as plain loops, which compile in a fraction of the time of array expressions, and it starts
-no threads, so a worker may fork.
+A word is a few thousand pixels, so in numpy the calls cost several times the arithmetic. These are
+plain loops, which compile in a fraction of the time of array expressions.
 """
 
 import math
-from collections.abc import Callable
-from typing import TypeVar, cast
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from tashif.ocr.cleaning import Darkness
+from tashif.validate.legibility.compiling import compiled, copy
 
 Places = NDArray[np.intp]  # into a flattened patch
 Taps = NDArray[np.float32]  # a filter's weights along one axis
 Region = tuple[int, int, int, int]  # of a patch: left, top, right and bottom
 
-_Function = TypeVar("_Function", bound=Callable[..., object])
 _index = np.uintp  # a signed index might count from the end, which stops a loop being vectorised
 
 
-def _compiled(function: _Function) -> _Function:
-    options = {
-        "fastmath": {"reassoc", "contract"},
-        "error_model": "numpy",
-        "no_cfunc_wrapper": True,
-    }
-    try:
-        return cast(_Function, njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder can be written, so each process compiles for itself
-        return cast(_Function, njit(**options)(function))
-
-
-@_compiled
+@compiled
 def _mirrored(place: int, length: int) -> int:
     while length > 1 and not 0 <= place < length:
         place = -place if place < 0 else 2 * length - 2 - place
     return place if length > 1 else 0
 
 
-@_compiled
+@compiled
 def _convolve(
     source: Darkness, taps: Taps, stride: int | np.intp, target: Darkness, count: int
 ) -> None:
@@ -58,8 +41,8 @@ def _convolve(
             target[j] += u * source[first + j] + v * source[second + j] + w * source[third + j]
 
 
-@_compiled
-def _filtered(patch: Darkness, across: Taps, down: Taps, region: Region) -> Darkness:
+@compiled
+def filtered(patch: Darkness, across: Taps, down: Taps, region: Region) -> Darkness:
     """A region of what OpenCV's `sepFilter2D` makes of the patch."""
     left, top, right, bottom = region
     rows, columns = patch.shape
@@ -68,38 +51,37 @@ def _filtered(patch: Darkness, across: Taps, down: Taps, region: Region) -> Dark
     left, top = left - len(across) // 2, top - len(down) // 2
     start, stop = max(-left, 0), min(columns - left, wide)
     padded, passed = np.empty(tall * wide, np.float32), np.empty(height * wide, np.float32)
+    flat, starts = patch.ravel(), np.empty(tall, np.intp)
     for y in range(tall):
-        row, to, begin = _index(_mirrored(top + y, rows)), _index(y * wide + start), left + start
-        for i in range(_index(stop - start)):
-            padded[to + i] = patch[row, _index(begin) + i]
+        starts[y] = _mirrored(top + y, rows) * columns
+        copy(flat, starts[y] + left + start, padded, y * wide + start, stop - start)
     for edge in range(start + wide - stop):
         x = edge if edge < start else stop + edge - start
-        column = _index(_mirrored(left + x, columns))
+        column = _mirrored(left + x, columns)
         for y in range(tall):
-            padded[_index(y * wide + x)] = patch[_index(_mirrored(top + y, rows)), column]
+            padded[_index(y * wide + x)] = flat[_index(starts[y] + column)]
     _convolve(padded, down, wide, passed, height * wide)
     _convolve(passed, across, np.intp(1), padded, height * wide - len(across) + 1)
     result = np.empty((height, width), np.float32)
     for y in range(height):
-        for i in range(_index(width)):
-            result[y, i] = padded[_index(y * wide) + i]
+        copy(padded, y * wide, result, y * width, width)
     return result
 
 
-@_compiled
-def _flat_taps(length: int) -> Taps:
+@compiled
+def flat_taps(length: int) -> Taps:
     taps = np.empty(length, np.float32)
     for i in range(length):
         taps[i] = 1 / length
     return taps
 
 
-@_compiled
+@compiled
 def _whole(patch: Darkness) -> Region:
     return np.intp(0), np.intp(0), patch.shape[1], patch.shape[0]  # type: ignore[return-value]
 
 
-@_compiled
+@compiled
 def _covariance(first: Darkness, second: Darkness) -> tuple[float, float]:
     """The product of two patches less their means, and the first one's mean."""
     a, b = first.ravel(), second.ravel()
@@ -112,7 +94,7 @@ def _covariance(first: Darkness, second: Darkness) -> tuple[float, float]:
     return np.float64(product), np.float64(mean)
 
 
-@_compiled
+@compiled
 def _product(first: Darkness, second: Darkness) -> float:
     a, b = first.ravel(), second.ravel()
     product = np.float32(0)
@@ -121,7 +103,7 @@ def _product(first: Darkness, second: Darkness) -> float:
     return np.float64(product)
 
 
-@_compiled
+@compiled
 def _mixed(first: Darkness, u: float, second: Darkness, v: float, offset: float) -> Darkness:
     result = np.empty(first.shape, np.float32)
     a, b, flat = first.ravel(), second.ravel(), result.ravel()
@@ -130,19 +112,19 @@ def _mixed(first: Darkness, u: float, second: Darkness, v: float, offset: float)
     return result
 
 
-@_compiled
-def likeness(seen: Darkness, inner: Region, taps: Taps, clean: Darkness) -> float:
-    """The correlation of a region, blurred by `taps`, with `clean`: zero mean, unit length."""
+@compiled
+def glance(seen: Darkness, inner: Region, taps: Taps) -> Darkness:
+    """A region alone, blurred by `taps`, as a vector of zero mean and unit length."""
     left, top, right, bottom = inner
-    cut = np.empty((bottom - top, right - left), np.float32)
+    flat, cut = seen.ravel(), np.empty((bottom - top, right - left), np.float32)
     for y in range(bottom - top):
-        for i in range(_index(right - left)):
-            cut[y, i] = seen[_index(top + y), _index(left) + i]
-    cut = _filtered(cut, taps, taps, _whole(cut))
-    return _covariance(cut, clean)[0] / max(math.sqrt(max(_covariance(cut, cut)[0], 0.0)), 1e-3)
+        copy(flat, (top + y) * seen.shape[1] + left, cut, y * (right - left), right - left)
+    cut = filtered(cut, taps, taps, _whole(cut))
+    cut = _mixed(cut, 1.0, cut, 0.0, -_covariance(cut, cut)[1])
+    return _mixed(cut, 1 / max(math.sqrt(_product(cut, cut)), 1e-6), cut, 0.0, 0.0).ravel()
 
 
-@_compiled
+@compiled
 def fitted(
     ink: Darkness, neighbours: Darkness, seen: Darkness, level: int, blurs: Taps, sizes: Places
 ) -> tuple[int, float, Darkness, Darkness]:
@@ -151,11 +133,11 @@ def fitted(
     Each row of `blurs` holds a level's taps. The search climbs from `level`.
     """
     taps, whole = blurs[level, : sizes[level]], _whole(ink)
-    model = _filtered(ink, taps, taps, whole)
+    model = filtered(ink, taps, taps, whole)
     energy, model_mean = _covariance(model, model)
     energy = max(energy, 1e-9)
     if neighbours.size:  # rules and other words need not fade with this piece
-        near = _filtered(neighbours, taps, taps, whole)
+        near = filtered(neighbours, taps, taps, whole)
         shared = _covariance(near, model)[0]
         apart = _covariance(near, seen)[0] - shared * _covariance(model, seen)[0] / energy
         strength = apart / max(_covariance(near, near)[0] - shared * shared / energy, 1e-9)
@@ -165,7 +147,7 @@ def fitted(
     while True:
         if 0 <= level + step < len(sizes):
             taps = blurs[level + step, : sizes[level + step]]
-            other = _filtered(ink, taps, taps, whole)
+            other = filtered(ink, taps, taps, whole)
             its_energy, its_mean = _covariance(other, other)
             its_energy, its_product = max(its_energy, 1e-9), _covariance(seen, other)[0]
             if its_product / math.sqrt(its_energy) > product / math.sqrt(energy):
@@ -179,21 +161,21 @@ def fitted(
     return level, gain, model, _mixed(seen, 1 / gain, model, -1.0, model_mean - mean / gain)
 
 
-@_compiled
+@compiled
 def without_tone(patch: Darkness, taps: Taps, side: int, gain: float) -> Darkness:
     """The patch blurred by `taps`, less the mean of the square around each pixel, times `gain`."""
-    soft, square = _filtered(patch, taps, taps, _whole(patch)), _flat_taps(side)
-    return _mixed(soft, gain, _filtered(soft, square, square, _whole(patch)), -gain, 0.0)
+    soft, square = filtered(patch, taps, taps, _whole(patch)), flat_taps(side)
+    return _mixed(soft, gain, filtered(soft, square, square, _whole(patch)), -gain, 0.0)
 
 
-@_compiled
+@compiled
 def energy_without_tone(patch: Darkness, taps: Taps, side: int) -> float:
     """The product of the patch, blurred by `taps`, with its own `without_tone`."""
-    soft, square = _filtered(patch, taps, taps, _whole(patch)), _flat_taps(side)
-    return _product(soft, soft) - _product(soft, _filtered(soft, square, square, _whole(patch)))
+    soft, square = filtered(patch, taps, taps, _whole(patch)), flat_taps(side)
+    return _product(soft, soft) - _product(soft, filtered(soft, square, square, _whole(patch)))
 
 
-@_compiled
+@compiled
 def dot_measures(
     dots: Darkness, marks: Places, weights: Darkness, clear: Places
 ) -> tuple[float, float, float]:
@@ -207,7 +189,7 @@ def dot_measures(
     return math.sqrt(max(_covariance(dots, dots)[0], 0.0) / flat.size), lost, gained
 
 
-@_compiled
+@compiled
 def stroke_lost(
     residue: Darkness, model: Darkness, own: Darkness, side: int, strokes: Places, least: Darkness
 ) -> float:
@@ -216,11 +198,11 @@ def stroke_lost(
     ink, rest, soft, a, b = own.ravel(), residue.ravel(), model.ravel(), gone.ravel(), due.ravel()
     for i in range(ink.size):
         a[i], b[i] = rest[i] * ink[i], soft[i] * ink[i]
-    columns, square = own.shape[1], _flat_taps(side)
+    columns, square = own.shape[1], flat_taps(side)
     top = strokes[0] // columns
     rows = _whole(own)[0], top, columns, strokes[-1] // columns + 1
-    missing = _filtered(gone, square, square, rows).ravel()
-    expected = _filtered(due, square, square, rows).ravel()
+    missing = filtered(gone, square, square, rows).ravel()
+    expected = filtered(due, square, square, rows).ravel()
     lost = -math.inf
     for i in range(len(strokes)):
         place = _index(strokes[i] - top * columns)
@@ -228,17 +210,17 @@ def stroke_lost(
     return lost
 
 
-@_compiled
+@compiled
 def ink_added(residue: Darkness, across: int, down: int, region: Region) -> float:
     """The highest mean of the residue over a rectangle whose middle is in the region."""
-    means = _filtered(residue, _flat_taps(across), _flat_taps(down), region).ravel()
+    means = filtered(residue, flat_taps(across), flat_taps(down), region).ravel()
     most = means[0]
     for i in range(means.size):
         most = max(most, means[i])
     return np.float64(most)
 
 
-@_compiled
+@compiled
 def line_on_paper(
     residue: Darkness, model: Darkness, across: int, down: int, region: Region, least: float
 ) -> float:
@@ -248,32 +230,16 @@ def line_on_paper(
     for i in range(soft.size):
         a[i] = max(np.float32(1) - np.float32(1.5) * soft[i], np.float32(0))
         b[i] = rest[i] * a[i]
-    along, through = _flat_taps(across), _flat_taps(down)
-    bare = _filtered(paper, along, through, region).ravel()
-    added = _filtered(marked, along, through, region).ravel()
+    along, through = flat_taps(across), flat_taps(down)
+    bare = filtered(paper, along, through, region).ravel()
+    added = filtered(marked, along, through, region).ravel()
     most = -math.inf
     for i in range(bare.size):
         most = max(most, added[i] / max(bare[i], np.float32(least)))
     return most
 
 
-@_compiled
-def glyph_pulls(residue: Darkness, corners: Places, templates: Darkness) -> Darkness:
-    """The product of each template with the residue's window at each corner (x, y)."""
-    count, height, width = templates.shape
-    pulls = np.empty((len(corners), count), np.float32)
-    window = np.empty((height, width), np.float32)
-    for glyph in range(len(corners)):
-        left, top = _index(corners[glyph, 0]), corners[glyph, 1]
-        for y in range(height):
-            for i in range(_index(width)):
-                window[y, i] = residue[_index(top + y), left + i]
-        for template in range(count):
-            pulls[glyph, template] = _product(templates[template], window)
-    return pulls
-
-
-@_compiled
+@compiled
 def rival_load(pull: float, energy: float, most_lean: float, margin: float) -> float:
     """How near a rival comes to winning. `energy` is its squared distance from the claimed value.
 
@@ -283,22 +249,40 @@ def rival_load(pull: float, energy: float, most_lean: float, margin: float) -> f
     return max(lean / most_lean, margin / max((1 - lean) * math.sqrt(energy), 1e-6))
 
 
-@_compiled
+@compiled
 def glyph_loads(
-    pulls: Darkness,
-    claimed: Places,
-    energies: Darkness,
+    residue: Darkness,
+    glyphs: Places,
+    templates: Darkness,
+    rivals: Places,
+    distances: Darkness,
     margins: Darkness,
     most_lean: float,
     noise: float,
-) -> float:
-    """The highest `rival_load` of any glyph. A pair whose margin is 0 are not rivals."""
-    most = 0.0
-    for glyph in range(len(claimed)):
-        own = claimed[glyph]
-        for rival in range(pulls.shape[1]):
-            if margins[own, rival] > 0:
-                pull = np.float64(pulls[glyph, rival] - pulls[glyph, own])
-                energy, margin = np.float64(energies[own, rival]), margins[own, rival] * noise
-                most = max(most, rival_load(pull, energy, most_lean, margin))
-    return most
+) -> tuple[float, float]:
+    """The highest `rival_load` of any glyph under each of two checks.
+
+    A row of `glyphs` holds a glyph's template and the corner of its window (x, y). For each
+    template, `rivals` lists others: their template, their shift along the line and their check,
+    until a template of -1. `distances` and `margins` belong to that list.
+    """
+    height, width = templates.shape[1:]
+    flat, size = residue.ravel(), height * width
+    window = np.zeros(size + 2 * width, np.float32)  # a spare row at each end, for shifts
+    first = second = 0.0
+    for glyph in range(len(glyphs)):
+        own, corner = glyphs[glyph, 0], glyphs[glyph, 2] * residue.shape[1] + glyphs[glyph, 1]
+        for y in range(height):
+            copy(flat, corner + y * residue.shape[1], window, (y + 1) * width, width)
+        own_pull = _product(templates[own], window[width:])
+        for n in range(rivals.shape[1]):
+            if rivals[own, n, 0] < 0:
+                break
+            pull = _product(templates[rivals[own, n, 0]], window[width + rivals[own, n, 1] :])
+            energy, margin = np.float64(distances[own, n]), margins[own, n] * noise
+            load = rival_load(pull - own_pull, energy, most_lean, margin)
+            if rivals[own, n, 2]:
+                second = max(second, load)
+            else:
+                first = max(first, load)
+    return first, second

@@ -80,7 +80,10 @@ RIVAL_MARGIN = 3.5
 WORD_MARGIN = 3.0
 SEPARATOR_MARGIN = 1.5  # between a point and a comma, which differ by less than a dot
 
+RIVAL_SHIFT = 0.15  # in ems: how far along the line a rival in a code may stand from the middle
+
 # However little noise there is, a digit must differ from each other digit by this share of itself.
 # Ink that spreads needs more: it turns a dotted zero into an 8.
 LEAST_UNLIKE = 0.15
 LEAST_UNLIKE_CLOGGED = 0.26
+TWIN_LOAD = 2.0  # of a character that its font never tells from another, as a sans I from l

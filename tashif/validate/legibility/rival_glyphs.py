@@ -2,13 +2,16 @@
 
 import functools
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from tashif.ocr.cleaning import Darkness
 from tashif.ocr.glyphs import alphabet_of, templates, window_of
 from tashif.ocr.optics import Optics
+from tashif.render.look_alikes import look_alikes
 from tashif.render.page import Box, Face, Word
 from tashif.validate.legibility import kernels, limits
 
@@ -18,56 +21,75 @@ class RivalGlyphs(NamedTuple):
 
     face: Face
     alphabet: str
-    claimed: kernels.Places  # in the alphabet
-    corners: kernels.Places  # of their windows, within the word's
+    claimed: tuple[int, ...]  # their places in the alphabet
+    table: kernels.Places  # a row for each: that place, and its window's corner within the word's
 
     def loads(self, residue: Darkness, optics: Optics, noise: float) -> dict[str, float]:
-        drawn = templates(self.face, self.alphabet, optics)
-        pulls = kernels.glyph_pulls(residue, self.corners, drawn.images)
-        loads = {
-            check: kernels.glyph_loads(
-                pulls, self.claimed, drawn.distances, margins, limits.RIVAL_LEAN, noise
-            )
-            for check, margins in _margins(self.alphabet).items()
-        }
-        alike = _likeness_loads(self.face, self.alphabet, optics)
-        loads["digits alike"] = max([alike[claimed] for claimed in self.claimed.tolist()])
-        return loads
+        drawn, rivals, distances, margins, alike = _contest(self.face, self.alphabet, optics)
+        digit, separator = kernels.glyph_loads(
+            residue, self.table, drawn, rivals, distances, margins, limits.RIVAL_LEAN, noise
+        )
+        nearest = max([alike[claimed] for claimed in self.claimed])
+        return {"digits alike": nearest, "rival digit": digit, "rival separator": separator}
 
 
-def rival_glyphs(word: Word, window: Box) -> Iterator[RivalGlyphs]:
-    groups: dict[tuple[Face, str], list[tuple[int, int, int]]] = {}
-    for glyph in word.glyphs:
-        alphabet, at = alphabet_of(word, glyph), window_of(glyph)
-        place = alphabet.index(glyph.char), at.left - window.left, at.top - window.top
-        groups.setdefault((glyph.face, alphabet), []).append(place)
-    for (face, alphabet), places in groups.items():
-        table = np.array(places, np.intp)
-        yield RivalGlyphs(face, alphabet, table[:, 0].copy(), table[:, 1:].copy())
+def rival_glyphs(word: Word, window: Box, letters: str) -> Iterator[RivalGlyphs]:
+    """`letters` are those that the word's field could hold."""
+    for face, glyphs in groupby(word.glyphs, key=lambda glyph: glyph.face):
+        groups: dict[str, list[tuple[int, int, int]]] = {}
+        for glyph in glyphs:
+            alphabet, at = alphabet_of(word, glyph, letters), window_of(glyph)
+            row = alphabet.index(glyph.char), at.left - window.left, at.top - window.top
+            groups.setdefault(alphabet, []).append(row)
+        for alphabet, rows in groups.items():
+            claimed = tuple({row[0] for row in rows})
+            yield RivalGlyphs(face, alphabet, claimed, np.array(rows, np.intp))
 
 
-def _is_separator(alphabet: str) -> np.typing.NDArray[np.bool_]:
-    """For each template. The last, which is nothing, counts as one."""
-    return np.array([not char.isalnum() for char in alphabet] + [True])
+class _Contest(NamedTuple):
+    """An alphabet under some optics, as `kernels.glyph_loads` takes it."""
+
+    templates: Darkness
+    rivals: kernels.Places
+    distances: Darkness
+    margins: Darkness
+    alike: list[float]  # each character's load for being too like another, whatever the noise
 
 
-@functools.lru_cache(maxsize=64)
-def _margins(alphabet: str) -> dict[str, Darkness]:
-    """For each check, the margin that each claimed character needs over each rival."""
-    is_separator = _is_separator(alphabet)
-    twins, others = np.outer(is_separator, is_separator), ~np.eye(len(is_separator), dtype=bool)
-    return {
-        "rival digit": (others & ~twins) * np.float32(limits.RIVAL_MARGIN),
-        "rival separator": (others & twins) * np.float32(limits.SEPARATOR_MARGIN),
-    }
+@functools.lru_cache(maxsize=384)
+def _contest(face: Face, alphabet: str, optics: Optics) -> _Contest:
+    drawn = templates(face, alphabet, optics)
+    count, has_letters = len(drawn), alphabet[-1].isalpha()
+    is_separator = np.array([not char.isalnum() for char in alphabet] + [True])  # or nothing
+    is_other = ~np.eye(count, dtype=bool)
+    are_separators = np.outer(is_separator, is_separator)
+    are_characters = np.outer(~is_separator, ~is_separator) & is_other
 
+    # A letter that loses a tail or an arm does not move to the middle of its place. So in a code
+    # each rival also stands where it is most like the claimed character.
+    reach = round(limits.RIVAL_SHIFT * face.size) if has_letters else 0
+    steps = np.array(sorted(range(-reach, reach + 1), key=abs))
+    rows = drawn.reshape(count, -1)
+    overlaps = np.stack([rows @ np.roll(rows, step, axis=1).T for step in steps])
+    energies = overlaps[0].diagonal()
+    apart = np.maximum(energies - 2 * overlaps + energies[:, None], np.float32(1e-6))
+    shifts, nearest = steps[apart.argmin(axis=0)], apart.min(axis=0)
 
-@functools.lru_cache(maxsize=1024)
-def _likeness_loads(face: Face, alphabet: str, optics: Optics) -> list[float]:
-    """For each character, how near it comes to being too like another, whatever the noise."""
-    drawn, is_separator = templates(face, alphabet, optics), _is_separator(alphabet)
-    is_no_rival = is_separator | np.eye(len(is_separator), dtype=bool)
-    nearest = np.where(is_no_rival, np.inf, drawn.distances).min(axis=1)
+    is_rival = np.hstack([is_other, are_characters & (shifts != 0)])
+    order = np.argsort(~is_rival, axis=1, kind="stable")[:, : is_rival.sum(axis=1).max()]
+
+    def listed(centred: ArrayLike, shifted: ArrayLike) -> NDArray[Any]:
+        both = [np.broadcast_to(table, is_other.shape) for table in (centred, shifted)]
+        return np.take_along_axis(np.hstack(both), order, axis=1)
+
+    checks = listed(are_separators, False)
+    which = np.where(np.take_along_axis(is_rival, order, axis=1), order % count, -1)
+    rivals = np.stack([which, listed(0, shifts), checks], axis=2).astype(np.intp)
+    margins = np.where(checks, limits.SEPARATOR_MARGIN, limits.RIVAL_MARGIN).astype(np.float32)
+
     least = limits.LEAST_UNLIKE_CLOGGED if optics.spread > 0 else limits.LEAST_UNLIKE
-    loads = least * np.sqrt(drawn.energies / nearest)
-    return list(map(float, np.where(is_separator, 0, loads)))
+    alike = least * np.sqrt(energies / np.where(are_characters, nearest, np.inf).min(axis=1))
+    for pair in look_alikes(face.font) if has_letters else ():
+        if set(pair) <= set(alphabet):  # what their pixels differ by is no help to a reader
+            alike[[alphabet.index(char) for char in pair]] = limits.TWIN_LOAD
+    return _Contest(drawn, rivals, listed(apart[0], nearest), margins, alike.tolist())

@@ -11,6 +11,7 @@ from tashif.ocr.optics import gaussian
 from tashif.render.page import Box, Pixels
 from tashif.validate.legibility import limits
 from tashif.validate.legibility import piece as pieces
+from tashif.validate.legibility.landmarks import find_clear, find_marks, find_strokes
 from tashif.validate.legibility.limits import FAINTEST_INK
 from tashif.validate.legibility.piece import Piece
 
@@ -94,11 +95,11 @@ def _piece(even: EvenPage, ink: NDArray[np.uint8], box: Box, em: float) -> Piece
     edge = float(np.abs(np.diff(own, axis=0)).sum() + np.abs(np.diff(own, axis=1)).sum())
     stroke = 2.5 * float(own.sum()) / max(edge, 1.0)
     dot_area = max(3.0, (0.1 * em) ** 2, min(1.1 * stroke, 0.16 * em) ** 2)
-    marks, mark_weights = pieces.find_marks(own, dot_area)
+    marks, mark_weights = find_marks(own, dot_area)
     zone = pieces.within(box.grown(round(0.25 * em), round(0.15 * em)), window)
     # With no rival to draw, only a small window can tell an 8 from the 3 left of it.
     stroke_window = _odd(0.2 * em)
-    strokes, least_ink = pieces.find_strokes(own, stroke_window)
+    strokes, least_ink = find_strokes(own, stroke_window)
     return Piece(
         field="",
         text="",
@@ -117,7 +118,7 @@ def _piece(even: EvenPage, ink: NDArray[np.uint8], box: Box, em: float) -> Piece
         dot_area=dot_area,
         marks=marks,
         mark_weights=mark_weights,
-        clear=pieces.find_clear(clean, strength, [(zone, 1.4)]),
+        clear=find_clear(clean, strength, [(zone, 1)]),
         strokes=strokes,
         stroke_window=stroke_window,
         least_ink=least_ink,
