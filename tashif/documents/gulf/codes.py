@@ -6,6 +6,7 @@ import string
 from decimal import Decimal
 from random import Random
 
+from tashif.documents.glossary import Term
 from tashif.documents.gulf.countries import GulfCountry
 
 # Without I and O, which most issuers leave out because they pass for digits.
@@ -81,12 +82,26 @@ def draw_container_number(rng: Random) -> str:
     return f"{body}{container_check_digit(body)}"
 
 
-def saudi_qr_payload(
-    seller: str, tax_number: str, timestamp: str, total: Decimal, tax: Decimal
-) -> str:
-    """Base64 of tag, length in bytes and value, for the five values of a Saudi invoice's code."""
+def qr_payload(
+    country: GulfCountry,
+    seller: Term,
+    tax_number: str | None,
+    day: datetime.date,
+    time: str,
+    total: Decimal,
+    tax: Decimal,
+) -> str | None:
+    """The text of a Saudi invoice's QR code. The other countries ask for none."""
+    if country.code != "SA" or not tax_number:
+        return None
+    name = seller.written(arabic=True)
+    return encode_tagged(name, tax_number, f"{day}T{time}", f"{total:f}", f"{tax:f}")
+
+
+def encode_tagged(*texts: str) -> str:
+    """Base64 of each text's tag (from 1), its length in bytes, and its UTF-8."""
     payload = bytearray()
-    for tag, text in enumerate((seller, tax_number, timestamp, f"{total:f}", f"{tax:f}"), 1):
+    for tag, text in enumerate(texts, 1):
         value = text.encode()[:_LONGEST_QR_VALUE].decode(errors="ignore").encode()
         payload += bytes((tag, len(value))) + value
     return base64.b64encode(payload).decode()

@@ -62,8 +62,9 @@ def trade_of(item: Item) -> str:
     return item.sku[:2]
 
 
-def is_perishable(item: Item) -> bool:
-    return trade_of(item) in read_table("goods")["perishable"]
+def keeps(item: Item) -> bool:
+    """Whether it is of a trade whose goods are known never to expire."""
+    return trade_of(item) in read_table("goods")["lasting"]
 
 
 def draw_items(
@@ -77,7 +78,7 @@ def draw_items(
         raise InputError("The catalogue has no items. List at least one.")
     trades = [items for items in catalogue.index(_by_trade).values() if len(items) >= count]
     if perishable:
-        trades = [items for items in trades if is_perishable(items[0])] or trades
+        trades = [items for items in trades if not keeps(items[0])] or trades
     stock = rng.choice(trades) if trades else catalogue.items
     places = rng.sample(range(len(stock)), min(count, len(stock)))
     # Many systems print in the catalogue's order, which puts like goods side by side.

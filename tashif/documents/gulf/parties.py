@@ -35,13 +35,13 @@ def draw_party(business: str, country: GulfCountry, rng: Random) -> Facts:
     }
 
 
-def draw_account(country: GulfCountry, rng: Random, bank_name: Term | None = None) -> Facts:
+def draw_account(country: GulfCountry, rng: Random) -> Facts:
     """The keys `bank` and `iban`."""
     table = read_table("parties")
     code = draw_code(country.forms["bank_code"], rng)
     letters = code if code.isalpha() else draw_code("Z@@X", rng)
     bank = {
-        "name": bank_name or compose(draw_term(table["banks"], rng), draw_short_name(rng)),
+        "name": compose(draw_term(table["banks"], rng), draw_short_name(rng)),
         "branch": compose(draw_term(table["branches"], rng), rng.choice(country.cities)),
         "swift": letters + country.code + draw_code(rng.choice(("@@", "@@XXX", "@@###")), rng),
     }

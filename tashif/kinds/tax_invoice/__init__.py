@@ -75,10 +75,7 @@ def invoice_facts(sale: Sale, rng: Random) -> Facts:
     taxed_by_line = _taxes_add_up(amounts, country)
     tax_number, time = codes.draw_tax_number(country, rng), draw_time(rng)
     credit_days = rng.choice((15, 30, 30, 45, 60, 90))
-    qr = None
-    if country.code == "SA" and tax_number:
-        name = sale.seller["name"].written(arabic=True)
-        qr = codes.saudi_qr_payload(name, tax_number, f"{day}T{time}+03:00", subtotal + tax, tax)
+    total = subtotal + tax
     return {
         **paper_facts("tax_invoice", country, day, rng, {"credit_days": str(credit_days)}),
         **draw_account(country, rng),
@@ -111,9 +108,9 @@ def invoice_facts(sale: Sale, rng: Random) -> Facts:
         "total_discount": discount or None,
         "subtotal": subtotal,
         "tax": tax,
-        "total": subtotal + tax,
-        "total_in_words": amount_in_words(subtotal + tax, country.currency),
-        "qr": qr,
+        "total": total,
+        "total_in_words": amount_in_words(total, country.currency),
+        "qr": codes.qr_payload(country, sale.seller["name"], tax_number, day, time, total, tax),
     }
 
 
