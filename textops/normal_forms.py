@@ -6,21 +6,23 @@ from typing import Literal, get_args
 
 from tashif.errors import InputError
 from tashif.textops.ideographs import close_up
-from tashif.textops.markup.markdown import plain_text
+from tashif.textops.markup.blocks import ParsedText, without_styles
+from tashif.textops.markup.markdown import read_markup
 from tashif.textops.markup.wrappers import drop_wrappers
 
 Profile = Literal["strict", "standard", "lenient"]
 PROFILES: tuple[Profile, ...] = get_args(Profile)
 
 # Raise this with any change that can move a score: results of different versions are not compared.
-VERSION = 1
+VERSION = 2
 
 _INVISIBLES = "\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff"
 _FORMS = "\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc"
 _INVISIBLE = re.compile(f"[{_INVISIBLES}]")
 _PRESENTATION_FORMS = re.compile(f"[{_FORMS}]+")
-_TICKED_BOX = re.compile("☑\ufe0f?")
-_ANY_TO_FOLD = re.compile(f"[{_INVISIBLES}{_FORMS}☑]")
+_TICKS = {"☑": "☒", "⊠": "☒", "🗹": "☒", "✔": "✓"}
+_TICK = re.compile(f"([{''.join(_TICKS)}])\ufe0f?")
+_ANY_TO_FOLD = re.compile(f"[{_INVISIBLES}{_FORMS}{''.join(_TICKS)}]")
 
 _VOWEL_MARKS = (*range(0x0610, 0x061B), *range(0x064B, 0x0660), 0x0670, *range(0x06D6, 0x06DD))
 _LENIENT = {
@@ -34,13 +36,17 @@ _LENIENT = {
 
 def normalize(text: str, profile: Profile = "standard", *, keep_lines: bool = False) -> str:
     """The text as it is scored. Past `strict` it is one line, unless `keep_lines` is set."""
-    text = unify_line_ends(text)
     if check_profile(profile) == "strict":
-        return unicodedata.normalize("NFC", text).rstrip("\n")
-    text = fold_characters(plain_text(unwrap(text)), profile)
+        return unicodedata.normalize("NFC", unify_line_ends(text)).rstrip("\n")
+    text = fold_characters(without_styles(parse_text(text).marked_text()), profile)
     if keep_lines:
         return "\n".join(filter(None, map(fold_spaces, text.split("\n"))))
     return fold_spaces(text)
+
+
+def parse_text(text: str) -> ParsedText:
+    """The blocks of a reply or a truth, whatever it is wrapped in."""
+    return read_markup(unwrap(text))
 
 
 def check_profile(profile: str) -> Profile:
@@ -63,7 +69,7 @@ def fold_characters(text: str, profile: Profile) -> str:
     if not text.isascii():
         if profile != "strict" and _ANY_TO_FOLD.search(text):
             text = _PRESENTATION_FORMS.sub(_plain_letters, _INVISIBLE.sub("", text))
-            text = _TICKED_BOX.sub("☒", text)
+            text = _TICK.sub(lambda tick: _TICKS[tick[1]], text)
         text = _composed(text)
         if profile == "lenient":
             text = _composed(text.translate(_LENIENT))

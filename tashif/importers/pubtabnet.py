@@ -15,7 +15,6 @@ from tashif.errors import InputError
 from tashif.importers.annotations import Files, ImportJob, annotated_scan, parsed
 from tashif.scans import ScanReference
 from tashif.search.results import LocatedField
-from tashif.textops.markup.tables import Table, split_tables
 
 logger = logging.getLogger(__name__)
 
@@ -62,19 +61,15 @@ def read(job: ImportJob) -> Iterator[ScanReference]:
 def _scan(image: Path, table: _Html, place: str) -> ScanReference:
     if table.structure.tokens.count("</td>") != len(table.cells):
         raise InputError(f"{place}: the structure and the list of cells differ in length.")
-    cells = iter(table.cells)
-    markup = "".join(
-        _cell_markup(next(cells)) + token if token == "</td>" else token
-        for token in table.structure.tokens
-    )
-    markup = f"<table>{markup}</table>"
+    structure, texts = table.structure.tokens, list(map(_cell_markup, table.cells))
     fields = [
         LocatedField("cell", text, rectangle(*cell.bbox))
         for cell in table.cells
         if cell.bbox and (text := _cell_text(cell))
     ]
     source = Source(name="pubtabnet", id=image.stem, credit=_CREDIT, licence=_LICENCE)
-    return annotated_scan(image, source, "tables", fields=fields, truth=_markdown(markup) or markup)
+    truth = _markdown(structure, texts) or _html(structure, texts)
+    return annotated_scan(image, source, "tables", fields=fields, truth=truth)
 
 
 def _cell_markup(cell: _Tokens) -> str:
@@ -86,17 +81,23 @@ def _cell_text(cell: _Tokens) -> str:
     return " ".join(truth_form("".join(t for t in cell.tokens if not _TAG.fullmatch(t))).split())
 
 
-def _markdown(markup: str) -> str | None:
+def _html(structure: list[str], texts: list[str]) -> str:
+    cells = iter(texts)
+    inside = "".join(next(cells) + token if token == "</td>" else token for token in structure)
+    return f"<table>{inside}</table>"
+
+
+def _markdown(structure: list[str], texts: list[str]) -> str | None:
     """None unless Markdown can hold the table: one head row with text, no spans, no short rows."""
-    table = next((block for block in split_tables(markup) if isinstance(block, Table)), None)
-    if table is None or "<thead>" not in markup or len(table.head) != 1:
+    skeleton = "".join(structure)
+    widths = {row.count("</td>") for row in skeleton.split("<tr>")[1:]}
+    head_rows = skeleton.rpartition("</thead>")[0].count("<tr>")
+    if head_rows != 1 or len(widths) != 1 or "span=" in skeleton:
         return None
-    width = len(table.head[0])
-    spans = any(cell.columns * cell.rows > 1 for row in table.rows for cell in row)
-    if spans or any(len(row) != width for row in table.rows):
+    cells = [re.sub(r"[|\\]", r"\\\g<0>", text.strip()) for text in texts]
+    width = widths.pop()
+    if not any(cells[:width]):
         return None
-    rows = [[re.sub(r"[|\\]", r"\\\g<0>", cell.text.strip()) for cell in row] for row in table.rows]
-    if not any(rows[0]):
-        return None
+    rows = [cells[start : start + width] for start in range(0, len(cells), width)]
     rows.insert(1, ["---"] * width)
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)

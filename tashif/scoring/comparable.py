@@ -3,12 +3,21 @@
 import re
 from dataclasses import dataclass
 
+from tashif.scoring.formula_spacing import FORMULA_MARKS, spaced_like
 from tashif.scoring.gaps import mark_gaps, without_gaps
 from tashif.textops.distance import grapheme_edits
-from tashif.textops.markup.markdown import STRUCK, plain_cell
-from tashif.textops.normal_forms import Profile, fold_case, fold_characters, fold_spaces, normalize
+from tashif.textops.markup.blocks import ParsedText, without_styles
+from tashif.textops.markup.markdown import STRUCK
+from tashif.textops.normal_forms import (
+    Profile,
+    fold_case,
+    fold_characters,
+    fold_spaces,
+    normalize,
+    parse_text,
+)
 
-_STRUCK = re.compile(f"{STRUCK.pattern} ?")
+_STRUCK = re.compile(rf"(?:{STRUCK.pattern}|(?<!\\)<(?P<tag>del|s|strike)>[^<>\n]*+</(?P=tag)>) ?")
 _MOST_CHOICES = 24  # struck spans decided one by one; with more, all are given or none
 
 
@@ -18,11 +27,13 @@ class Rules:
     case_blind: bool = False
 
     def text(self, text: str) -> str:
+        """A text with its markup, as it is scored."""
         normal = normalize(text, self.profile)
         return fold_case(normal) if self.case_blind else normal
 
-    def cell(self, text: str) -> str:
-        normal = fold_spaces(fold_characters(plain_cell(text), self.profile))
+    def fold(self, text: str) -> str:
+        """The same for a text whose markup has been read."""
+        normal = fold_spaces(fold_characters(text, self.profile))
         return fold_case(normal) if self.case_blind else normal
 
 
@@ -31,33 +42,45 @@ class Comparable:
     truth: str  # normalised, with those struck spans that the model chose to give
     prediction: str
     required: str  # normalised, with no struck span: the denominator, the same for every model
-    source: str  # `truth` before normalising, for its tables and formulas
+    printed: ParsedText  # `truth` as blocks, for its tables and formulas
+    written: ParsedText  # and the reply
 
 
 def comparable(truth: str, reply: str, rules: Rules) -> Comparable:
     truth, allowance = mark_gaps(truth)
-    prediction = rules.text(reply)
-    source = _with_struck(truth, frozenset()) if "~~" in truth else truth
-    required = chosen = rules.text(source)
-    if source != truth:
-        source = _closest_choice(truth, prediction, rules)
-        chosen = rules.text(source)
+    written, prediction = _read(reply, rules)
+    source = _with_struck(truth, frozenset()) if "~~" in truth or "</" in truth else truth
+    printed, chosen = _read(source, rules)
+    required = chosen
+    if source != truth and (kept := _given_struck(truth, required, prediction, rules)):
+        printed, chosen = _read(_with_struck(truth, kept), rules)
+    if (printed.formulas or written.formulas) and rules.profile != "strict":
+        sides = (without_styles(side.marked_text(), FORMULA_MARKS) for side in (printed, written))
+        prediction = fold_spaces(spaced_like(*map(rules.fold, sides)))
     if allowance:
         chosen, prediction = without_gaps(chosen, prediction, allowance)
         required, _ = without_gaps(required, "", allowance)
-    return Comparable(chosen, prediction, required, source)
+    return Comparable(chosen, prediction, required, printed, written)
+
+
+def _read(text: str, rules: Rules) -> tuple[ParsedText, str]:
+    parsed = parse_text(text)
+    if rules.profile == "strict":
+        return parsed, rules.text(text)
+    return parsed, rules.fold(without_styles(parsed.marked_text()))
 
 
 def _with_struck(truth: str, kept: frozenset[int]) -> str:
     return _STRUCK.sub(lambda span: span[0] if span.start() in kept else "", truth)
 
 
-def _closest_choice(truth: str, prediction: str, rules: Rules) -> str:
-    """A model may give each struck span or leave it out, so keep those that it gave."""
+def _given_struck(truth: str, required: str, prediction: str, rules: Rules) -> frozenset[int]:
+    """Where the struck spans start that the model gave: it may give each or leave it out."""
     prediction = prediction[: 3 * len(truth) + 100]
 
     def edits(kept: frozenset[int]) -> int:
-        return grapheme_edits(rules.text(_with_struck(truth, kept)), prediction).edits
+        text = rules.text(_with_struck(truth, kept)) if kept else required
+        return grapheme_edits(text, prediction).edits
 
     spans = [span.start() for span in _STRUCK.finditer(truth)]
     starts: list[frozenset[int]] = [frozenset(), frozenset(spans)]
@@ -65,4 +88,4 @@ def _closest_choice(truth: str, prediction: str, rules: Rules) -> str:
     for span in spans if len(spans) <= _MOST_CHOICES else ():
         if best and (changed := edits(kept ^ {span})) < best:
             best, kept = changed, kept ^ {span}
-    return _with_struck(truth, kept)
+    return kept

@@ -9,7 +9,7 @@ from scipy.ndimage import minimum_filter1d
 from tashif.textops.markup.unscored import SPAN
 
 GAP = "\ufffc"  # stands for a span while the truth is normalised
-_LEAST_ALLOWANCE = 100  # characters, so that a span cannot hide a page of invention
+LEAST_ALLOWANCE = 100  # characters, so that a span cannot hide a page of invention
 
 Costs = NDArray[np.int64]
 
@@ -19,7 +19,7 @@ def mark_gaps(truth: str) -> tuple[str, int]:
     spans = SPAN.findall(truth) if "[[" in truth else []
     if not spans:
         return truth, 0
-    return SPAN.sub(GAP, truth), max(_LEAST_ALLOWANCE, 2 * max(map(len, spans)))
+    return SPAN.sub(GAP, truth), max(LEAST_ALLOWANCE, 2 * max(map(len, spans)))
 
 
 def without_gaps(truth: str, prediction: str, allowance: int) -> tuple[str, str]:

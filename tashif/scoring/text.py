@@ -8,7 +8,7 @@ from tashif.scoring.metrics.formulas import formulas_found
 from tashif.scoring.metrics.loops import is_loop
 from tashif.scoring.metrics.numbers import numbers_found
 from tashif.scoring.metrics.order_free import order_free_edits
-from tashif.scoring.metrics.teds import page_teds, tables_in
+from tashif.scoring.metrics.teds import page_teds
 from tashif.textops.distance import edits_and_slips, sequence_edits, word_edits, words
 from tashif.textops.graphemes import graphemes, pack
 from tashif.textops.markup.markdown import plain_text
@@ -31,16 +31,15 @@ def score_text(truth: str, reply: str, rules: Rules) -> TextScores:
     pair = comparable(truth, reply, rules)
     confusions: Confusions = Counter()
     counts = _edit_counts(pair, confusions)
-    source, marked_up = unwrap(pair.source), unwrap(reply)
     shares = {
         "number_accuracy": numbers_found(pair.required, pair.prediction),
-        "formula_accuracy": formulas_found(source, marked_up),
+        "formula_accuracy": formulas_found(pair.printed.formulas, pair.written.formulas, reply),
     }
     counts |= {name: share for name, share in shares.items() if share[1]}
-    printed, written = tables_in(source), tables_in(marked_up)
+    printed, written = pair.printed.tables, pair.written.tables
     return TextScores(
         counts=counts,
-        teds=page_teds(printed, written, rules.cell) if printed else None,
+        teds=page_teds(printed, written, rules.fold) if printed else None,
         wrote_table=bool(written),
         loop=is_loop(pair.truth, pair.prediction, reply),
         confusions=confusions,

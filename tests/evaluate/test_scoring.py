@@ -20,8 +20,7 @@ from tashif.scoring.comparable import Rules, comparable
 from tashif.scoring.metrics.loops import is_loop
 from tashif.scoring.metrics.numbers import numbers_found
 from tashif.textops.distance import grapheme_edits, word_edits, words
-from tashif.textops.markup.latex import FORMULA
-from tashif.textops.normal_forms import PROFILES, normalize
+from tashif.textops.normal_forms import PROFILES, normalize, parse_text
 
 MARKDOWN = "| Item | Price |\n|---|--:|\n| rice | 46.50 |\n| أرز | 12 |"
 HTML = (
@@ -278,4 +277,4 @@ def test_broken_markup_gives_scores_in_range(pairs, profile):
 
 @pytest.mark.parametrize("text", ["Amount($) Tax($)", "Net [$] Gross [$]", "US$5, 6$"])
 def test_dollar_signs_of_money_make_no_formula(text):
-    assert not FORMULA.search(text)
+    assert not parse_text(text).formulas

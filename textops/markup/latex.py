@@ -1,139 +1,194 @@
 """One spelling for each formula, so that equal formulas compare equal."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 
-# A single dollar follows Pandoc's rule, which leaves "$5 and $6" and "US$5, 6$" as money.
-# Nor does a formula begin with a closing bracket, as in the headings "Amount($) Tax($)".
-FORMULA = re.compile(
-    r"\\[\\$]"  # an escape, matched only so that it is passed over
-    r"|\$\$(?P<display>[^$]++)\$\$"
-    r"|\$(?<![A-Z\d]\$)(?![)\]])(?P<inline>(?:[^$\n\\]|\\.)++)(?<!\s)\$(?!\d)"
-    r"|\$ (?P<padded>(?=[^$\n]{0,200}[\\^_=])[^$\n]++)(?<= )\$(?! ?\d)"
-    r"|\\\((?P<round>(?:[^\\]|\\[^()])++)\\\)"
-    r"|\\\[(?P<square>(?:[^\\]|\\[^\[\]])++)\\\]"
-)
+from tashif.textops.markup import latex_names as names
+from tashif.textops.markup.scripts import SMALL_RUN, levelled, lowered, raised
 
-_TOKEN = re.compile(r"\\(?:begin|end)\s*\{[A-Za-z*]{1,20}\}|\\[A-Za-z]+|\\.|\S", re.DOTALL)
-_NULL_DELIMITER = re.compile(r"\\(?:left|right)\s*\.")
 _MAX_DEPTH = 40
-
-_SILENT = frozenset(
-    [
-        r"\,",
-        r"\;",
-        r"\:",
-        r"\!",
-        r"~",
-        r"\quad",
-        r"\qquad",
-        r"\left",
-        r"\right",
-        r"\middle",
-        r"\big",
-        r"\Big",
-        r"\bigg",
-        r"\Bigg",
-        r"\bigl",
-        r"\bigr",
-        r"\Bigl",
-        r"\Bigr",
-        r"\biggl",
-        r"\biggr",
-        r"\displaystyle",
-        r"\textstyle",
-        r"\limits",
-        r"\nolimits",
-        r"\nonumber",
-        r"\rm",
-        r"\it",
-        r"\mathrm",
-        r"\mathit",
-        r"\text",
-        r"\textrm",
-        r"\mbox",
-        r"\operatorname",
-    ]
-) | {"\\ ", "\\\n"}
-_SILENT_ENVIRONMENT = re.compile(r"\\(?:begin|end)\s*\{(?:equation|displaymath|math)\*?\}")
-_FUNCTIONS = (
-    "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln exp lim min max det gcd"
+_TOKEN = re.compile(
+    r"\\begin\s*\{(?:(?:sub)?array|align(?:ed)?at\*?)\}\s*(?:\[[tbc]\]\s*)?\{[^{}]{0,80}\}"
+    r"|\\(?:begin|end)\s*\{[A-Za-z*]{1,20}\}|\\[A-Za-z]+|\\.|\s+|.",
+    re.DOTALL,
 )
-_SYMBOLS = {
-    "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ζ": "zeta", "η": "eta",
-    "θ": "theta", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu", "ξ": "xi", "π": "pi",
-    "ρ": "rho", "σ": "sigma", "τ": "tau", "φ": "phi", "χ": "chi", "ψ": "psi", "ω": "omega",
-    "Γ": "Gamma", "Δ": "Delta", "Θ": "Theta", "Λ": "Lambda", "Π": "Pi", "Σ": "Sigma", "Φ": "Phi",
-    "Ψ": "Psi", "Ω": "Omega", "≤": "le leq leqslant", "≥": "ge geq geqslant", "≠": "ne neq",
-    "≈": "approx", "≡": "equiv", "±": "pm", "∓": "mp", "×": "times", "÷": "div", "·": "cdot",
-    "∞": "infty", "∂": "partial", "∇": "nabla", "∑": "sum", "∏": "prod", "∫": "int", "∈": "in",
-    "→": "to rightarrow", "←": "gets leftarrow", "⇒": "Rightarrow", "∠": "angle",
-    "…": "dots ldots cdots", "|": "vert lvert rvert mid", "<": "lt", ">": "gt", "*": "ast",
-    "[": "lbrack", "]": "rbrack", r"\{": "lbrace", r"\}": "rbrace", "%": "%",
-    r"\frac": "dfrac tfrac cfrac", r"\binom": "dbinom tbinom", r"\bar": "overline",
-    r"\hat": "widehat", r"\tilde": "widetilde",
-}  # fmt: skip
-_SPELLING = {
-    **{f"\\{name}": symbol for symbol, names in _SYMBOLS.items() for name in names.split()},
-    **{f"\\{name}": name for name in _FUNCTIONS.split()},
-    "−": "-",
-    "⋅": "·",
-}
-_ARGUMENTS = {r"\frac": 2, r"\binom": 2} | {
-    f"\\{name}": 1
-    for name in ("sqrt", "bar", "hat", "tilde", "vec", "dot", "ddot", "mathbf", "mathbb", "mathcal")
-}
+_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([A-Za-z]+)")
+_IDLE = re.compile(
+    r"\\(?:left|right)\s*\.|(?<=\\\\)\[[-\d.]{1,6} ?[a-z]{2}\]"
+    r"|(?:(?<=\\operatorname)|(?<=\\hspace))\*"
+)
+_LABEL = r"[(（]\s*+(?P<label>(?:[A-Z][.-]?)?\d[\d. -]{0,10}[a-z']?)\s*+[)）]"
+_NUMBER = (
+    rf"(?P<boxed>\\(?:text|textrm|mathrm|mbox)\s*+\{{\s*+)?(?:\\left)?{_LABEL}(?(boxed)\s*+\}})"
+)
+_WIDE_SPACE = r"(?:\\q?quad|\\hfill|\\hspace\*?\{[^{}]{0,20}\}|\\l?eqno|&&|(?:\\[ ;,]\s?|~){2})"
+_TAG = re.compile(r"\\tag(?P<bare>\*?)\s*+\{(?P<label>(?:[^{}]|\{[^{}]{0,40}\}){0,40})\}")
+_NUMBER_AFTER = re.compile(rf"{_WIDE_SPACE}\s*+{_NUMBER}(?=\s*+(?:\Z|\\\\|\\end))")
+_NUMBER_BEFORE = re.compile(rf"\A\s*+{_NUMBER}\s*+{_WIDE_SPACE}")
+_IDLE_TAB = re.compile(r"(?<=[,=<>≤≥])&+|(?<!&)&++(?=[=<>≤≥]|\\\\|\Z)")
+_IDLE_SPACE = re.compile(r"(?<!\w) | (?!\w)")
+_PLAIN = re.compile(r"[A-Za-z0-9 .,+=<>()/-]*")  # with nothing to respell
+_PRIMES = re.compile(r"\^\{('+)\}")
+_TEXT_SPACE = "\0"  # a space inside \text, which is kept wherever it stands
 
 
-def formula_source(match: re.Match[str]) -> str | None:
-    """The LaTeX in a match of `FORMULA`; None for an escape or for escaped brackets in prose."""
-    if match.lastgroup is None:
-        return None
-    source = match[match.lastgroup]
-    starts_padded = match.lastgroup == "inline" and source[0].isspace()
-    is_prose = match.lastgroup == "square" and not re.search(r"[\\^_=+<>]|\A\s", source)
-    return None if starts_padded or is_prose else source
-
-
-def formulas(text: str) -> list[str]:
-    """Every formula between math delimiters, normalised."""
-    if "$" not in text and "\\" not in text:
-        return []
-    sources = map(formula_source, FORMULA.finditer(text))
-    return [formula for source in sources if source and (formula := normal_latex(source))]
+@dataclass(frozen=True, slots=True)
+class Formula:
+    latex: str  # normalised, and without its number
+    text: str  # as prose would spell it: x² for x^{2}, and no fonts
+    before: str = ""  # an equation's number, on the side where it was written
+    after: str = ""
 
 
 @lru_cache(maxsize=1024)
-def normal_latex(source: str) -> str:
+def read_formula(source: str) -> Formula:
     """No spacing, sizing or idle braces; every argument braced; subscript before superscript."""
-    source = _SILENT_ENVIRONMENT.sub("", _NULL_DELIMITER.sub("", source))
-    tokens = [
-        _SPELLING.get(token, token) for token in _TOKEN.findall(source) if token not in _SILENT
-    ]
-    tokens.reverse()
-    return _group(tokens, depth=0).replace(r"^{\circ}", "°").replace(r"^{\prime}", "'")
+    if _PLAIN.fullmatch(source):
+        return Formula(*["".join(source.split())] * 2)
+    numbers: list[str] = []
+
+    def take_number(number: re.Match[str]) -> str:
+        label = _spelt(_tokens(number["label"]), as_prose=True)
+        numbers.append(label if number.groupdict().get("bare") else f"({label})")
+        return ""
+
+    source, leading = _NUMBER_BEFORE.subn(take_number, source)
+    tokens = _tokens(_NUMBER_AFTER.sub(take_number, _TAG.sub(take_number, source)))
+    return Formula(
+        latex=_spelt(tokens, as_prose=False),
+        text=_spelt(tokens, as_prose=True),
+        before=" ".join(numbers[:leading]),
+        after=" ".join(numbers[leading:]),
+    )
 
 
-def _group(tokens: list[str], depth: int, closer: str = "") -> str:
-    atoms: list[str] = []
-    while tokens and tokens[-1] != closer:
-        atom = _atom(tokens, depth)
-        if atoms and atom.startswith("_") and atoms[-1].startswith("^"):
-            atoms.insert(-1, atom)
-        else:
-            atoms.append(atom)
-    del tokens[-1:]
-    return "".join(atoms)
+def _tokens(source: str) -> list[str]:
+    """The source's tokens. An environment is its brackets, and tabs that only align are gone."""
+    source = SMALL_RUN.sub(
+        lambda run: f"{'^' if run['sup'] else '_'}{{{levelled(run[0])}}}", _IDLE.sub("", source)
+    )
+    tokens: list[str] = []
+    aligning = [False]
+    for token in _TOKEN.findall(source):
+        if environment := _ENVIRONMENT.match(token):
+            opens, name = environment[1] == "begin", environment[2]
+            if opens:
+                aligning.append(name in names.ALIGNMENTS)
+            elif len(aligning) > 1:
+                aligning.pop()
+            while not opens and tokens and (tokens[-1].isspace() or tokens[-1] == r"\\"):
+                tokens.pop()
+            left, right = names.ENVIRONMENT_BRACKETS.get(name, ("", ""))
+            tokens += filter(None, (left, "{") if opens else ("}", right))
+        elif token not in names.SILENT and not (token == "&" and aligning[-1]):
+            tokens.append(token)
+    return tokens
 
 
-def _atom(tokens: list[str], depth: int) -> str:
-    token = tokens.pop() if tokens else ""
-    if depth >= _MAX_DEPTH:
-        return token
-    if token == "{":
-        return _group(tokens, depth + 1, "}")
-    arguments = 1 if token in ("^", "_") else _ARGUMENTS.get(token, 0)
-    if token == r"\sqrt" and tokens[-1:] == ["["]:
-        tokens.pop()
-        token += f"[{_group(tokens, depth + 1, ']')}]"
-    return token + "".join(f"{{{_atom(tokens, depth + 1)}}}" for _ in range(arguments))
+def _spelt(tokens: list[str], as_prose: bool) -> str:
+    spelt = _Speller(tokens[::-1], as_prose).group(_Setting())
+    spelt = _IDLE_TAB.sub("", _IDLE_SPACE.sub("", " ".join(spelt.split()))).removesuffix(r"\\")
+    if not as_prose:
+        return _PRIMES.sub(r"\1", spelt).replace("^{∘}", "°").replace("^{°}", "°")
+    spelt = re.sub(r"\\\\|\\([{}&_])", lambda escape: escape[1] or " ", spelt)
+    return " ".join(spelt.replace(_TEXT_SPACE, " ").split())
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """What holds inside a group."""
+
+    depth: int = 0
+    font: str = ""
+    in_text: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Speller:
+    """Spells tokens as it pops them, so they are given last first."""
+
+    tokens: list[str]
+    as_prose: bool
+
+    def group(self, setting: _Setting, closer: str = "") -> str:
+        atoms: list[str] = []
+        infix = script = ""
+        while self.tokens and (token := self.tokens[-1]) != closer:
+            if token in names.FONT_SWITCHES:
+                font = names.FONT_SWITCHES[self.tokens.pop()]
+                setting = _Setting(setting.depth, font, setting.in_text)
+            elif token in names.INFIXES and not infix:
+                infix, atoms = f"{names.INFIXES[self.tokens.pop()]}{{{''.join(atoms)}}}", []
+            elif atom := self._atom(setting):
+                atoms.insert(len(atoms) - (token == "_" and script == "^" and bool(atoms)), atom)
+                script = token
+        del self.tokens[-1:]
+        spelt = "".join(atoms)
+        return self._as_character(f"{infix}{{{spelt}}}") if infix else spelt
+
+    def _argument(self, setting: _Setting) -> str:
+        self._skip_blanks()
+        return self._atom(setting)
+
+    def _skip_blanks(self) -> None:
+        while self.tokens and self.tokens[-1].isspace():
+            self.tokens.pop()
+
+    def _atom(self, outer: _Setting) -> str:
+        token = self.tokens.pop() if self.tokens else ""
+        if token.isspace() or token in names.SPACES:
+            if not self.as_prose:
+                return ""
+            return _TEXT_SPACE if outer.in_text else " " * (token in names.SPACES)
+        if outer.depth >= _MAX_DEPTH:
+            return token
+        in_text = outer.in_text or token in names.TEXT_COMMANDS
+        setting = _Setting(outer.depth + 1, names.FONTS.get(token, outer.font), in_text)
+        if token == "{":
+            return self.group(setting, "}")
+        if token in names.FONTS or token in names.TEXT_COMMANDS:
+            return self._argument(setting)
+        if token in names.SILENT_WITH_ARGUMENT:
+            self._argument(setting)
+            return ""
+        if token == r"\not":
+            negated = self._argument(setting)
+            return names.NEGATIONS.get(negated, token + negated)
+        if token in ("^", "_") and not in_text:
+            return self._script(token, self._argument(setting))
+        token = names.SPELLINGS.get(token, token)
+        if token in names.ARGUMENTS:
+            return self._command(token, setting)
+        return self._in_font(token, setting.font)
+
+    def _script(self, sign: str, text: str) -> str:
+        if not text:
+            return ""
+        if not self.as_prose:
+            return f"{sign}{{{text}}}"
+        return (raised if sign == "^" else lowered)(text.replace(_TEXT_SPACE, " ").strip())
+
+    def _command(self, name: str, setting: _Setting) -> str:
+        count = names.ARGUMENTS[name]
+        self._skip_blanks()
+        if name == r"\sqrt" and self.tokens[-1:] == ["["]:
+            self.tokens.pop()
+            name += f"[{self.group(setting, ']')}]"
+        arguments = [self._argument(setting) for _ in range(count)]
+        if name == r"\pmod":
+            return f"(mod{arguments[0]})"
+        if self.as_prose and name == r"\underline":
+            return arguments[0]
+        if self.as_prose and name == r"\sqrt" and len(arguments[0]) == 1:
+            return f"√{arguments[0]}"
+        return self._as_character(name + "".join(f"{{{argument}}}" for argument in arguments))
+
+    def _as_character(self, spelt: str) -> str:
+        return names.CHARACTERS.get(spelt, spelt) if self.as_prose else spelt
+
+    def _in_font(self, token: str, font: str) -> str:
+        """Each letter takes the font by itself, so that it matters not where the braces stood."""
+        if font == r"\mathbb" and token in names.DOUBLE_STRUCK:
+            return names.DOUBLE_STRUCK[token]
+        return f"{font}{{{token}}}" if font and token.isalnum() and not self.as_prose else token

@@ -7,6 +7,12 @@ UNSCORED = "[[unscored]]"
 SPAN = re.compile(r"\[\[unscored(?::([^\[\]]*))?\]\]")
 
 
+def unscored(text: str) -> str:
+    """The mark for a span that holds this text, whose length sets how much may be read there."""
+    inside = " ".join(text.replace("[", "(").replace("]", ")").split())
+    return f"[[unscored:{inside}]]" if inside else UNSCORED
+
+
 def has_unscored(text: str) -> bool:
     return bool(SPAN.search(text))
 

@@ -1,6 +1,9 @@
 """Noticing a reply that repeats itself until it is stopped."""
 
 import re
+from collections import Counter
+
+from tashif.textops.ideographs import IDEOGRAPH
 
 _STEP = 80
 _PROBE = 24
@@ -10,10 +13,15 @@ _SHORTEST_SLOW_LOOP = 1000  # in four or more
 _SHORTEST_MARKUP_LOOP = 4000  # tables repeat their tags and padding in good faith
 _DIGITS = re.compile(r"\d+")
 
+_TERM = re.compile(rf"\d+(?:[-.,:/٫٬]\d+)*|[{IDEOGRAPH}]|[^\W\d{IDEOGRAPH}]+")
+_SHORTEST_DRIFT = 50  # terms: words, numbers or ideographs
+_STALE_AFTER = 3  # uses of a term that the page does not account for
+_STALE_PER_FRESH = 5  # a loop that drifts has more stale terms than this for each other one
+
 
 def is_loop(truth: str, prediction: str, reply: str) -> bool:
     """`truth` and `prediction` are normalised; `reply` is as it came, markup and all."""
-    if _repeats_more(prediction, truth):
+    if _repeats_more(prediction, truth) or _drifts(prediction, truth):
         return True
     if len(reply) < 2 * len(truth) + _SHORTEST_SLOW_LOOP:
         return False
@@ -25,6 +33,32 @@ def is_loop(truth: str, prediction: str, reply: str) -> bool:
 def _repeats_more(prediction: str, truth: str) -> bool:
     run = _longest_run(prediction)
     return run > 0 and run > 2 * _longest_run(truth, shortest=_SHORTEST_LOOP // 2)
+
+
+def _drifts(prediction: str, truth: str) -> bool:
+    """Whether a stretch of surplus text says the same few things, whatever its numbers are.
+
+    Without a truth, nothing tells such a stretch from the rows of a statement.
+    """
+    if not truth or len(prediction) < len(truth) + 2 * _SHORTEST_DRIFT:
+        return False
+    printed, terms = Counter(_TERM.findall(truth)), _TERM.findall(prediction)
+    if len(terms) < printed.total() + _SHORTEST_DRIFT:
+        return False
+    uses: Counter[str] = Counter()
+    lead = 0  # of stale terms over fresh ones, in the best stretch that ends here
+    for term in terms:
+        kind = "0" if term[0].isdecimal() else term
+        if printed[term]:
+            printed[term] -= 1
+            is_stale = False
+        else:
+            uses[kind] += 1
+            is_stale = uses[kind] > _STALE_AFTER
+        lead = lead + 1 if is_stale else max(0, lead - _STALE_PER_FRESH)
+        if lead >= _SHORTEST_DRIFT:
+            return True
+    return False
 
 
 def _longest_run(text: str, shortest: int = _SHORTEST_LOOP) -> int:

@@ -1,110 +1,144 @@
 """Tree-edit-distance similarity of tables, as defined with PubTabNet (Zhong et al., 2020)."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cdist
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
 from scipy.optimize import linear_sum_assignment
 
-from tashif.textops.markup.markdown import emphasis_as_tags
-from tashif.textops.markup.tables import Cell, Table, split_tables
+from tashif.scoring.metrics.table_cells import (
+    STYLE_OPENERS,
+    Fold,
+    ScoredCell,
+    rename_costs,
+    scored_cell,
+)
+from tashif.textops.markup.blocks import TextTable
 
-CellText = Callable[[str], str]
+_MOST_PAIRS = 2_000_000  # of nodes, in memory at once; larger tables are aligned row by row
+_RIVALS = 10  # the reply's tables that are scored against each of the truth's
+_LIKENESS_LENGTH = 2000  # characters by which those are chosen
+_SECTION, _ROW, _TABLE = -1, -3, -4  # kinds of node; a <tbody> is one less than a <thead>
 
-_STYLE_TAG = re.compile(r"<(/?)(b|i|u|sub|sup|strong|em)>", re.IGNORECASE)
-_STYLE_NAMES = {"strong": "b", "em": "i"}
-_STYLE_CODES = {
-    (closing, name): chr(0xF0000 + 2 * number + bool(closing))
-    for number, name in enumerate(("b", "i", "u", "sub", "sup"))
-    for closing in ("", "/")
-}
-_OPENING_CODES = [code for (closing, _), code in _STYLE_CODES.items() if not closing]
-_MOST_PAIRS = 40_000_000  # of nodes; each takes 24 bytes
+_Rows = Sequence[tuple[ScoredCell, ...]]
+_Indexes = NDArray[np.int64]
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class _Tree:
     """Nodes in post-order."""
 
-    kinds: list[str] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)
-    leftmost: list[int] = field(default_factory=list)
-    left_out: int = 0  # nodes past the size limit
-    styles: int = 0  # the authors count <b> and the like as nodes in the denominator
-
-    def add(self, kind: str, first_below: int, text: str = "") -> None:
-        self.kinds.append(kind)
-        self.texts.append(text)
-        self.leftmost.append(first_below)
-
-    @property
-    def size(self) -> int:
-        return len(self.kinds) - 1 + self.left_out + self.styles
+    kinds: _Indexes  # 0 for a cell
+    leftmost: _Indexes  # the first leaf below each
 
 
-def tables_in(text: str) -> list[Table]:
-    return [block for block in split_tables(text) if isinstance(block, Table) and block.rows]
-
-
-def page_teds(truth: Sequence[Table], prediction: Sequence[Table], cell_text: CellText) -> float:
+def page_teds(truth: Sequence[TextTable], prediction: Sequence[TextTable], fold: Fold) -> float:
     """The mean over the truth's tables, each paired with the predicted table that suits it."""
-    candidates = prediction[: 3 * len(truth) + 10]
+    candidates = _candidates(truth, prediction)
     if not candidates:
         return 0.0
-    scores = np.array([[teds(table, other, cell_text) for other in candidates] for table in truth])
+    scores = np.array([[teds(table, other, fold) for other in candidates] for table in truth])
     return float(scores[linear_sum_assignment(scores, maximize=True)].sum() / len(truth))
 
 
-def teds(truth: Table, prediction: Table, cell_text: CellText) -> float:
-    """Bold, italics and raised text count only where the truth marks some as HTML."""
-    styled = any(_STYLE_TAG.search(cell.text) for row in truth.rows for cell in row)
-    wanted = _tree(truth, cell_text, styled, limit=None)
-    # A looping table is compared up to a few times the truth's size; the rest is inserted.
-    nodes = len(wanted.kinds)
-    given = _tree(prediction, cell_text, styled, min(4 * nodes + 200, _MOST_PAIRS // nodes))
-    if given == wanted:
+def _candidates(truth: Sequence[TextTable], prediction: Sequence[TextTable]) -> list[TextTable]:
+    """Of a loop's thousands of tables, those whose text is most like one of the truth's."""
+    if len(prediction) <= _RIVALS + len(truth):
+        return list(prediction)
+
+    def text(table: TextTable) -> str:
+        return " ".join([cell.text for row in table.rows for cell in row])[:_LIKENESS_LENGTH]
+
+    texts = list(map(text, prediction))
+    chosen = {
+        place
+        for wanted, copies in Counter(map(text, truth)).items()
+        for *_, place in process.extract(wanted, texts, scorer=fuzz.ratio, limit=_RIVALS + copies)
+    }
+    return [prediction[place] for place in sorted(chosen)]
+
+
+def teds(truth: TextTable, prediction: TextTable, fold: Fold) -> float:
+    """Styles count only where the truth marks some as HTML, and heads where both sides mark one."""
+    wanted, given = (
+        [tuple([scored_cell(cell, fold, truth.emphasised) for cell in row]) for row in table.rows]
+        for table in (truth, prediction)
+    )
+    heads = (truth.head_rows, prediction.head_rows)
+    if wanted == given and (heads[0] == heads[1] or not all(heads)):
         return 1.0
+    sizes = _size(wanted, heads[0] or 1), _size(given, heads[1] if all(heads) else heads[0] or 1)
+    if sizes[0] * sizes[1] > _MOST_PAIRS:
+        edits = _row_by_row(wanted, given) + (abs(heads[0] - heads[1]) > 0 and all(heads))
+    else:
+        edits = _tree_edits(wanted, given, heads if all(heads) else (0, 0))
+    if truth.emphasised:  # the authors count <b> and the like as nodes in the denominator
+        sizes = sizes[0] + _styles(wanted), sizes[1] + _styles(given)
+    return max(0.0, 1 - edits / max(sizes))
+
+
+def _size(rows: _Rows, head_rows: int) -> int:
+    sections = 1 + (len(rows) > head_rows)
+    return sections + len(rows) + sum(map(len, rows))
+
+
+def _styles(rows: _Rows) -> int:
+    text = "".join([cell.text for cell in _cells(rows)])
+    return sum(map(text.count, STYLE_OPENERS))
+
+
+def _cells(rows: _Rows) -> list[ScoredCell]:
+    return [cell for row in rows for cell in row]
+
+
+def _tree_edits(wanted: _Rows, given: _Rows, heads: tuple[int, int]) -> float:
     from tashif.scoring.metrics.tree_distance import tree_distance  # numba is slow to import
 
-    rename = cdist(
-        wanted.texts, given.texts, scorer=Levenshtein.normalized_distance, dtype=np.float64
-    )
-    rename[np.array(wanted.kinds)[:, None] != np.array(given.kinds)] = 1
-    edits = tree_distance(np.array(wanted.leftmost), np.array(given.leftmost), rename)
-    return max(0.0, 1 - (edits + given.left_out) / max(wanted.size, given.size))
+    one, other = _tree(wanted, heads[0]), _tree(given, heads[1])
+    rename = (one.kinds[:, None] != other.kinds).astype(np.float64)
+    rename[np.ix_(one.kinds >= 0, other.kinds >= 0)] = rename_costs(_cells(wanted), _cells(given))
+    return tree_distance(one.leftmost, other.leftmost, rename)
 
 
-def _tree(table: Table, cell_text: CellText, styled: bool, limit: int | None) -> _Tree:
-    tree = _Tree()
-    for kind, rows in (("thead", table.head), ("tbody", table.body)):
-        section_start = len(tree.kinds)
-        for row in rows:
-            row_start = len(tree.kinds)
-            room = len(row) + 1 if limit is None else max(0, limit - row_start)
-            for cell in row[:room]:
-                text = _styled_text(cell, cell_text) if styled else cell_text(cell.text)
-                tree.styles += sum(map(text.count, _OPENING_CODES))
-                tree.add(f"td {cell.columns} {cell.rows}", len(tree.kinds), text)
-            tree.left_out += len(row[room:]) + (not room)
-            if room:
-                tree.add("tr", row_start)
-        if rows:
-            tree.add(kind, section_start)
-    tree.add("table", 0)
-    return tree
+def _tree(rows: _Rows, head_rows: int) -> _Tree:
+    """Without a head, the rows hang from the table itself."""
+    nodes: list[tuple[int, int]] = []
+    for section, part in enumerate((rows[:head_rows], rows[head_rows:])):
+        section_start = len(nodes)
+        for row in part:
+            row_start = len(nodes)
+            nodes += ((0, place) for place in range(row_start, row_start + len(row)))
+            nodes.append((_ROW, row_start))
+        if part and head_rows:
+            nodes.append((_SECTION - section, section_start))
+    kinds, leftmost = np.array([*nodes, (_TABLE, 0)], dtype=np.int64).T.copy()
+    return _Tree(kinds, leftmost)
 
 
-def _styled_text(cell: Cell, cell_text: CellText) -> str:
-    """To the authors each style tag is one token, and so is a space at a cell's edge."""
+def _row_by_row(wanted: _Rows, given: _Rows) -> float:
+    """The edits when a cell may only pair with one in the row paired with its own.
 
-    def code(tag: re.Match[str]) -> str:
-        name = tag[2].lower()
-        return _STYLE_CODES[tag[1], _STYLE_NAMES.get(name, name)]
+    It is the tree distance, or more where rows were split or joined. Nothing is left out.
+    """
+    from tashif.scoring.metrics.tree_distance import add_row
 
-    text = cell_text(_STYLE_TAG.sub(code, emphasis_as_tags(cell.text)))
-    if "\n" in cell.text:  # the indentation of the HTML, not of the page
-        return text
-    return " " * cell.text[:1].isspace() + text + " " * bool(text and cell.text[-1].isspace())
+    for _ in ("start", "end"):  # equal rows at either edge pair with each other
+        pairs = enumerate(zip(wanted, given, strict=False))
+        equal = next((at for at, (a, b) in pairs if a != b), min(len(wanted), len(given)))
+        wanted, given = wanted[equal:][::-1], given[equal:][::-1]
+    distinct: dict[ScoredCell, int] = {}
+    cells = np.array([distinct.setdefault(c, len(distinct)) for c in _cells(given)], dtype=np.int64)
+    starts = np.array([0, *accumulate(map(len, given))], dtype=np.int64)
+    edits = (starts + np.arange(len(starts))).astype(np.float64)
+    widest = max(map(len, wanted), default=0)
+    step = max(1, _MOST_PAIRS // (widest * len(distinct) + 1))
+    for first in range(0, len(wanted), step):
+        rows = wanted[first : first + step]
+        rename = rename_costs(_cells(rows), list(distinct))
+        for end, row in zip(accumulate(map(len, rows)), rows, strict=True):
+            add_row(edits, rename[end - len(row) : end], cells, starts)
+    return float(edits[-1])

@@ -48,3 +48,28 @@ def _fill(
                     else:
                         before = forest[first[a] - leaf_a, second[b] - leaf_b]
                         forest[x, y] = min(dropped, before + between[a, b])
+
+
+@njit(cache=True)  # type: ignore[untyped-decorator]
+def add_row(edits: Costs, rename: Costs, cells: Indexes, starts: Indexes) -> None:
+    """Extend `edits`, the distance to each count of another table's rows, by one more row.
+
+    `rename` has a line for each cell of that row. The other table's row `y` is the columns
+    `cells[starts[y]:starts[y + 1]]` of it.
+    """
+    width = len(rename)
+    within = np.empty(width + 1)
+    above = edits[0]
+    edits[0] += width + 1
+    for y in range(len(starts) - 1):
+        for x in range(width + 1):
+            within[x] = x
+        for place in range(starts[y], starts[y + 1]):
+            corner = within[0]
+            within[0] += 1
+            for x in range(width):
+                paired = corner + rename[x, cells[place]]
+                corner = within[x + 1]
+                within[x + 1] = min(paired, corner + 1, within[x] + 1)
+        paired, above = above + within[width], edits[y + 1]
+        edits[y + 1] = min(paired, above + width + 1, edits[y] + starts[y + 1] - starts[y] + 1)
