@@ -15,7 +15,7 @@ from tashif.dataset.summary import Summary
 from tashif.dataset.writer import write_set
 from tashif.documents.problems import Problems
 from tashif.errors import InputError
-from tashif.importers import cord, funsd, pairs, pubtabnet, sroie
+from tashif.importers import cord, funsd, omnidocbench, pairs, pubtabnet, sroie
 from tashif.importers.annotations import ImportJob
 from tashif.progress import SILENT, Progress
 from tashif.scans import ScanReference, load_scan
@@ -26,6 +26,7 @@ READERS: dict[str, Callable[[ImportJob], Iterable[ScanReference]]] = {
     "sroie": sroie.read,
     "cord": cord.read,
     "pubtabnet": pubtabnet.read,
+    "omnidocbench": omnidocbench.read,
     "pairs": pairs.read,
 }
 

@@ -234,3 +234,48 @@ def test_import_and_build_refuse_the_same_category_names(name, tmp_path, capsys)
         assert main([*command, str(tmp_path / "out"), "--as-category", name]) == 2
         assert "a name on one line" in capsys.readouterr().err
         assert not (tmp_path / "out").exists()
+
+
+def block(kind, top, order=None, **content):
+    poly = [5, top, 90, top, 90, top + 8, 5, top + 8]
+    return {"category_type": kind, "poly": poly, "order": order, "ignore": False} | content
+
+
+def omnidocbench(*blocks):
+    pages = [
+        {"layout_dets": blocks, "page_info": {"image_path": name}}
+        for name in ("a.pdf_3.jpg", "absent.jpg")
+    ]
+    return {"OmniDocBench.json": pages, "with_mask.json": {}, "images/a.pdf_3.jpg": png()}
+
+
+@pytest.mark.parametrize("under", ["", "OmniDocBench.json"])
+def test_omnidocbench_gives_its_body_in_order_and_leaves_the_rest_unscored(imported, under):
+    table = '<table><tr><td colspan="2">Stock</td></tr></table>'
+    files = omnidocbench(
+        block("page_number", 90, text="[8]"),
+        block("table", 60, 10, html=table, latex="\\begin{tabular}"),
+        block("text_block", 20, 2, text="\\t1. Let $ a \\times b $\n\t/t(2) hold"),
+        block("equation_isolated", 30, 3, latex="$$\nx^2\n$$"),
+        block("figure", 40, 4),
+        block("text_block", 50, 5, text="blurred") | {"ignore": True},
+        block("title", 10, 1, text="Report"),
+        block("header", 0, text="Acme"),
+    )
+    [(sample, truth, _)] = imported("omnidocbench", files, under)
+    assert sample.id == "a.pdf_3"
+    assert truth.strip().split("\n\n") == [
+        "[[unscored:Acme]]",
+        "# Report",
+        "1. Let $ a \\times b $\n(2) hold",
+        "$$\nx^2\n$$",
+        "[[unscored]]",
+        "[[unscored:blurred]]",
+        table,
+        "[[unscored:(8)]]",
+    ]
+
+
+def test_a_fault_in_omnidocbench_names_its_file_and_place(imported):
+    with pytest.raises(InputError, match=r"OmniDocBench\.json.*poly"):
+        imported("omnidocbench", omnidocbench({"category_type": "title", "poly": [1, 2]}))
