@@ -17,7 +17,7 @@ from tashif.documents.images import open_image
 from tashif.errors import EngineError
 from tashif.evaluate.preprocess import preprocess, skew_angle
 from tashif.evaluate.run import evaluate
-from tashif.ocr.engines import EngineSpec, open_engine
+from tashif.ocr.engines import Engine, EngineSpec, Reply, open_engine
 from tashif.ocr.engines.function import FunctionEngine
 from tashif.ocr.engines.reading_order import in_reading_order
 from tashif.render.page import Face
@@ -291,6 +291,17 @@ def test_an_engine_sees_the_pixels_that_import_does(page, make, tmp_path):
     with Image.open(copy) as given:
         for image in (open_image(tmp_path / "page"), seen[0], given):
             assert image.convert("L").tobytes() == page.tobytes()
+
+
+def test_so_does_an_engine_that_decodes_the_file_itself(page, make_set):
+    class Brightness(Engine):
+        def read(self, image, languages):
+            return Reply(str(np.asarray(Image.open(io.BytesIO(image))).max()))
+
+    root = make_set(["255"])
+    (root / "images/p0.png").unlink()
+    deep(page, 4095).save(root / "images/p0.tiff")
+    assert evaluate(root, Brightness()).overall.cer == 0
 
 
 def test_several_pages_reach_an_engine_one_below_the_other(page):

@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from PIL import Image
 
+from tashif.evaluate.run import evaluate
 from tashif.ocr.engines import EngineSpec, open_engine, transport
 from tashif.ocr.engines.presets import presets
 
@@ -344,11 +345,35 @@ def test_a_presets_field_that_the_server_refuses_is_left_out_but_a_users_is_not(
         completion([{"type": "refusal", "refusal": "text"}]),
     ],
 )
-def test_an_unfinished_reply_is_a_failure_and_is_asked_for_again_on_resuming(server, ask, reply):
-    server.script = [reply]
-    sample = ask().result["samples"][0]
+def test_an_unfinished_reply_is_kept_but_fails_and_is_asked_for_again(server, ask, reply, tmp_path):
+    server.script, saved = [reply], tmp_path / "saved"
+    run = ask("--save-predictions", saved)
+    sample = run.result["samples"][0]
+    assert (saved / "p0.txt").read_text() == "text"
+    assert evaluate(run.root, predictions=saved).samples[0].cer == 1
     assert (sample["failure"], sample["cer"], "'text'" in sample["error"]) == ("engine", 1, True)
-    assert (ask("--resume").result["overall"]["cer"], len(server.requests)) == (0, 3)
+    run = ask("--save-predictions", saved, "--resume")
+    assert (run.result["overall"]["cer"], len(server.requests)) == (0, 3)
+
+
+def test_empty_replies_get_advice(server, ask):
+    server.script = [completion("")]
+    assert "Every reply is empty" not in ask().err
+    server.otherwise = completion(" ")
+    assert "give --preset" in " ".join(ask().err.split())
+    assert "unlimited-ocr-sglang" in ask("--preset", "unlimited-ocr").err
+
+
+def test_a_reasoning_models_refusal_of_our_limit_names_its_preset(server, ask):
+    server.otherwise = 400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead."
+    assert "Try --preset reasoning." in ask().err
+
+
+def test_the_user_is_told_where_another_models_replies_are_kept(server, ask):
+    ask("--save-predictions", "saved")
+    assert "earlier-1" in ask("--save-predictions", "saved", "--resume", "--model", "n").err
+    ask("--save-predictions", "saved", "--resume")
+    assert len(server.requests) == 4
 
 
 @pytest.mark.parametrize(
