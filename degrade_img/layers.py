@@ -28,10 +28,11 @@ def grain(size: Size, rng: Generator, coarseness: float = 0.0) -> Pixels:
     """Gaussian noise around mid grey, cut from a fixed tile: ten times cheaper than drawing it."""
     tile = _grain_tile(coarseness)
     top, left = (int(rng.integers(side)) for side in _GRAIN_TILE)
-    below = max(0, top + size[1] - tile.shape[0])
-    beside = max(0, left + size[0] - tile.shape[1])
-    repeated = cv2.copyMakeBorder(tile, 0, below, 0, beside, cv2.BORDER_WRAP)
-    return as_pixels(repeated[top : top + size[1], left : left + size[0]])
+    if top + size[1] <= tile.shape[0] and left + size[0] <= tile.shape[1]:
+        return tile[top : top + size[1], left : left + size[0]].copy()
+    first = np.roll(tile, (-top, -left), axis=(0, 1))[: size[1], : size[0]]
+    below, beside = size[1] - first.shape[0], size[0] - first.shape[1]
+    return as_pixels(cv2.copyMakeBorder(first, 0, below, 0, beside, cv2.BORDER_WRAP))
 
 
 def with_grain(luma: Pixels, noise: Pixels, deviation: float) -> Pixels:

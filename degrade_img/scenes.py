@@ -28,7 +28,7 @@ def _scene(name: str, family: str, media: tuple[Medium, ...], always: str, somet
 
 # Whatever happened to a sheet, a scanner or a phone then turned it into a file.
 _SCANNED = "skew exposure blur low_resolution sensor_noise jpeg"
-_PHONE = "room_light focus_falloff phone_grain sharpen jpeg"
+_PHONE = "focus_falloff phone_grain sharpen jpeg"
 _SNAPPED = "curled_sheet folded_sheet crumpled_sheet lamp_glare phone_shadow shake"
 # Each of these acts on one medium only.
 _PRINTED = "low_toner thermal_fade slipped_print pin_printer carbon_sheet"
@@ -100,21 +100,21 @@ SCENES: dict[str, Scene] = {
             "desk_photo",
             "camera",
             PAPERS,
-            f"desk_view {_PHONE}",
+            f"desk_view room_light {_PHONE}",
             f"{_SNAPPED} {_PRINTED} stains low_resolution",
         ),
         _scene(
             "hand_photo",
             "camera",
             PAPERS,
-            f"hand_view {_PHONE}",
+            f"hand_view room_light {_PHONE}",
             f"{_SNAPPED} {_PRINTED} low_resolution",
         ),
         _scene(
             "forwarded_photo",
             "camera",
             PAPERS,
-            f"desk_view {_PHONE} low_resolution forwarded",
+            f"desk_view room_light {_PHONE} low_resolution forwarded",
             f"{_SNAPPED} {_PRINTED}",
         ),
         _scene("screenshot", "scan", ("screen",), "low_resolution jpeg", "forwarded"),
@@ -122,7 +122,7 @@ SCENES: dict[str, Scene] = {
             "screen_photo",
             "camera",
             ("screen",),
-            f"screen_view screen_moire {_PHONE}",
+            f"screen_view screen_glow screen_moire {_PHONE}",
             "lamp_glare shake low_resolution forwarded",
         ),
     )

@@ -13,8 +13,8 @@ from tashif.degrade_img.sheet import Sheet, as_pixels, half_size, resized
 from tashif.render.page import Pixels
 
 # Brightness, Cb and Cr: pink, yellow, blue, green.
-UNDER_SHEETS = ((226, -2, 15), (240, -24, 6), (228, 10, -11), (232, -5, -9))
-CARBONS = ((62, -16), (52, 4))  # Cb and Cr: blue, violet
+UNDER_SHEETS = ((232, -1, 10), (243, -18, 4), (234, 7, -8), (237, -4, -6))
+CARBONS = ((62, -16), (50, -3))  # Cb and Cr: blue, violet
 PIN_PITCH = 25.4 / 72  # millimetres between the pins of a nine-pin head
 
 

@@ -1,4 +1,4 @@
-"""The light in a photo: the room's, the phone's shadow, glare, and a screen's moiré."""
+"""The light in a photo: the room's, the phone's shadow, glare, and a screen's glow and moiré."""
 
 import math
 
@@ -10,10 +10,10 @@ from tashif.degrade_img import layers
 from tashif.degrade_img.effect import PAPERS, Effect, Stage
 from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.photo.outlines import filled, rounded
-from tashif.degrade_img.sheet import Sheet, Size, as_pixels
+from tashif.degrade_img.sheet import Sheet, Size, as_pixels, resized
 
 # What a phone's white balance leaves of each, in Cb and Cr: bulb, warm tube, cool tube, daylight.
-CASTS = ((-10, 6), (-6, 2), (1, -3), (6, -3))
+CASTS = ((-9, 5), (-5, 2), (2, -2), (5, -2))
 
 
 def _on_page(geometry: Geometry, size: Size) -> tuple[layers.Layer, layers.Layer]:
@@ -37,7 +37,7 @@ def room_light(sheet: Sheet, geometry: Geometry, severity: float, rng: Generator
     x, y = (x - 0.5) / max(1, tall), (y - tall / 2) / max(1, tall)
     lamp = geometry.camera.lamp if geometry.camera else (0.0, -1.0)
     distance = (x - 0.4 * lamp[0]) ** 2 + (y - 0.4 * lamp[1]) ** 2
-    light = (1.04 - 0.36 * severity) / (1 + (0.14 + 0.4 * severity) * distance)
+    light = (1.06 - 0.36 * severity) / (1 + (0.14 + 0.4 * severity) * distance)
     light *= 1 - 0.22 * (x * x + y * y) - 0.05 * layers.clouds(size, rng, 2, 2)
     stray = 14 + 50 * severity
     veiled = sheet.with_luma(cv2.convertScaleAbs(sheet.luma, alpha=1 - stray / 255, beta=stray))
@@ -85,6 +85,20 @@ def lamp_glare(sheet: Sheet, geometry: Geometry, severity: float, rng: Generator
     return layers.paled(sheet, layers.to_pixels(1 - shine))
 
 
+def screen_glow(sheet: Sheet, geometry: Geometry, severity: float, rng: Generator) -> Sheet:
+    """A screen is its own lamp: bluish, dimmer where seen aslant, and blooming in the lens."""
+    size = layers.small_size(sheet, 8)
+    x, y = _on_page(geometry, size)
+    (width, height), (across, down) = geometry.page, rng.uniform(0.2, 0.8, 2).tolist()
+    aslant = ((x - across * width) ** 2 + (y - down * height) ** 2) / max(width, height) ** 2
+    shining = layers.to_pixels(_within(geometry, x, y, 8))
+    dimmed = layers.shaded(sheet, layers.to_pixels(1 / (1 + (0.1 + 0.4 * severity) * aslant)))
+    bloom = layers.blurred(as_pixels(cv2.min(resized(dimmed.luma, size), shining)), 4)
+    veil = 0.08 + 0.34 * severity
+    glowing = cv2.addWeighted(dimmed.luma, 1.02 - veil, resized(bloom, sheet.size), veil, 4)
+    return layers.tinted(sheet.with_luma(glowing), float(rng.uniform(4, 11)), -4, bloom)
+
+
 def screen_moire(sheet: Sheet, geometry: Geometry, severity: float, rng: Generator) -> Sheet:
     """The screen's columns of pixels beat against the sensor's.
 
@@ -120,6 +134,14 @@ EFFECTS = (
         expose=screen_moire,
         media=("screen",),
     ),
+    Effect(
+        "screen_glow",
+        Stage.LIGHT,
+        "A bright screen blooms, and its blacks turn grey",
+        expose=screen_glow,
+        wears="surface",
+        media=("screen",),
+    ),
     Effect("lamp_glare", Stage.LIGHT, "A lamp mirrored in the sheet or screen", expose=lamp_glare),
     Effect(
         "phone_shadow",
@@ -130,6 +152,11 @@ EFFECTS = (
         media=PAPERS,
     ),
     Effect(
-        "room_light", Stage.LIGHT, "A dim, uneven, tinted lamp", expose=room_light, wears="surface"
+        "room_light",
+        Stage.LIGHT,
+        "A dim, uneven, tinted lamp",
+        expose=room_light,
+        wears="surface",
+        media=PAPERS,
     ),
 )

@@ -119,4 +119,4 @@ class Camera:
         return np.stack([x, y], axis=-1).astype(np.float64)
 
 
-camera_for = functools.lru_cache(maxsize=6)(Camera)
+camera_for = functools.lru_cache(maxsize=3)(Camera)

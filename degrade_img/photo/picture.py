@@ -13,8 +13,7 @@ from tashif.degrade_img.photo.shape import Shape, Surface, surface_of
 from tashif.degrade_img.sheet import Points, Sheet, Size, as_pixels, half_size, resized
 from tashif.render.page import Pixels
 
-PAPER_WHITE = 0.88  # a phone exposes paper as light grey, which leaves room for what faces the lamp
-SCREEN_WHITE = 0.93
+PAPER_WHITE = 0.91  # a phone exposes paper as light grey, which leaves room for what faces the lamp
 TOOTH = 1.4  # millimetres between the teeth that tear a till roll
 
 
@@ -28,21 +27,21 @@ def _shading(surface: Surface, lamp: tuple[float, float], white: float, depth: f
 def pressed(sheet: Sheet, shape: Shape) -> Sheet:
     """Under a scanner's lid: the slopes are nearly gone, and the creases remain."""
     surface = surface_of(shape, sheet.size)
-    across, down = (slope - cv2.blur(slope, (15, 15)) for slope in (surface.across, surface.down))
-    flattened = Surface(surface.heights, across, down, np.abs(surface.hollows) * np.float32(1.5))
-    return layers.shaded(sheet, _shading(flattened, (0.25, 0.97), 0.98, 0.55))
+    across, down = (slope - cv2.blur(slope, (11, 11)) for slope in (surface.across, surface.down))
+    flattened = Surface(surface.heights, across, down, np.abs(surface.hollows))
+    return layers.shaded(sheet, _shading(flattened, (0.25, 0.97), 0.98, 0.32))
 
 
 def photographed(sheet: Sheet, geometry: Geometry, camera: Camera) -> Sheet:
     rng = default_rng([camera.view.seed, 1])
     setting, frame = camera.view.setting, geometry.frame
     if setting == "screen":
-        light, edge = layers.blank((2, 2), round(255 * SCREEN_WHITE)), surroundings.screen(camera)
+        page, edge = sheet.luma, surroundings.screen(camera)
     else:
         light = _shading(camera.surface, camera.lamp, PAPER_WHITE, 0.5)
         # The cloudiness of the paper itself.
         light = layers.with_grain(light, layers.grain(light.shape[::-1], rng, 0.8), 1.1)
-        edge = _paper_edge(sheet, camera, rng)
+        page, edge = layers.shaded(sheet, light).luma, _paper_edge(sheet, camera, rng)
     behind, colours_behind = surroundings.behind(camera, edge, sheet.millimetre, rng)
     outline = camera.to_frame(edge)
 
@@ -51,7 +50,7 @@ def photographed(sheet: Sheet, geometry: Geometry, camera: Camera) -> Sheet:
             resized(under, size), geometry.spread(plane, size), outline * size / frame
         )
 
-    photo = sheet.with_luma(laid(layers.shaded(sheet, light).luma, behind, frame)).in_grey()
+    photo = sheet.with_luma(laid(page, behind, frame)).in_grey()
     photo = photo.recoloured(lambda _: laid(sheet.chroma(), colours_behind(), half_size(*frame)))
     return with_thumb(photo, sheet, camera, rng) if setting == "hand" else photo
 

@@ -43,12 +43,12 @@ class Surface:
     hollows: Field  # the curvature: above 0 in a valley, below it on a ridge
 
 
-@functools.lru_cache(maxsize=6)
+@functools.lru_cache(maxsize=3)
 def surface_of(shape: Shape, page: Size) -> Surface:
     size = max(4, math.ceil(page[0] / SAMPLE)), max(4, math.ceil(page[1] / SAMPLE))
     heights = np.zeros(size[::-1], np.float32)
     for bend in shape:
-        heights += bend.relief(size, default_rng(bend.seed)) * np.float32(bend.slope)
+        heights += _heights(bend.relief, bend.seed, size) * np.float32(bend.slope)
     smooth = np.asarray(
         cv2.GaussianBlur(heights, (9, 9), 2.0, borderType=cv2.BORDER_REPLICATE), np.float32
     )
@@ -59,6 +59,12 @@ def surface_of(shape: Shape, page: Size) -> Surface:
     hollows[[0, -1]] = hollows[:, [0, -1]] = 0
     lifted = np.asarray((smooth - smooth.min()) * (eased * SAMPLE), np.float32)
     return Surface(lifted, *_slopes(heights), hollows)
+
+
+@functools.lru_cache(maxsize=8)
+def _heights(relief: Relief, seed: int, size: Size) -> layers.Layer:
+    """Kept, since a search changes a bend's slope more often than its seed."""
+    return relief(size, default_rng(seed))
 
 
 def _slopes(heights: layers.Layer) -> tuple[Field, Field]:
@@ -128,7 +134,7 @@ def folds(size: Size, rng: Generator) -> layers.Layer:
         slant, off = rng.uniform(-0.015, 0.015, 2).tolist()
         turning = np.tanh((y - places[0] * size[1]) / (0.12 * size[1]))
         heights += ridge(x + y * slant - off * size[0], 0.07 * size[0]) * turning * (0.6 * sense)
-    return np.asarray(heights + crumple(size, rng) * 0.13)
+    return np.asarray(heights + crumple(size, rng) * 0.1)
 
 
 def crumple(size: Size, rng: Generator) -> layers.Layer:

@@ -169,7 +169,7 @@ def _with_phone(luma: Pixels, camera: Camera, rng: Generator) -> tuple[Pixels, P
         (slot, 38),
     )
     # The camera exposes for the screen, so the room looks dim.
-    luma = as_pixels(cv2.convertScaleAbs(luma, alpha=0.65))
+    luma = as_pixels(cv2.convertScaleAbs(luma, alpha=0.55))
     outer = body(4.5)
     luma = _shadowed(luma, camera, outer, np.full(len(outer), 6 * unit), unit)
     for outline, level in parts:
