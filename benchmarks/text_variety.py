@@ -1,46 +1,115 @@
-"""Measures how alike the generated pages of two full releases are, category by category.
+"""Measures how much of the running text of one full release recurs in another, by category.
 
-    python benchmarks/text_variety.py [--seeds A B]
+    python benchmarks/text_variety.py [--seeds A B ...] [--commonest N]
 
-Likeness is one minus the edit distance over the longer text. Phrases are runs of 12 characters,
-with digits counted as all alike.
+Running text is the paragraphs, leads and list items. A run is five words in a row within one of
+them, without case or punctuation; two Chinese characters count as a word. It recurs if any prose
+page of the other release has it. Each figure is the worst over all ordered pairs of the seeds.
 """
 
 import argparse
-import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from itertools import permutations
 
-import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+import regex
 
 from tashif.documents.categories import CATEGORIES, generate
 
-PHRASE = 12
+PROSE = (
+    "english_printed",
+    "arabic_printed",
+    "simplified_chinese",
+    "traditional_chinese",
+    "chinese_english_mixed",
+    "multicolumn",
+    "long_text",
+    "low_quality_scans",
+)
+RUNNING = ("paragraph", "lead", "bullet")
+HAN = regex.compile(r"\p{Han}")
+TOKEN = regex.compile(r"\p{Han}|\d+(?:[.,]\d+)*|[^\W\d\p{Han}]+(?:['’-][^\W\d\p{Han}]+)*")
+
+Release = Mapping[str, list[str]]  # each category's paragraphs
 
 
-def texts_of(category: str, seed: int) -> list[str]:
-    documents = (generate(category, f"{category}-{n}", seed) for n in range(CATEGORIES[category]))
-    return [" ".join(field.text for field in document.fields) for document in documents]
+def release_of(seed: int) -> Release:
+    return {
+        category: [
+            line.fields[-1].text
+            for number in range(CATEGORIES[category])
+            for line in generate(category, f"{category}-{number}", seed).lines
+            if line.kind in RUNNING
+        ]
+        for category in PROSE
+    }
 
 
-def phrases(texts: list[str]) -> list[str]:
-    masked = (re.sub(r"\d", "0", text) for text in texts)
-    return [text[start : start + PHRASE] for text in masked for start in range(len(text) - PHRASE)]
+def word_runs(text: str) -> Iterator[str]:
+    tokens = TOKEN.findall(text.casefold())
+    lengths = [0.5 if HAN.match(token) else 1 for token in tokens]
+    for start in range(len(tokens)):
+        words = 0.0
+        for end in range(start, len(tokens)):
+            words += lengths[end]
+            if words >= 5:
+                yield " ".join(tokens[start : end + 1])
+                break
+
+
+def character_runs(text: str, length: int) -> Iterator[str]:
+    tokens = TOKEN.findall(text.casefold()) if HAN.search(text) else []
+    return (" ".join(tokens[start : start + length]) for start in range(len(tokens) - length + 1))
+
+
+MEASURES: Mapping[str, Callable[[str], Iterator[str]]] = {
+    "5 words": word_runs,
+    "5 words, all numbers alike": lambda text: word_runs(regex.sub(r"\d+([.,]\d+)*", "0", text)),
+    "8 Chinese characters": lambda text: character_runs(text, 8),
+    "5 Chinese characters": lambda text: character_runs(text, 5),
+}
+
+
+def recurrence(
+    releases: list[Release], runs_of: Callable[[str], Iterator[str]]
+) -> tuple[dict[str, float], Counter[str]]:
+    """Each category's worst share of recurring runs, and how often each run recurred."""
+    runs = [
+        {
+            category: [run for text in texts for run in runs_of(text)]
+            for category, texts in r.items()
+        }
+        for r in releases
+    ]
+    worst: dict[str, float] = {}
+    recurring: Counter[str] = Counter()
+    for ours, theirs in permutations(runs, 2):
+        known = set().union(*theirs.values())
+        for category, listed in ours.items():
+            if listed:
+                found = [run for run in listed if run in known]
+                worst[category] = max(worst.get(category, 0), len(found) / len(listed))
+                recurring.update(found)
+    return worst, recurring
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--seeds", type=int, nargs=2, default=(20260720, 20260721))
-    seeds = parser.parse_args().seeds
-    print("| Category | Likeness of the closest two pages | Phrases also in the other release |")
-    print("|---|--:|--:|")
-    for category in CATEGORIES:
-        first, second = (texts_of(category, seed) for seed in seeds)
-        likeness = process.cdist(*[first + second] * 2, scorer=Levenshtein.normalized_similarity)
-        np.fill_diagonal(likeness, 0)
-        known = set(phrases(first))
-        repeated = np.mean([phrase in known for phrase in phrases(second)])
-        print(f"| `{category}` | {likeness.max():.0%} | {repeated:.0%} |")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(20260720, 20260725))
+    parser.add_argument("--commonest", type=int, default=0, help="list so many recurring runs")
+    options = parser.parse_args()
+    if len(set(options.seeds)) < 2:
+        parser.error("give at least two different seeds")
+    releases = [release_of(seed) for seed in dict.fromkeys(options.seeds)]
+    results = [recurrence(releases, runs_of) for runs_of in MEASURES.values()]
+    print("| Category | 5-word runs in a set |", " | ".join(MEASURES), "|")
+    print("|---|--:|" + "--:|" * len(MEASURES))
+    for category in PROSE:
+        count = sum(1 for text in releases[0][category] for _ in word_runs(text))
+        shares = (f"{worst[category]:.1%}" if category in worst else "" for worst, _ in results)
+        print(f"| `{category}` | {count:,} |", " | ".join(shares), "|")
+    for run, count in results[0][1].most_common(options.commonest):
+        print(count, run)
 
 
 if __name__ == "__main__":

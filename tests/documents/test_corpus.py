@@ -1,7 +1,14 @@
+import re
+from random import Random
+
 import pytest
 
 from tashif.documents.categories import generate
 from tashif.documents.corpus import read_corpus, reader
+from tashif.documents.corpus.grammar import Filler
+from tashif.documents.corpus.library import load_library
+from tashif.documents.corpus.repertoire import hanzi, undrawable
+from tashif.documents.corpus.stories import Author, join_sentences
 from tashif.errors import InputError
 from tashif.render.draw import render
 
@@ -96,3 +103,89 @@ def test_an_unusable_folder_is_refused_with_the_cause(tmp_path, monkeypatch):
     monkeypatch.setattr(reader, "MAX_BYTES", 5)
     with pytest.raises(InputError, match="over the limit"):
         read_corpus(tmp_path)
+
+
+def stories(language, seed, count):
+    rng = Random(seed)
+    return [Author(language, rng).story(6, 3, 2) for _ in range(count)]
+
+
+def sentences(story):
+    return (story.lead, *story.body, *story.middle, *story.end)
+
+
+def patterns(genre):
+    return [line for move in (genre.lead, *genre.body, *genre.middle, *genre.end) for line in move]
+
+
+def test_a_fresh_slot_gives_every_choice_a_turn_and_a_named_one_stays():
+    filler = Filler({"tree": "oak|[red|grey] alder|elm"}, Random(1))
+    drawn = filler.fill("~tree,~tree,~tree").split(",")
+    assert sorted(tree.split()[-1] for tree in drawn) == ["alder", "elm", "oak"]
+    assert len({filler.fill("{tree}") for _ in range(9)}) == 1
+    assert filler.fill("~Tree")[0].isupper()
+    assert filler.fill("a~b") == "a~b"
+
+
+@pytest.mark.parametrize(
+    ("language", "written", "spelled"),
+    [
+        ("english", "A old pump, a useful idea, a hour", "An old pump, a useful idea, an hour"),
+        ("arabic", "لـتطوير لـالسوق لـاللجنة", "لتطوير للسوق للجنة"),
+        ("mixed", "Product 团队 将更新 API ，然后", "Product 团队将更新 API，然后"),
+    ],
+)
+def test_words_change_beside_their_neighbours(language, written, spelled):
+    assert load_library(language).spelled(written) == spelled
+
+
+@pytest.mark.parametrize("language", SENTENCES)
+def test_every_pattern_fills_for_every_topic_in_characters_that_can_be_drawn(language):
+    library, rng = load_library(language), Random(0)
+    for genre in library.genres:
+        for topic in genre.topics:
+            slots = {**library.page_slots(rng), **genre.words, **topic}
+            lines = [*patterns(genre), *library.frames.values()]
+            source = " ".join([*lines, *slots.values()])
+            assert not undrawable(source)
+            named = re.findall(r"[~{]([A-Za-z][a-z_]*)", source)
+            assert {name.lower() for name in named} <= set(slots)
+            text = "\n".join(map(Filler(slots, rng).fill, lines))
+            assert not re.findall(r".*(?:[\[\]{}<>|~]|  | [,.،]).*", text)
+
+
+def test_traditional_stories_have_no_simplified_character_or_mainland_word():
+    text = repr(load_library("traditional").genres)
+    assert not set(re.findall("[\u4e00-\u9fff]", text)) - hanzi("big5", 0xA440, 0xF9D5)
+    # Each of these is what a conversion character by character gives.
+    assert not re.findall("台風|干旱|標志|重復|關系|制茶|軟件|網絡|信息|質量|[“”]", text)
+
+
+@pytest.mark.parametrize("language", SENTENCES)
+def test_a_long_page_has_whole_stories_on_different_topics(language):
+    author = Author(language, Random(3))
+    told = [author.story(8, 3, 2) for _ in range(8)]
+    assert {len(sentences(story)) for story in told} == {14}
+    assert len({story.title for story in told}) == 8
+    assert len({sentence for story in told for sentence in sentences(story)}) == 8 * 14
+
+
+@pytest.mark.parametrize(
+    ("language", "count", "unit", "length"),
+    [
+        ("english", 300, r"[\w']+", 5),
+        ("arabic", 90, r"\w+", 5),
+        ("simplified", 120, r"\d+|\w", 10),
+        ("traditional", 120, r"\d+|\w", 10),
+        ("mixed", 80, r"[a-z\d]+|\w\w?", 5),
+    ],
+)
+def test_few_runs_of_five_words_recur_in_a_release_of_another_seed(language, count, unit, length):
+    def runs(seed):
+        texts = (join_sentences(sentences(story)) for story in stories(language, seed, count))
+        for text in texts:
+            words = re.findall(unit, text.lower())
+            yield from zip(*(words[start:] for start in range(length)), strict=False)
+
+    known, ours = set(runs(1)), list(runs(2))
+    assert sum(run in known for run in ours) / len(ours) < 0.05

@@ -5,11 +5,13 @@
              and <1000-9000,> has thousands separators
 {town}       a slot, drawn once and then the same wherever it stands; {Town} is capitalised
 {town2}      another town. Slots inside a numbered slot take its number
+~many        a slot drawn afresh each time; no choice comes twice until all have had a turn
 """
 
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from functools import cache
 from random import Random
 from typing import TypeVar
 
@@ -18,6 +20,7 @@ Option = TypeVar("Option")
 _INNERMOST_CHOICE = re.compile(r"\[([^\[\]]*)\]")
 _NUMBER = re.compile(r"<([\d.]+)-([\d.]+)(?:/([\d.]+))?(,?)>")
 _SLOT = re.compile(r"\{([A-Za-z_]+)(\d?)\}")
+_FRESH_SLOT = re.compile(r"~([A-Za-z][a-z_]*)")
 _TRIES_FOR_A_NEW_VALUE = 20
 
 
@@ -31,6 +34,19 @@ def some_in_order(options: Sequence[Option], count: int, rng: Random) -> list[Op
     return [options[index] for index in sorted(chosen)]
 
 
+@cache
+def choices_of(pattern: str) -> tuple[str, ...]:
+    """The pattern, split at the bars that stand outside all brackets."""
+    choices = [""]
+    for piece in pattern.split("|"):
+        choices[-1] += piece
+        if choices[-1].count("[") > choices[-1].count("]"):
+            choices[-1] += "|"
+        else:
+            choices.append("")
+    return tuple(choices[:-1])
+
+
 class Filler:
     """Remembers what each slot was given, so that names, places and dates agree."""
 
@@ -38,6 +54,7 @@ class Filler:
         self._slots = slots
         self._rng = rng
         self._given: dict[str, dict[str, str]] = {}
+        self._undrawn: dict[str, list[str]] = {}
 
     def fill(self, pattern: str, number: str = "") -> str:
         text = f"[{pattern}]"
@@ -46,6 +63,7 @@ class Filler:
             if not found:
                 raise ValueError(f"a bracket is not closed in {pattern!r}")
         text = _NUMBER.sub(self._number, text)
+        text = _FRESH_SLOT.sub(self._fresh, text)
         return _SLOT.sub(lambda slot: self._slot(slot[1], slot[2] or number), text)
 
     def _choose(self, match: re.Match[str]) -> str:
@@ -55,6 +73,16 @@ class Filler:
         low, high = Decimal(match[1]), Decimal(match[2])
         step = Decimal(match[3] or 1).scaleb(0 if match[3] else -len(match[1].partition(".")[2]))
         return format(low + step * self._rng.randint(0, int((high - low) / step)), f"{match[4]}f")
+
+    def _fresh(self, match: re.Match[str]) -> str:
+        name = match[1].lower()
+        if name not in self._slots:
+            return match[0]  # an ordinary tilde, as in LaTeX
+        undrawn = self._undrawn.setdefault(name, [])
+        if not undrawn:
+            undrawn.extend(choices_of(self._slots[name]))
+        value = self.fill(undrawn.pop(self._rng.randrange(len(undrawn))))
+        return value if match[1].islower() else capitalised(value)
 
     def _slot(self, name: str, number: str) -> str:
         given = self._given.setdefault(name.lower(), {})

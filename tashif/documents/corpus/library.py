@@ -1,13 +1,15 @@
 """Loads the built-in prose of a language.
 
-A language's file holds `slots` (names and places), `frames` (the fixed parts of letters and
-reports), `topics` and `moves`. A topic is a project or a study, with sentences of its own. Moves
-are points that suit any topic of that sort, such as its cost or its limits.
+`english.toml` holds `slots` (names and places), `frames` (the fixed parts of letters and reports)
+and `spelling` (rules for words that change beside another). In the folder `english`, `words.toml`
+holds slots for any story, and each other file is a genre, such as a project or a study: its moves,
+its own `words`, and `topics` that give the moves something to be about. docs/text.md has more.
 """
 
 import datetime
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -33,11 +35,13 @@ Move = tuple[str, ...]  # different ways to make one point
 
 
 @dataclass(frozen=True, slots=True)
-class Topic:
-    slots: Mapping[str, str]
-    title: str
-    lead: str
-    body: tuple[str, ...]
+class Genre:
+    """A sort of story. Its moves suit each of its topics, and any of them may be left out."""
+
+    words: Mapping[str, str]
+    topics: tuple[Mapping[str, str], ...]  # slots, among them `title`, `subject` and `org`
+    lead: Move
+    body: tuple[Move, ...]
     middle: tuple[Move, ...]
     end: tuple[Move, ...]
 
@@ -46,7 +50,8 @@ class Topic:
 class Library:
     slots: Mapping[str, str]
     frames: Mapping[str, str]
-    topics: tuple[Topic, ...]
+    genres: tuple[Genre, ...]
+    spelling: tuple[tuple[str, str], ...]  # a regular expression and its replacement
     date: str
     months: tuple[str, ...]
 
@@ -79,6 +84,11 @@ class Library:
             "currency": currency,
         }
 
+    def spelled(self, text: str) -> str:
+        for pattern, replacement in self.spelling:
+            text = re.sub(pattern, replacement, text)
+        return text
+
     def _written(self, day: datetime.date, rng: Random) -> str:
         parts = {
             "day": day.day,
@@ -97,31 +107,55 @@ def draw_day(rng: Random) -> datetime.date:
 @cache
 def read_data(name: str) -> Mapping[str, Any]:
     """One of this folder's TOML files."""
+    return tomllib.loads(_file_text(name))
+
+
+def _file_text(name: str) -> str:
     file = resources.files("tashif.documents.corpus").joinpath(f"{name}.toml")
-    return tomllib.loads(file.read_text(encoding="utf-8"))
+    return file.read_text(encoding="utf-8")
 
 
 @cache
 def load_library(language: Language) -> Library:
     own = read_data(language)
     base = read_data(own.get("extends", language))
-    topics = tuple(
-        Topic(
-            {name: topic[name] for name in ("subject", "org", "people") if name in topic},
-            topic["title"],
-            topic["lead"],
-            _lines(topic["body"]),
-            tuple(map(_lines, own["moves"][sort]["middle"])),
-            tuple(map(_lines, own["moves"][sort]["end"])),
-        )
-        for sort, listed in own["topics"].items()
-        for topic in listed
-    )
     frames = {
         name: "|".join(_lines(text)) for name, text in (base["frames"] | own["frames"]).items()
     }
     return Library(
-        base["slots"] | own["slots"], frames, topics, base["date"], tuple(base.get("months", ()))
+        base["slots"] | own["slots"],
+        frames,
+        _genres(language),
+        tuple(map(tuple, own.get("spelling", ()))),
+        base["date"],
+        tuple(base.get("months", ())),
+    )
+
+
+def _genres(language: str) -> tuple[Genre, ...]:
+    own = read_data(language)
+    source = own.get("converts", language)
+    convert = _converter(language) if "converts" in own else str
+
+    def read(folder: str, name: str) -> Mapping[str, Any]:
+        return tomllib.loads(convert(_file_text(f"{folder}/{name}")))
+
+    words = read(own.get("extends", source), "words")
+    return tuple(_genre(read(source, name), words) for name in read_data(source)["genres"])
+
+
+def _converter(language: str) -> Callable[[str], str]:
+    """Rewrites text by the language's table: its longest words first, then single characters."""
+    data = read_data(f"{language}/conversion")
+    table = dict(data["characters"].split()) | data["words"]
+    known = re.compile("|".join([*sorted(data["words"], key=len, reverse=True), r"[^\x00-\x7f]"]))
+    return lambda text: known.sub(lambda found: table.get(found[0], found[0]), text)
+
+
+def _genre(data: Mapping[str, Any], words: Mapping[str, str]) -> Genre:
+    body, middle, end = (tuple(map(_lines, data[part])) for part in ("body", "middle", "end"))
+    return Genre(
+        {**words, **data["words"]}, tuple(data["topics"]), _lines(data["lead"]), body, middle, end
     )
 
 

@@ -1,5 +1,6 @@
 """Writes the stories of one page from the built-in prose."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -20,42 +21,46 @@ class Story:
 
     def frame(self, name: str) -> str:
         """A fixed part of the page, such as its salutation, that agrees with the story."""
-        return self.filler.fill(self.library.frames[name])
+        return self.library.spelled(self.filler.fill(self.library.frames[name]))
 
 
 class Author:
-    """Its stories share a date, and never a topic or a sentence."""
+    """Its stories share a date and never a topic. It reuses a pattern only when it has no other."""
 
     def __init__(self, language: Language, rng: Random) -> None:
         self._rng = rng
         self._library = load_library(language)
         self._slots = self._library.page_slots(rng)
-        self._topics = rng.sample(self._library.topics, len(self._library.topics))
-        self._said: set[str] = set()
+        topics = [(genre, topic) for genre in self._library.genres for topic in genre.topics]
+        self._topics = rng.sample(topics, len(topics))
+        self._uses: Counter[str] = Counter()
 
     def story(self, body: int, middle: int, end: int) -> Story:
         """The next topic, with at most so many sentences in each part."""
-        topic = self._topics.pop()
-        filler = Filler({**self._slots, **topic.slots}, self._rng)
+        genre, topic = self._topics.pop()
+        filler = Filler({**self._slots, **genre.words, **topic}, self._rng)
 
-        def written(patterns: Iterable[str]) -> tuple[str, ...]:
-            return tuple(capitalised(filler.fill(pattern)) for pattern in patterns)
+        def written(pattern: str) -> str:
+            return capitalised(self._library.spelled(filler.fill(pattern).strip()))
 
-        title, lead = written((topic.title, topic.lead))
+        def part(moves: Sequence[Move], count: int) -> tuple[str, ...]:
+            chosen = some_in_order(moves, count, self._rng)
+            return tuple(written(self._least_used(move)) for move in chosen)
+
         return Story(
-            title,
-            lead,
-            written(some_in_order(topic.body, body, self._rng)),
-            written(self._points(topic.middle, middle)),
-            written(self._points(topic.end, end)),
+            written(topic["title"]),
+            written(self._least_used(genre.lead)),
+            part(genre.body, body),
+            part(genre.middle, middle),
+            part(genre.end, end),
             filler,
             self._library,
         )
 
-    def _points(self, moves: Sequence[Move], count: int) -> list[str]:
-        unsaid = [ways for move in moves if (ways := [w for w in move if w not in self._said])]
-        chosen = [self._rng.choice(ways) for ways in some_in_order(unsaid, count, self._rng)]
-        self._said.update(chosen)
+    def _least_used(self, move: Move) -> str:
+        fewest = min(self._uses[pattern] for pattern in move)
+        chosen = self._rng.choice([pattern for pattern in move if self._uses[pattern] == fewest])
+        self._uses[chosen] += 1
         return chosen
 
 
