@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from tashif.documents.schema import AMOUNTS
 from tashif.ocr.cleaning import EvenPage
 from tashif.ocr.engines import Engine
 from tashif.ocr.guided import read_field, read_uncleaned
@@ -26,7 +27,6 @@ Target = Callable[[Print, Verdict], Misreading]
 # A page without key fields is sampled: this many characters, in runs spread evenly over it.
 SAMPLED_CHARACTERS = 220
 MOST_KEY_FIELDS = 40
-_AMOUNTS = ("number", "money")
 UNREAD = 0.5  # the error on a clean page above which an engine has no model for a language
 
 
@@ -38,7 +38,7 @@ def guided_error(print: Print, verdict: Verdict) -> Misreading:
 
 def _error(page: EvenPage, field: PlacedField) -> float:
     reading = read_field(page, field)
-    if field.kind not in _AMOUNTS:
+    if field.kind not in AMOUNTS:
         return min(1.0, grapheme_edits(field.text, reading).rate)
     # A number is right or wrong. Damage that only defeats the cleaning does not count.
     run, *others = field.runs
@@ -51,7 +51,7 @@ def probes(page: Page) -> list[PlacedField]:
     fields = [field for field in page.fields if field.status != "struck"]
     keys = [field for field in fields if field.path]
     keys = keys[:: len(keys) // MOST_KEY_FIELDS + 1]
-    numbers = [field for field in keys if field.kind in _AMOUNTS]
+    numbers = [field for field in keys if field.kind in AMOUNTS]
     # The glyph matcher hardly errs on a legible page, so then the other words give the slope.
     if 2 * sum(field.runs[0].language == "indic" for field in numbers) > len(numbers):
         others = [f for f in fields if not f.path and f.runs[0].language == "ara"]

@@ -19,7 +19,8 @@ Kind = Literal["text", "name", "code", "number", "money", "date"]
 Listed = Literal["", "items", "units"]
 Json = dict[str, Any]
 
-FIGURES: frozenset[Kind] = frozenset({"code", "number", "money", "date"})
+AMOUNTS: frozenset[Kind] = frozenset({"number", "money"})
+FIGURES: frozenset[Kind] = AMOUNTS.union(["code", "date"])
 
 _DEEPEST = 12
 _ROW_NUMBER = re.compile(r"(?<![^/])\d+(?![^/])")

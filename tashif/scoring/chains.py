@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?")
 
 _LEAST_LIKENESS = 70  # per cent, between a token and a misreading of it
 _MISREAD_DISCOUNT = 0.3  # taken off the likeness, so that an exact token always gains more
-_REACH = 12  # tokens of the reply that one link may pass over
+REACH = 12  # tokens of the reply that one link may pass over
 # What a link costs for each character that it passes over.
 _REPLACED, _INSERTED, _DROPPED = 0.1, 0.9, 0.03
 # What it costs to leave a line of the reply: little if that line holds only this printed line's
@@ -65,9 +65,14 @@ class Chainer:
     """Chains among the `free` places of a reply, a set that its owner may go on shrinking."""
 
     def __init__(
-        self, reply: Sequence[Token], free: Collection[int], printed: Iterable[Token]
+        self,
+        reply: Sequence[Token],
+        free: Collection[int],
+        printed: Iterable[Token],
+        whole_page: bool,
     ) -> None:
         self._reply, self._free = reply, free
+        self._inserted = _INSERTED if whole_page else _REPLACED  # it may be another column
         self._before = [0, *accumulate(len(token.folded) + 1 for token in reply)]
         self._line_sizes = Counter(token.line for token in reply)
         self.places: dict[str, list[int]] = {}
@@ -95,14 +100,14 @@ class Chainer:
             most, parent, here = 0.0, -1, reply[place].line
             for back in range(at - 1, -1, -1):
                 last_place, last_index, _ = pairs[back]
-                if place - last_place > _REACH:
+                if place - last_place > REACH:
                     break
                 if last_index >= index or last_place == place or totals[back] <= most:
                     continue
                 given = before[place] - before[last_place + 1]
                 wanted = own[index] - own[last_index + 1]
                 cost = _REPLACED * min(given, wanted)
-                cost += (given - wanted) * (_INSERTED if given > wanted else -_DROPPED)
+                cost += (given - wanted) * (self._inserted if given > wanted else -_DROPPED)
                 if (there := reply[last_place].line) != here:
                     cost += _SHARED_BREAK if here in shared or there in shared else _OWN_BREAK
                 if totals[back] - cost > most:

@@ -13,7 +13,7 @@ from tashif.documents.catalogue import Catalogue
 from tashif.documents.schema import Listed
 from tashif.textops.arabizi import transliterate
 from tashif.validate.parser import locate_values, parse_line
-from tashif.validate.tokens import name_tokens
+from tashif.validate.tokens import name_tokens, standing_text
 
 _PART = re.compile(r"\d+(?:[.,/]\d+)*|[^\W\d]+|[%+]")
 _LONGEST_GRADE = 2  # Latin letters, as in A, XL and II
@@ -46,13 +46,14 @@ def listed_name(text: str, listed: Listed, catalogue: Catalogue, page_text: str 
         return row.unit if row and (row.quantity, row.price) == (1, 1) else None
     if len(called := {item.name for item in catalogue.items_called(text)}) == 1:
         return called.pop()
-    line = f"{text} x 1"
+    # With amounts of its own, the line gives the parser no reason to take a size for a quantity.
+    line = f"{text} 1 {catalogue.units[0].id if catalogue.units else 'x'} 1.00"
     row = parse_line(line, catalogue).item
     if row is None or row.item is None:
         return None
-    words = line.split()
+    words = text.split()
     named = {at for start, end in name_spans(line, catalogue) for at in range(start, end)}
-    if any(name_tokens(word) for at, word in enumerate(words[:-2]) if at not in named):
+    if any(name_tokens(word) for at, word in enumerate(words) if at not in named):
         return None
     return row.item if spells_item(line, row.item, catalogue, page_text) else None
 
@@ -66,15 +67,17 @@ def name_spans(line: str, catalogue: Catalogue) -> list[tuple[int, int]]:
 
 def spells_item(line: str, name: str, catalogue: Catalogue, page_text: str = "") -> bool:
     """Whether each name that the parser found on the line is that item's, slips aside."""
-    words = line.split()
-    spellings = catalogue.index(_spellings).get(name, ())
-    for start, end in name_spans(line, catalogue):
-        given = _parts(" ".join(words[start:end]))
-        if not any(_is_slip(given, _parts(spelling)) for spelling in spellings) and (
-            f" {' '.join(given)} " not in f" {' '.join(_parts(page_text))} "
-        ):
-            return False
-    return True
+    spellings = [_parts(spelling) for spelling in catalogue.index(_spellings).get(name, ())]
+    return all(
+        any(_is_slip(given, spelling) for spelling in spellings)
+        or any(given in _names_on(printed, catalogue) for printed in page_text.split("\n"))
+        for given in _names_on(line, catalogue)
+    )
+
+
+def _names_on(line: str, catalogue: Catalogue) -> list[tuple[str, ...]]:
+    words = standing_text(line).split()
+    return [_parts(" ".join(words[start:end])) for start, end in name_spans(line, catalogue)]
 
 
 def _spellings(catalogue: Catalogue) -> dict[str, list[str]]:

@@ -1,10 +1,12 @@
 """What a reply read in the place of each printed field. The reply says nothing about fields."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from tashif.scoring.placing import Placing, PrintedField, PrintedLine
+from tashif.documents.schema import pattern_of
+from tashif.scoring.placing import Placing, PrintedField, PrintedLine, holds_row
 from tashif.textops.distance import EditCount, grapheme_edits
 from tashif.textops.normal_forms import fold_case
 
@@ -58,12 +60,12 @@ def locate(
 ) -> Located:
     """Each line is paired with its stretch of `reply`, which is plain text, and aligned in it.
 
-    The reply may break a line, join lines, give cells from right to left, and order blocks as it
-    likes. Without `whole_page`, `lines` hold only some of what is printed, in no known order.
+    The reply may break or join lines, give cells from right to left or column by column, and order
+    blocks as it likes. Without `whole_page`, `lines` hold some of the page, in no known order.
     """
     length = sum(len(field.text) + 1 for line in lines for field in line)
     most = _MOST_TIMES * length + _LEAST_SEARCHED if whole_page else _MOST_SEARCHED
-    placing = Placing(lines, reply[:most], whole_page)
+    placing = Placing(_as_read(lines, reply[:most]), reply[:most], whole_page)
     tokens = placing.reply
     pieces: dict[int | None, list[tuple[int, int]]] = {}
     for owner, places in groupby(range(len(tokens)), placing.owners.get):
@@ -78,8 +80,31 @@ def locate(
         count = grapheme_edits(printed, given)
         span = spans[0] if len(spans) == 1 else None
         readings.append(FieldReading(field, read or None, count.edits, count.length, span))
+    order = {id(field): n for n, field in enumerate(field for line in lines for field in line)}
+    readings.sort(key=lambda reading: order[id(reading.field)])
     strays = [reply[start:end] for start, end in pieces.get(None, ())]
     return Located(tuple(readings), tuple(filter(str.strip, [*strays, reply[most:]])))
+
+
+def _as_read(lines: Sequence[PrintedLine], reply: str) -> Sequence[PrintedLine]:
+    """The lines, with a table's columns for its rows if the reply's neighbours are in columns."""
+    rows = [[f for f in line if f.text.strip()] for line in lines if holds_row(line)]
+    columns: dict[tuple[str, int], list[PrintedField]] = {}
+    for row in rows:
+        seen: Counter[str] = Counter()
+        for field in row:
+            seen[pattern := pattern_of(field.path)] += 1
+            columns.setdefault((pattern, seen[pattern]), []).append(field)
+    pairs = set(pairwise(reply.split())) if len(rows) > 1 else set()
+
+    def together(runs: Iterable[Sequence[PrintedField]]) -> int:
+        words = ([field.text.split() for field in run] for run in runs)
+        return sum((a[-1], b[0]) in pairs for run in words for a, b in pairwise(run))
+
+    across = together(rows) + together(row[::-1] for row in rows)
+    if together(columns.values()) <= max(1, across):
+        return lines
+    return [*(line for line in lines if not holds_row(line)), *columns.values()]
 
 
 def _squeezed(text: str, case_blind: bool = False) -> str:

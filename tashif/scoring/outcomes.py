@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.schema import FIGURES, Schema, joined, value_names
+from tashif.documents.schema import AMOUNTS, FIGURES, Schema, joined, value_names
 from tashif.scoring.locate import PrintedLine
 from tashif.scoring.values import Meaning, meanings, meanings_by_schema, says_nothing
 
@@ -130,7 +130,7 @@ class _Comparison:
 
     def _accepted(self, wanted: str, schema: Schema, path: str) -> frozenset[Meaning]:
         # A printed amount means no more than the answer's, though a reader may see two in it.
-        printed = () if schema.kind in ("number", "money") else self.labels.printed.get(path, ())
+        printed = () if schema.kind in AMOUNTS else self.labels.printed.get(path, ())
         return meanings(wanted, schema.kind).union(*(meanings(t, schema.kind) for t in printed))
 
     def _meant(self, text: str, schema: Schema) -> frozenset[Meaning]:
@@ -177,7 +177,7 @@ class _Comparison:
                 accepted = self._accepted(text, part, place) if text else ()
                 others = list({n for meaning in accepted for n in holders.get((part, meaning), ())})
                 # Between equal counts a name decides, so that swapped amounts are what is wrong.
-                agreed[number, others] += 1 if part.kind in ("number", "money") else 1.01
+                agreed[number, others] += 1 if part.kind in AMOUNTS else 1.01
                 telling[number, others] += part.listed != "units"
         may_pair = (telling > 0) | (sum(1 for _ in row.values()) == 1)
         distance = abs(np.subtract.outer(range(len(expected)), range(len(given))))

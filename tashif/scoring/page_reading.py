@@ -9,6 +9,7 @@ from tashif.scoring.locate import Located, PrintedField, PrintedLine, lines_of, 
 from tashif.scoring.text import reply_lines
 from tashif.scoring.transcribed import standing, verdict_of
 from tashif.textops.markup.unscored import SPAN
+from tashif.textops.normal_forms import fold_characters
 
 
 def placed_lines(fields: Iterable[PlacedField], unread: Collection[str] = ()) -> list[PrintedLine]:
@@ -26,10 +27,12 @@ def _parts(field: PlacedField, unread: Collection[str]) -> Iterator[PrintedField
             text = " ".join(run.text for run in runs)
             yield PrintedField(field.id, text, optional=is_struck or is_unread)
         return
-    is_formula = all(run.language == "math" for run in field.runs)
-    text = standing(reply_lines(f"$${field.text.strip('$')}$$")) if is_formula else field.text
-    is_unread = any(key for key, _ in groups)
-    yield PrintedField(field.id, text, field.kind, field.path, is_struck or is_unread)
+    text = fold_characters(field.text, "standard")
+    if all(run.language == "math" for run in field.runs):
+        text = standing(reply_lines(f"$${text.strip('$')}$$"))
+    is_bullet = len(text) == 1 and not text.isalnum() and reply_lines(f"{text} x") == ["x"]
+    optional = is_struck or is_bullet or any(is_unread for is_unread, _ in groups)
+    yield PrintedField(field.id, text, field.kind, field.path, optional)
 
 
 def text_lines(truth: str) -> list[PrintedLine]:

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import count, groupby, takewhile
 
-from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
-from tashif.documents.schema import FIGURES, Kind, pattern_of
-from tashif.scoring.chains import Chain, Chainer, Token, tokens_of
+from tashif.documents.schema import AMOUNTS, FIGURES, Kind, pattern_of
+from tashif.scoring.chains import REACH, Chain, Chainer, Token, tokens_of
 
 # What a token gains in a chain. A label says more about where a line stands than its value does,
 # so that two values that changed places are wrong, and not their labels.
@@ -34,6 +34,10 @@ class PrintedField:
 
 
 PrintedLine = Sequence[PrintedField]
+
+
+def holds_row(line: PrintedLine) -> bool:
+    return any(pattern_of(field.path) != field.path for field in line)
 
 
 @dataclass(slots=True)
@@ -73,29 +77,25 @@ class Placing:
         self.owners: dict[int, int] = {}
         self._whole_page = whole_page
         self._free = set(range(len(self.reply)))
-        self._row_lines: set[int] = set()  # the lines of the reply in which some row was found
-        self._far: dict[str, list[list[_Unit]]] = {}  # by column: figures found outside their rows
         self._lines = [line for line in map(self._line, lines) if line.units]
 
         if whole_page:
             self._place_whole_lines()
-        if left := [line for line in self._lines if line.gaps()]:
-            printed = (unit.token for line in left for unit in line.units)
-            self._chainer = Chainer(self.reply, self._free, printed)
+        if unread := [unit.token for line in self._lines if line.gaps() for unit in line.units]:
+            self._chainer = Chainer(self.reply, self._free, unread, whole_page)
             for least_share in (_SURE_SHARE, 0.0):
-                self._place_chains([line for line in left if not line.places()], least_share)
-                while sum(self._place_displaced(line) for line in left if line.places()):
+                self._place_chains([line for line in self._lines if not line.places()], least_share)
+                while sum(self._place_displaced(line) for line in self._lines if line.places()):
                     pass
-            for line in left:
+            for line in self._lines:
                 self._place_displaced(line)
-            self._drop_figures_out_of_order()
             for across_lines in (False, True):
                 for before, line in zip([None, *self._lines], self._lines, strict=False):
                     self._fill_gaps(line, before, across_lines)
         self._join_strays()
 
     def _line(self, fields: PrintedLine) -> _Line:
-        is_row = any(pattern_of(field.path) != field.path for field in fields)
+        is_row = holds_row(fields)
         has_label = any(field.text and not field.path and not field.optional for field in fields)
         units = []
         for field in fields:
@@ -120,8 +120,6 @@ class Placing:
         for at, place in links:
             order[at].place = place
             self._give(place, order[at].field)
-            if line.is_row:
-                self._row_lines.add(self.reply[place].line)
 
     def _place_whole_lines(self) -> None:
         starts: dict[tuple[str, ...], list[int]] = {}
@@ -155,29 +153,47 @@ class Placing:
                 self._settle(lines[number], order, chain.links)
             else:
                 heappush(waiting, entry(number))
+        for line in lines:
+            # One field shows no direction, so the line runs towards what is free beside it.
+            if len({unit.field for unit in line.units if unit.place is not None}) == 1:
+                line.units = max(line.orders(), key=self._free_beside)
+
+    def _free_beside(self, order: list[_Unit]) -> int:
+        line = _Line(order, False)
+        return sum(len(self._slot(line, *gap, across_lines=False)) for gap in line.gaps())
 
     def _place_displaced(self, line: _Line) -> int:
         """Places what stands exactly, but away from its line: a wrapped name, a moved cell."""
         placed = 0
-        for start, end in line.gaps():
-            for number, members in groupby(line.units[start:end], lambda unit: unit.field):
-                units, field = list(members), self.fields[number]
-                may_part = self._whole_page and field.kind not in FIGURES
-                while units and (self._whole_page or not field.optional):
-                    runs = [
-                        run for run in self._runs(units, may_part) if self._may(line, units, run)
-                    ]
-                    near = (line.places() or [0])[0]
-                    run = min(runs, key=lambda r: (-len(r), abs(r[0] - near)), default=range(0))
-                    for place in run:
-                        self._give(place, number)
-                    taken = max(1, len(run)) if may_part else len(units)
-                    if run and line.is_row and field.kind in FIGURES and self._is_far(line, run):
-                        self._far.setdefault(pattern_of(field.path), []).append(units)
-                    for at, unit in enumerate(units[:taken] if run else ()):
-                        unit.place = run[min(at, len(run) - 1)]
-                    placed, units = placed + len(run), units[taken:]
+        gaps = [line.units[start:end] for start, end in line.gaps()]
+        for units in (list(part) for gap in gaps for _, part in groupby(gap, lambda u: u.field)):
+            number, field, home = units[0].field, self.fields[units[0].field], line
+            may_part = self._whole_page and field.kind not in FIGURES
+            while units and (self._whole_page or not field.optional):
+                near = (home.places() or [0])[0]
+                runs = sorted(
+                    self._runs(units, may_part), key=lambda r: (-len(r), abs(r[0] - near))
+                )
+                run = next((run for run in runs if self._may(home, units, run)), range(0))
+                taken = max(1, len(run)) if may_part else len(units)
+                is_words = field.kind not in FIGURES
+                if run and is_words and home is line and line.places() and self._is_far(line, run):
+                    home = self._split_off(line, number)
+                for place in run:
+                    self._give(place, number)
+                for at, unit in enumerate(units[:taken] if run else ()):
+                    unit.place = run[min(at, len(run) - 1)]
+                placed, units = placed + len(run), units[taken:]
         return placed
+
+    def _split_off(self, line: _Line, number: int) -> _Line:
+        """A field that stands wholly elsewhere is a line of its own, and no guide to the others."""
+        own = _Line([unit for unit in line.units if unit.field == number], is_row=False)
+        if own.places():
+            return line
+        line.units = [unit for unit in line.units if unit.field != number]
+        self._lines.append(own)
+        return own
 
     def _runs(self, units: Sequence[_Unit], may_part: bool) -> Iterator[range]:
         """Free stretches that spell the units, or with `may_part` the first of them."""
@@ -208,12 +224,15 @@ class Placing:
         field, is_far = self.fields[number], self._is_far(line, run)
         if not field.path:
             return True
+        if field.kind in FIGURES and any(
+            _share_column(self.fields[u.field], field) for u in line.units
+        ):
+            return False  # in a column, only its order ties a figure to its row
         if not self._whole_page:
             return not (is_far and line.places())
-        if line.is_row and is_far and field.kind in FIGURES:
-            if self.reply[run[0]].line in self._row_lines:
-                return False
-        elif not is_far and not self._keeps_order(line, number, run[0]):
+        if is_far and line.is_row and field.kind in FIGURES and not self._adjoins(line, run[0]):
+            return False
+        if not is_far and not self._keeps_order(line, number, run[0]):
             return False
         at = next(at for at, unit in enumerate(line.units) if unit is units[0])
         gap = next(gap for gap in line.gaps() if gap[0] <= at < gap[1])
@@ -229,37 +248,34 @@ class Placing:
             u.token.key == self.reply[slot[0]].key and self.fields[u.field].path for u in unread
         )
 
-    def _keeps_order(self, line: _Line, number: int, place: int) -> bool:
-        """On one line of the reply, a row's amounts, and a value's parts, run one way."""
-        amounts = ("number", "money")
-        order = [
-            place if unit.place is None else unit.place
-            for unit in line.units
-            if (unit.field == number and unit.place is None)
-            or (
-                unit.place is not None
-                and self.reply[unit.place].line == self.reply[place].line
-                and (
-                    unit.field == number
-                    or all(self.fields[n].kind in amounts for n in (number, unit.field))
-                )
-            )
-        ]
-        is_part = any(unit.field == number and unit.place is not None for unit in line.units)
-        return order == sorted(order) or (not is_part and order == sorted(order, reverse=True))
+    def _adjoins(self, row: _Line, place: int) -> bool:
+        """Whether `place` is near the row, with no other row between them or on its line."""
+        nearest = min(row.places(), key=lambda own: abs(own - place), default=-REACH - 1)
+        return abs(nearest - place) <= REACH and not any(
+            (other - place) * (other - nearest) < 0
+            or self.reply[other].line == self.reply[place].line
+            for line in self._lines
+            if line.is_row and line is not row
+            for other in line.places()
+        )
 
-    def _drop_figures_out_of_order(self) -> None:
-        """In a table that was read column by column, only order ties a figure to its row."""
-        for column in self._far.values():
-            column.sort(key=lambda units: units[0].field)
-            places = [units[0].place or 0 for units in column]
-            for step in LCSseq.editops(places, sorted(places)):
-                if step.tag == "delete":
-                    for unit in column[step.src_pos]:
-                        if unit.place in self.owners:
-                            self._free.add(unit.place)
-                            del self.owners[unit.place]
-                        unit.place = None
+    def _keeps_order(self, line: _Line, number: int, place: int) -> bool:
+        """On one line of the reply, a row's amounts run one way, and a value is in one piece."""
+        here = [
+            (unit, unit.place)
+            for unit in line.units
+            if unit.place is not None and self.reply[unit.place].line == self.reply[place].line
+        ]
+        if any(unit.field == number for unit, _ in here):
+            return False  # where it belongs, it fills the gap later
+        if self.fields[number].kind not in AMOUNTS:
+            return True
+        # Of two equal amounts, either may be the first.
+        amounts = {
+            u.token.key: (u.field, own) for u, own in here if self.fields[u.field].kind in AMOUNTS
+        }
+        order = [own for _, own in sorted([*amounts.values(), (number, place)])]
+        return order in (sorted(order), sorted(order, reverse=True))
 
     def _slot(self, line: _Line, start: int, end: int, across_lines: bool) -> list[int]:
         """The free tokens that stand where the units of a gap should."""
@@ -330,11 +346,17 @@ class Placing:
         """Whether a stray changes the value that stands one `step` from it."""
         token, neighbour = self.reply[place], self.reply[place + step]
         touches = token.end == neighbour.start or token.start == neighbour.end
-        is_sign = token.folded == "-" and step == 1 and field.kind in ("number", "money")
+        is_sign = token.folded == "-" and step == 1 and field.kind in AMOUNTS
         if touches and (token.folded[0].isalnum() or is_sign):
             return bool(field.path) or self._whole_page
+        if field.kind == "code":  # one group too many
+            return self._whole_page and bool(field.path) and token.folded.isdecimal()
         is_word = token.folded.isalpha() and len(token.folded) >= _SHORTEST_WORD
         return self._whole_page and field.kind == "name" and is_word
+
+
+def _share_column(field: PrintedField, other: PrintedField) -> bool:
+    return field.path != other.path and pattern_of(field.path) == pattern_of(other.path)
 
 
 def _gain(text: str) -> float:

@@ -127,7 +127,13 @@ def _page_lines(labels: Labels, values: _Values, catalogue: Catalogue) -> list[P
             lines[-1].append(PrintedField("", words))
         lines[-1].append(PrintedField(path, text[start:end], kind, path))
         done = end
-    return [[field for field in line if field.text.strip()] for line in lines] if spans else []
+    # A line with no value may be a table's head, whose cells can come from right to left.
+    return [
+        line
+        if any(field.path for field in line)
+        else [PrintedField("", word) for word in line[0].text.split()]
+        for line in (lines if spans else ())
+    ]
 
 
 def _answer_lines(values: _Values, text: str, catalogue: Catalogue) -> list[PrintedLine]:

@@ -6,7 +6,7 @@ from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.schema import Kind, Schema
+from tashif.documents.schema import AMOUNTS, Kind, Schema
 from tashif.scoring.listed_names import listed_name
 from tashif.textops.normal_forms import fold_characters
 from tashif.validate.dates import find_dates
@@ -33,7 +33,7 @@ def meanings(text: str, kind: Kind) -> frozenset[Meaning]:
     """What `text` can mean. One that is not of its kind means only itself."""
     plain = _plain(text)
     found: set[Meaning] = set()
-    if kind in ("number", "money") and (number := _number(plain)) is not None:
+    if kind in AMOUNTS and (number := _number(plain)) is not None:
         found = {number}
         # Between Arabic digits a comma is as often the decimal mark as a thousands separator.
         if _COMMA_AS_POINT.search(text) and "." not in plain:
