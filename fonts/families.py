@@ -68,6 +68,29 @@ FAMILIES = {
         Family("NotoSansTC", "chi_tra"),
         Family("NotoSerifTC", "chi_tra", "serif", styles=_REGULAR, fallbacks=("NotoSerifSC",)),
         Family("DejaVuSans", "symbols", styles=_REGULAR),
+        Family("OpenSans", "latin"),
+        Family("Inconsolata", "latin", "mono", 1.15),
+        Family("Cairo", "arabic", scale=1.15, withheld=SEPARATORS, small_dots_below=37),
+        # Its Arabic per cent sign is the Latin one.
+        Family("Tajawal", "arabic", scale=1.2, withheld=SEPARATORS + "٪", small_dots_below=33),
+        Family(
+            "Lateef",
+            "arabic",
+            "serif",
+            1.5,
+            withheld=SEPARATORS,
+            fallbacks=_SERIF,
+            small_dots_below=31,
+        ),
+        Family(
+            "MarkaziText",
+            "arabic",
+            "serif",
+            1.45,
+            withheld=SEPARATORS,
+            fallbacks=_SERIF,
+            small_dots_below=30,
+        ),
     )
 }
 
