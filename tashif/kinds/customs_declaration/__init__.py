@@ -83,7 +83,8 @@ def generate(rng: Random, catalogue: Catalogue) -> Facts:
             }
         )
     value, duty, net, gross = (
-        sum(row[key] for row in rows) for key in ("value", "duty", "net_weight", "gross_weight")
+        sum((row[key] for row in rows), Decimal(0))
+        for key in ("value", "duty", "net_weight", "gross_weight")
     )
     fees = money.rounded(rng.randrange(50, 600, 5) * money.per_riyal)
     tax = country.vat(value + duty)
