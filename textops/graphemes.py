@@ -12,7 +12,8 @@ _GRAPHEME = regex.compile(r"\X")
 # one: an Arabic vowel mark joins the character before it.
 _UNUSUAL = re.compile(
     "[^\n -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u0606-\u060f\u061b\u061d-\u06d5\u06f0-\u06ff"
-    "\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u2bff\u3000-\u3029\u3400-\u9fff\uff01-\uff60]"
+    "\u2010-\u2027\u2030-\u205e\u20a0-\u20bf\u2100-\u2bff\u3000-\u3029\u3400-\u9fff\uff01-\uff60"
+    "\u1d00-\u1dbf\u2070-\u209c\u2c7c\u2c7d]"
 )
 _MARKS = "[\u064b-\u065f\u0670]"
 _MARK = re.compile(_MARKS)

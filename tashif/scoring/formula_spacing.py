@@ -1,5 +1,6 @@
 """Spaces in and beside a formula, which its source does not decide and which so cost nothing."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,8 @@ from tashif.textops.distance import edit_steps
 from tashif.textops.markup.blocks import CLOSE, OPEN
 
 FORMULA_MARKS = OPEN["math"] + CLOSE["math"]
+
+_SPACED_FORMULA = re.compile(f"{OPEN['math']}(?:(?<=( ).))?([^{FORMULA_MARKS}]*+.? ?)")
 
 _Flags = NDArray[np.bool_]
 _ENCODING = ("utf-32-le", "surrogatepass")
@@ -29,6 +32,8 @@ def spaced_like(truth: str, prediction: str) -> str:
 
     "1 2" and "12" stay apart unless both are formulas.
     """
+    if _SPACED_FORMULA.findall(truth) == _SPACED_FORMULA.findall(prediction):
+        return prediction.replace(OPEN["math"], "").replace(CLOSE["math"], "")
     printed, read = _letters(truth), _letters(prediction)
     searched = read.codes[: 3 * len(truth) + 100]  # past this, a reply is all insertions
     at, to = _paired_places(_text(printed.codes), _text(searched))

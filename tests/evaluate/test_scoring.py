@@ -208,7 +208,7 @@ def test_a_folder_of_other_files_is_refused(make_set, make_replies):
         evaluate(root, predictions=replies)
 
 
-LETTERS = st.text("ab \n\u0301بَّ發\u200d👩\U000f0000", max_size=12)
+LETTERS = st.text("ab ₂ᵢⱼ\n\u0301بَّ發\u200d👩\U000f0000", max_size=12)
 MARKS = [
     "<table>",
     "<tr>",

@@ -103,6 +103,7 @@ def test_a_page_in_any_notation(reply):
         ("$$a=b,$$ (12)", r"$$a = b, \qquad \text{(12)}$$"),
         ("$$a=b$$ (3)", r"$$a=b \eqno(3)$$"),
         ("$$a=b$$ (3)", "\\[a=b\\]\n\\[\n\\tag{3}\n\\]"),
+        ("$V_k$, $A_k$", r"\(V_k, A_k\)"),
         ("(3) $$a=b$$", r"$$(3) \quad a=b$$"),
     ],
 )
@@ -147,6 +148,8 @@ def test_mathml_is_a_formula():
         ("x^2", "x_2"),
         ("e^{x^2}", "e^{x2}"),
         ("f(3)", "f"),
+        ("b", "f(a,b,c)"),
+        ("5", "1,5"),
         (r"a \quad (x>0)", "a"),
         (r"\begin{pmatrix}1&2\end{pmatrix}", r"\begin{bmatrix}1&2\end{bmatrix}"),
         (r"\begin{pmatrix}1&2\end{pmatrix}", r"\begin{pmatrix}12\end{pmatrix}"),

@@ -14,6 +14,7 @@ _LABEL = re.compile(
 
 _BOX = r"\[ ?\d{1,4}(?:, ?\d{1,4}){3} ?\]"
 _BOXES = rf"\[{_BOX}(?:, ?{_BOX})*+\]"
+_ANY_BOX = re.compile(_BOX)
 _BARE_LABEL = re.compile(rf"^[ \t]*+(?P<label>[a-z_-]{{1,40}}+) ?(?P<box>{_BOXES}|{_BOX})", re.M)
 _BOX_AFTER_LINE = re.compile(rf"{_BOXES}(?=[ \t]*+$)", re.M)
 _CUT_LABEL = re.compile(r"\n([a-z_]{1,40}) ?\[[\d ,\[\]]{0,40}\Z")
@@ -24,9 +25,9 @@ _REFERENCE = re.compile(r"<\|ref\|>([^<\n]*)(?:<\|/ref\|>|$)", re.MULTILINE)
 _REFERRED_LABEL = re.compile(r"\s*[a-z_]*\s*")
 _DETECTION = re.compile(rf"<\|det\|>(?:[^<\n]*+<\|/det\|>|{_OPEN_BOX})")
 _COORDINATES = re.compile(
-    r"<\|box_start\|>[^<\n]*<\|box_end\|>|<\|ref_start\|>[a-z_]*<\|ref_end\|>|<loc_\d+>"
-    r"|<\|LOC_\d+\|>|<(?:bbox>(?:<[xy]_\d+>){4}</bbox|[xy]_[\d.]+|class_[\w-]{1,30})>"
-    r"|(?:<ref>(?P<text>[^<\n]*)</ref>)?<(?P<tag>box|bbox|quad)>[\d\s,.()\[\]]++</(?P=tag)>"
+    r"<(?:\|box_start\|>[^<\n]*<\|box_end\||\|ref_start\|>[a-z_]*<\|ref_end\||loc_\d+|\|LOC_\d+\|"
+    r"|bbox>(?:<[xy]_\d+>){4}</bbox|[xy]_[\d.]+|class_[\w-]{1,30}"
+    r"|(?:ref>(?P<text>[^<\n]*)</ref><)?(?P<tag>box|bbox|quad)>[\d\s,.()\[\]]++</(?P=tag))>"
 )
 _DOCTAG = re.compile(
     r"</?(?:doctag|text|paragraph|title|section_header_level_\d|page_(?:header|footer|break)"
@@ -66,7 +67,7 @@ def drop_layout(text: str) -> str:
         if is_doctags:
             text = _DOCTAG_FORMULA.sub(r"\n$$\1$$\n", text)
             text = _DOCTAG.sub(lambda tag: _DOCTAG_TICKS.get(tag[0], "\n"), text)
-    return _drop_bare_labels(text) if "[" in text else text
+    return _drop_bare_labels(text) if _ANY_BOX.search(text) else text
 
 
 def _referred_text(reference: re.Match[str]) -> str:

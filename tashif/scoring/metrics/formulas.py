@@ -1,5 +1,6 @@
 """Formulas compared as normalised LaTeX."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -7,27 +8,27 @@ from tashif.textops.markup.latex import read_formula
 from tashif.textops.normal_forms import unwrap
 
 _LONGEST_BARE_REPLY = 20_000
-_NEW_ROW = r"\\"
-_END = "\n"  # of a row; no normalised formula holds one
+_DIVIDER = re.compile(r"(?P<opens>[(\[{])|(?P<closes>[)\]}])|\\\\|(?<!\d),|,(?!\d)")
+_END = "\n"  # of a part; no normalised formula holds one
 
 
 def formulas_found(printed: Sequence[str], written: Sequence[str], reply: str) -> tuple[int, int]:
     """How many of the truth's formulas the reply holds, and how many there are.
 
-    The rows of a formula may be given as formulas of their own, and the other way round.
+    The parts of a formula may be given as formulas of their own, and the other way round.
     """
-    wanted = [rows for formula in printed if any(rows := _rows(formula))]
+    wanted = list(filter(None, map(_parts, printed)))
     if not wanted:
         return 0, 0
-    given = list(map(_rows, written or _bare(reply)))
+    given = list(map(_parts, written or _bare(reply)))
     missed = Counter(wanted) - Counter(given)
     if not missed:
         return len(wanted), len(wanted)
     surplus = Counter(given) - Counter(wanted)
-    spare = _END + _END.join(row for rows in given if rows in surplus for row in rows) + _END
+    spare = _END + _END.join(part for parts in given if parts in surplus for part in parts) + _END
     found = len(wanted) - missed.total()
-    for rows in missed.elements():
-        before, is_given, after = spare.partition(_END + _END.join(rows) + _END)
+    for parts in missed.elements():
+        before, is_given, after = spare.partition(_END + _END.join(parts) + _END)
         if is_given:
             spare = before + _END + _END + after
             found += 1
@@ -42,6 +43,16 @@ def _bare(reply: str) -> Iterable[str]:
     )
 
 
-def _rows(formula: str) -> tuple[str, ...]:
-    """The sentence's punctuation may stand on either side of the closing delimiter."""
-    return tuple(row.rstrip(".,") for row in formula.split(_NEW_ROW))
+def _parts(formula: str) -> tuple[str, ...]:
+    """The formula cut at its rows, and at commas outside brackets: "$a, b$" is "$a$, $b$".
+
+    The sentence's punctuation may stand on either side of the closing delimiter.
+    """
+    parts, start, depth = [], 0, 0
+    for sign in _DIVIDER.finditer(formula):
+        if sign["opens"] or sign["closes"]:
+            depth += 1 if sign["opens"] else -1
+        elif depth == 0:
+            parts.append(formula[start : sign.start()])
+            start = sign.end()
+    return tuple(filter(None, (part.rstrip(".,") for part in (*parts, formula[start:]))))
