@@ -82,6 +82,28 @@ class Mistake(Model):
     verdict: Literal["wrong", "missing", "extra"]
 
 
+class TrapCounts(Model):
+    """How the values under one trap came back."""
+
+    right: int = Field(default=0, ge=0)
+    fooled: int = Field(default=0, ge=0)
+    """The bait was given."""
+    wrong: int = Field(default=0, ge=0)
+    missing: int = Field(default=0, ge=0)
+    inferred: int | None = Field(default=None, ge=0)
+    """A hidden value was given all the same. It counts neither for nor against the model."""
+    twin: "TrapCounts | None" = None
+    """The same values on the pages without the trap."""
+
+    @property
+    def total(self) -> int:
+        return self.right + self.fooled + self.wrong + self.missing
+
+    @property
+    def share_not_right(self) -> float:
+        return 1 - self.right / self.total
+
+
 class Tally(Model):
     """A rate before its division: edits over length, or right over all."""
 
@@ -117,8 +139,11 @@ class SampleResult(Scores):
     writing: tuple[str, ...] | None = None
     page: int | None = None
     pages: int | None = None
+    traps: tuple[str, ...] | None = None
+    twin: str | None = None
+    by_trap: dict[str, TrapCounts] | None = None
     mistakes: tuple[Mistake, ...] | None = None
-    """At most 50, with those that are only missing last."""
+    """At most 1,000, with those that are only missing last."""
     wrote_table: bool | None = None
     """The reply holds a table. Left out where neither it nor the truth does."""
     tallies: dict[str, Tally] = {}
@@ -131,6 +156,16 @@ class SampleResult(Scores):
     """The sample was scored as empty, for this reason."""
     error: str | None = None
     seconds: float | None = None
+    reply: str | None = None
+    """Its first 30,000 characters, so that the result can be shown without the saved replies."""
+
+    @property
+    def lists_every_mistake(self) -> bool:
+        """Whether a value that is not among `mistakes` was right. Earlier results list none."""
+        values = self.values
+        if values is None:
+            return False
+        return values.wrong + values.missing + values.extra == len(self.mistakes or ())
 
 
 class Group(Scores):
@@ -186,6 +221,9 @@ class Result(Model):
     by_family: dict[str, Group]
     by_writing: dict[str, Group] = {}
     """By writing edit. A sample counts under each of its edits, or under "none"."""
+    by_effect: dict[str, Group] = {}
+    """A sample counts under each of its effects."""
+    by_trap: dict[str, TrapCounts] = {}
     by_family_and_rung: dict[str, dict[str, Group]] = {}
     breaking_point: BreakingPoint | None = None
     confusions: tuple[Confusion, ...] = ()

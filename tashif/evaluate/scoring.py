@@ -19,7 +19,8 @@ from tashif.scoring.text import Confusions, score_text
 from tashif.scoring.transcribed import transcribed_outcomes
 from tashif.textops.distance import EditCount
 
-MOST_MISTAKES = 50  # kept for one sample
+MOST_MISTAKES = 1000  # kept for one sample
+_LONGEST_REPLY_KEPT = 30_000  # characters
 _LONGEST_KEPT = 200  # characters of a value
 
 
@@ -93,6 +94,7 @@ class Scorer:
             failure=prediction.failure,
             error=prediction.error,
             seconds=prediction.seconds,
+            reply=prediction.text[:_LONGEST_REPLY_KEPT].encode(errors="replace").decode(),
             **found,
         )
 

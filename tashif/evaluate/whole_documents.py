@@ -32,7 +32,7 @@ def whole_documents(samples: Sequence[Sample], progress: Progress) -> list[Sampl
         first, *others = pages = sorted(group, key=lambda sample: sample.page or 1)
         if [page.page or 1 for page in pages] != list(range(1, (first.pages or 1) + 1)):
             continue
-        details = {
+        details: dict[str, Any] = {
             "id": f"{first.id}-whole",
             "sha256": sha256("".join(page.sha256 for page in pages).encode()),
             "page": None,

@@ -43,7 +43,7 @@ def listed_name(text: str, listed: Listed, catalogue: Catalogue, page_text: str 
         # The parser forgives a misspelt unit only on a line that names an item.
         any_item = catalogue.items[0].name if catalogue.items else ""
         row = parse_line(f"{any_item} 1 {text} 1.00", catalogue).item
-        return row.unit if row and (row.quantity, row.price) == (1, 1) else None
+        return row.unit if row and row.quantity == row.price == 1 else None
     if len(called := {item.name for item in catalogue.items_called(text)}) == 1:
         return called.pop()
     # With amounts of its own, the line gives the parser no reason to take a size for a quantity.

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from tashif.documents.schema import pattern_of
-from tashif.scoring.placing import Placing, PrintedField, PrintedLine, holds_row
+from tashif.scoring.placing import Placing
+from tashif.scoring.printed import PrintedField, PrintedLine, holds_row, lines_of
+from tashif.scoring.strays import with_strays
 from tashif.textops.distance import EditCount, grapheme_edits
 from tashif.textops.normal_forms import fold_case
 
@@ -47,14 +49,6 @@ class Located:
         return EditCount(inserted + sum(r.edits for r in counted), sum(r.length for r in counted))
 
 
-def lines_of(numbered: Iterable[tuple[int | None, PrintedField]]) -> list[PrintedLine]:
-    """Fields gathered by the number of their line. One without a number stands alone."""
-    lines: dict[object, list[PrintedField]] = {}
-    for line, field in numbered:
-        lines.setdefault(object() if line is None else line, []).append(field)
-    return list(lines.values())
-
-
 def locate(
     lines: Sequence[PrintedLine], reply: str, *, case_blind: bool = False, whole_page: bool = True
 ) -> Located:
@@ -67,8 +61,9 @@ def locate(
     most = _MOST_TIMES * length + _LEAST_SEARCHED if whole_page else _MOST_SEARCHED
     placing = Placing(_as_read(lines, reply[:most]), reply[:most], whole_page)
     tokens = placing.reply
+    owners = with_strays(placing.owners, tokens, placing.fields, whole_page)
     pieces: dict[int | None, list[tuple[int, int]]] = {}
-    for owner, places in groupby(range(len(tokens)), placing.owners.get):
+    for owner, places in groupby(range(len(tokens)), owners.get):
         run = list(places)
         pieces.setdefault(owner, []).append((tokens[run[0]].start, tokens[run[-1]].end))
 

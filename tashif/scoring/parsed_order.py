@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from tashif.documents.catalogue import Catalogue
 from tashif.scoring.listed_names import name_spans, spells_item
 from tashif.scoring.outcomes import Labels, Outcome, compare_answers
+from tashif.scoring.strays import SHORTEST_WORD
 from tashif.textops.flatten import STROKE
 from tashif.textops.markup.markdown import STRUCK
 from tashif.validate.parser import parse, parse_line
@@ -15,7 +16,6 @@ from tashif.validate.tokens import standing_text
 
 # A looping reply would keep the parser busy for minutes.
 _LONGEST_LINE = 1000
-_SHORTEST_WORD = 3  # fewer letters beside a name are a speck
 
 
 def parsed_outcomes(labels: Labels, lines: Sequence[str], catalogue: Catalogue) -> list[Outcome]:
@@ -61,13 +61,12 @@ def _names_another(line: str, name: str, page_text: str, catalogue: Catalogue) -
     # Only against a line that is otherwise all there can a word be told from a misread cell.
     words = line.casefold().split()
     own = process.extractOne(line, printed, scorer=Levenshtein.distance)[0].casefold().split()
-    edges = {edge for span in name_spans(line, catalogue) for edge in span}
+    if not own or not set(own) <= set(words):
+        return False
+    spans = name_spans(line, catalogue)
+    beside = {at for start, end in spans for at in (start - 1, end)}
+    beside.difference_update(*(range(*span) for span in spans))
     return any(
-        step.tag == "insert"
-        and not edges.isdisjoint((step.dest_start, step.dest_end))
-        and any(
-            word.isalpha() and len(word) >= _SHORTEST_WORD and word not in page_text.casefold()
-            for word in words[step.dest_start : step.dest_end]
-        )
-        for step in (Levenshtein.opcodes(own, words) if own and set(own) <= set(words) else ())
+        words[at].isalpha() and len(words[at]) >= SHORTEST_WORD and words[at] not in own
+        for at in beside.intersection(range(len(words)))
     )

@@ -12,8 +12,9 @@ from itertools import count, groupby, takewhile
 
 from rapidfuzz.distance import Levenshtein
 
-from tashif.documents.schema import AMOUNTS, FIGURES, Kind, pattern_of
+from tashif.documents.schema import AMOUNTS, FIGURES, pattern_of
 from tashif.scoring.chains import REACH, Chain, Chainer, Token, tokens_of
+from tashif.scoring.printed import PrintedField, PrintedLine, holds_row
 
 # What a token gains in a chain. A label says more about where a line stands than its value does,
 # so that two values that changed places are wrong, and not their labels.
@@ -21,23 +22,7 @@ _MOST_FOR_WORD, _MOST_FOR_FIGURE, _FOR_SIGN, _FOR_LABELLED_VALUE = 12, 4, 0.4, 1
 _FOR_OPTIONAL = 1.0
 _LEAST_GAIN = 0.9
 _SURE_SHARE = 0.3  # of a line's whole gain
-_SHORTEST_WORD = 3  # fewer letters beside a name are a speck
-
-
-@dataclass(frozen=True, slots=True)
-class PrintedField:
-    id: str
-    text: str
-    kind: Kind = "text"
-    path: str = ""  # of its value in the answer
-    optional: bool = False  # a reply may give it or leave it out, as with a struck value
-
-
-PrintedLine = Sequence[PrintedField]
-
-
-def holds_row(line: PrintedLine) -> bool:
-    return any(pattern_of(field.path) != field.path for field in line)
+_ANY_DIGIT = str.maketrans("123456789", "0" * 9)
 
 
 @dataclass(slots=True)
@@ -92,7 +77,6 @@ class Placing:
             for across_lines in (False, True):
                 for before, line in zip([None, *self._lines], self._lines, strict=False):
                     self._fill_gaps(line, before, across_lines)
-        self._join_strays()
 
     def _line(self, fields: PrintedLine) -> _Line:
         is_row = holds_row(fields)
@@ -322,38 +306,6 @@ class Placing:
             for place in filter(votes.get, slot):
                 self._give(place, votes[place].most_common(1)[0][0])
 
-    def _join_strays(self) -> None:
-        """What was put inside a field, or stuck to a value, is part of its reading."""
-        runs = [list(run) for _, run in groupby(range(len(self.reply)), self._stray_line)]
-        for run in (run for run in runs if run[0] in self._free):
-            line = self.reply[run[0]].line
-            left, right = (
-                self.owners[p] if p in self.owners and self.reply[p].line == line else None
-                for p in (run[0] - 1, run[-1] + 1)
-            )
-            for owner, places, step in ((right, run[::-1], 1), (left, run, -1)):
-                for place in places if owner is not None else ():
-                    if owner is None or place not in self._free:
-                        break
-                    if left != right and not self._belongs(place, step, self.fields[owner]):
-                        break
-                    self._give(place, owner)
-
-    def _stray_line(self, place: int) -> int | None:
-        return self.reply[place].line if place in self._free else None
-
-    def _belongs(self, place: int, step: int, field: PrintedField) -> bool:
-        """Whether a stray changes the value that stands one `step` from it."""
-        token, neighbour = self.reply[place], self.reply[place + step]
-        touches = token.end == neighbour.start or token.start == neighbour.end
-        is_sign = token.folded == "-" and step == 1 and field.kind in AMOUNTS
-        if touches and (token.folded[0].isalnum() or is_sign):
-            return bool(field.path) or self._whole_page
-        if field.kind == "code":  # one group too many
-            return self._whole_page and bool(field.path) and token.folded.isdecimal()
-        is_word = token.folded.isalpha() and len(token.folded) >= _SHORTEST_WORD
-        return self._whole_page and field.kind == "name" and is_word
-
 
 def _share_column(field: PrintedField, other: PrintedField) -> bool:
     return field.path != other.path and pattern_of(field.path) == pattern_of(other.path)
@@ -368,6 +320,3 @@ def _gain(text: str) -> float:
 def _shape(tokens: Sequence[Token]) -> str:
     """Their text with every digit alike, so that a wrong figure aligns with a figure."""
     return "".join(f"{token.folded} " for token in tokens).translate(_ANY_DIGIT)
-
-
-_ANY_DIGIT = str.maketrans("123456789", "0" * 9)

@@ -140,13 +140,13 @@ def _answer_lines(values: _Values, text: str, catalogue: Catalogue) -> list[Prin
     """A line for each row, and for each other value with its key, spelt as `text` spells them."""
     folded = fold_characters(text, "lenient")
     dates = {iso: found for found in _DATE.findall(text) for iso in dates_in(found)}
+    # Where a date is not there, one that the answer does not explain is its misreading.
+    known = {iso for own, date in values.values() if own.kind == "date" for iso in dates_in(date)}
+    spare = [found for iso, found in dates.items() if iso not in known]
     lines: dict[str, list[PrintedField]] = {}
     for path, (part, wanted) in values.items():
         spellings = [wanted]
         if part.kind == "date":
-            # With no such date, one that the answer does not explain is its misreading.
-            known = {iso for other, value in values.values() for iso in dates_in(value[:40])}
-            spare = [found for iso, found in dates.items() if iso not in known]
             spellings = [dates[iso] for iso in dates_in(wanted) if iso in dates] or spare[:1]
         elif part.listed == "items":
             spellings += [name for item in catalogue.items_called(wanted) for name in item.names]

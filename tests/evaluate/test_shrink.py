@@ -169,6 +169,19 @@ def test_a_scan_is_shrunk_line_by_line(shrunk, scan, truth):
     assert (shrinker.field, severities(shrinker.best.recipe)) == ("line2", {"jpeg": 0.1})
 
 
+def test_a_field_is_chosen_by_its_path(small_ladder, tmp_path):
+    clean, *_, damaged = load_set(small_ladder)
+
+    def shrink(field):
+        replies = iter([clean.truth, "", "", ""])
+        options = {"out": tmp_path, "calls": 4, "field": field}
+        return shrink_sample(small_ladder, damaged.id, lambda _: next(replies), **options)
+
+    assert shrink("items/1/price")["path"] == "items/1/price"
+    with pytest.raises(InputError, match=r"no field 'items/99/price'.*\(items/0/price\)"):
+        shrink("items/99/price")
+
+
 def test_tesseract_is_broken_by_arabic_digits_and_not_by_mild_damage(source):
     engine = open_engine(EngineSpec("tesseract", {"psm": 11}))
     recipe = recipe_of({"jpeg": 0.1, "exposure": 0.1}, (INDIC,))

@@ -1,0 +1,30 @@
+"""What is printed on a page, as the scorer sees it: lines of fields."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from tashif.documents.schema import Kind, pattern_of
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedField:
+    id: str
+    text: str
+    kind: Kind = "text"
+    path: str = ""  # of its value in the answer
+    optional: bool = False  # a reply may give it or leave it out, as with a struck value
+
+
+PrintedLine = Sequence[PrintedField]
+
+
+def holds_row(line: PrintedLine) -> bool:
+    return any(pattern_of(field.path) != field.path for field in line)
+
+
+def lines_of(numbered: Iterable[tuple[int | None, PrintedField]]) -> list[PrintedLine]:
+    """Fields gathered by the number of their line. One without a number stands alone."""
+    lines: dict[object, list[PrintedField]] = {}
+    for line, field in numbered:
+        lines.setdefault(object() if line is None else line, []).append(field)
+    return list(lines.values())
