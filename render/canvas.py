@@ -39,13 +39,15 @@ class Canvas:
     ) -> None:
         self.width = width
         self.height = height
-        self._background = background
+        self.background = background
         self._seed = seed
         self._medium: Medium = medium
         self._bottom_margin = bottom_margin
         self._shapes: list[Callable[[Pixels], object]] = []
         self._inks: list[tuple[Box, Pixels, Colour]] = []
-        self._fields: list[PlacedField] = []
+        self._last: list[Callable[[], object]] = []
+        self.fields: list[PlacedField] = []
+        self.kept_clear: list[Box] = []  # codes and pictures, which no stamp may cover
 
     def text(
         self,
@@ -71,7 +73,7 @@ class Canvas:
         """A field that the caller has laid out. With no colour, its ink is already on the page."""
         if field.box.left < 0 or field.box.top < 0 or field.box.right > self.width:
             raise ValueError(f"field {field.id} was laid out off the page, at {field.box}")
-        self._fields.append(field)
+        self.fields.append(field)
         self._reach(field.box.bottom)
         if colour is not None:
             self._inks += ((word.box, word.ink, colour) for word in field.words)
@@ -123,20 +125,40 @@ class Canvas:
         self.height = max(self.height, box.bottom)
         self._shapes.append(lambda image: np.copyto(image[box.slices], pixels))
 
+    def picture(self, pixels: Pixels, left: int, top: int) -> None:
+        """An RGB picture printed on the page, whose colour shows through its white."""
+        on_paper = pixels.astype(np.uint16) * np.array(self.background, np.uint16) // 255
+        self.image(on_paper.astype(np.uint8), left, top)
+        self.kept_clear.append(Box(left, top, left + pixels.shape[1], top + pixels.shape[0]))
+
+    def last(self, draw: Callable[[], object]) -> None:
+        """Puts off what has to know where all the rest stands."""
+        self._last.append(draw)
+
     def signature(self, box: Box, colour: Colour) -> None:
         self.stencil(*pen.scribble(box, random.Random(derive_seed(self._seed, box.left))), colour)
 
     def page(self, truth: str, layout: str = "", order: Sequence[Field] = ()) -> Page:
         """The finished page. Its fields follow `order` if given, else the order of drawing."""
-        image = np.empty((self.height, self.width, 3), np.uint8)
-        _fill(image, Box(0, 0, self.width, self.height), self._background)
-        for paint in self._shapes:
-            paint(image)
+        while self._last:
+            self._last.pop(0)()
+        image = self._with_shapes()
         for box, ink, colour in self._inks:
             _composite(image, box, ink, colour)
         ranks = {field.id: rank for rank, field in enumerate(order)}
-        fields = sorted(self._fields, key=lambda field: ranks.get(field.id, len(ranks)))
+        fields = sorted(self.fields, key=lambda field: ranks.get(field.id, len(ranks)))
         return Page(image, truth, tuple(fields), self._medium, layout)
+
+    def without_text(self) -> Pixels:
+        """In grey."""
+        return np.asarray(cv2.cvtColor(self._with_shapes(), cv2.COLOR_RGB2GRAY), np.uint8)
+
+    def _with_shapes(self) -> Pixels:
+        image = np.empty((self.height, self.width, 3), np.uint8)
+        _fill(image, Box(0, 0, self.width, self.height), self.background)
+        for paint in self._shapes:
+            paint(image)
+        return image
 
     def _reach(self, bottom: int) -> None:
         self.height = max(self.height, bottom + self._bottom_margin)

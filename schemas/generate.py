@@ -13,7 +13,7 @@ from tashif.evaluate.compare import Comparison
 from tashif.evaluate.results import Result
 from tashif.evaluate.shrink_record import ShrinkRecord
 from tashif.grading.results import Grades
-from tashif.render.template import Template
+from tashif.templates.toml_format import TomlTemplate
 
 FORMATS: dict[str, tuple[type[BaseModel], JsonSchemaMode, str]] = {
     "manifest": (Manifest, "serialization", "A set's manifest.json."),
@@ -22,7 +22,11 @@ FORMATS: dict[str, tuple[type[BaseModel], JsonSchemaMode, str]] = {
     "comparison": (Comparison, "serialization", "What `tashif compare --json` writes."),
     "grades": (Grades, "serialization", "What `tashif grade --json` writes."),
     "shrink": (ShrinkRecord, "serialization", "The shrink.json that `tashif shrink` writes."),
-    "template": (Template, "validation", "A template's TOML. Reading it checks more than this."),
+    "template": (
+        TomlTemplate,
+        "validation",
+        "A template's TOML. Reading it checks more than this.",
+    ),
 }
 COLOUR = {"type": "string", "pattern": "^#?[0-9A-Fa-f]{6}$"}
 
@@ -53,7 +57,7 @@ def schema_text(name: str) -> str:
     if "default" in (version := schema["properties"].get("schema_version", {})):
         version["const"] = version.pop("default")
         schema["required"].insert(0, "schema_version")
-    if model is Template:  # a label is a list of texts, or one text
+    if model is TomlTemplate:  # a label is a list of texts, or one text
         labels = schema["properties"]["labels"]
         several = labels["additionalProperties"]
         for bound in ("min", "max"):  # pydantic names them as if they were a string's

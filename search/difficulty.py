@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from tashif.documents.model import KEY_ROLES
 from tashif.search.drafts import Draft
 
 
@@ -25,7 +24,7 @@ class Difficulty(NamedTuple):
 def measure(draft: Draft, line_texts: Sequence[str]) -> Difficulty:
     origin = draft.origin
     edits = deleted = rewritten = 0
-    for line, text in zip(draft.document.lines, line_texts, strict=True):
+    for line, text in zip(draft.lines, line_texts, strict=True):
         if line is origin.lines[line.id]:
             continue
         edits += Levenshtein.distance(text, origin.line_texts[line.id])
@@ -33,10 +32,10 @@ def measure(draft: Draft, line_texts: Sequence[str]) -> Difficulty:
             clean = origin.fields.get(field.id, field)
             if field is not clean and (field.text != clean.text or field.struck != clean.struck):
                 deleted += not field.text
-                rewritten += field.role in KEY_ROLES
+                rewritten += bool(field.path)
     return Difficulty(
         edits / len(origin.text),
-        kendall_tau([origin.places[line.id] for line in draft.document.lines]),
+        kendall_tau([origin.places[line.id] for line in draft.lines]),
         deleted / origin.field_count,
         rewritten / max(1, origin.key_field_count),
     )

@@ -4,10 +4,11 @@ import datetime
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal, InvalidOperation
 
 from tashif.documents.catalogue import Catalogue, Item, Unit, builtin_catalogue
-from tashif.documents.model import Answer, AnswerItem, Document, Field, Line
+from tashif.documents.model import Field, Line
+from tashif.documents.order_schema import with_order_meanings
+from tashif.documents.schema import Json
 from tashif.documents.scripts import has_arabic
 from tashif.errors import InputError
 from tashif.search.drafts import Reading
@@ -25,7 +26,7 @@ _WORD = re.compile(r"\S+")
 _SPACES = re.compile(r"[ \t]+")  # not the no-break ones, which may stand inside a number
 
 
-def validate_text(text: str, answer: Answer, catalogue: Catalogue | None = None) -> tuple[str, ...]:
+def validate_text(text: str, answer: Json, catalogue: Catalogue | None = None) -> tuple[str, ...]:
     """The kinds of field of `answer` that the parser cannot find in `text`. Empty: recoverable.
 
     The answer may call an item or unit by any name that the catalogue gives it. Without a
@@ -38,7 +39,7 @@ def validate_text(text: str, answer: Answer, catalogue: Catalogue | None = None)
 
 def degrade_text(
     text: str,
-    answer: Answer,
+    answer: Json,
     catalogue: Catalogue | None = None,
     seed: int = 0,
     generations: int = 16,
@@ -63,9 +64,10 @@ def degrade_text(
         for number, line in enumerate(text.splitlines(), 1)
         if line.strip()
     )
-    languages = ("eng", "ara") if has_arabic(text) else ("eng",)
-    document = Document("text", "text", "text", seed, lines, canonical, languages=languages)
-    ladder = transcript_ladder([Reading(document)], catalogue, seed, generations, operators)
+    reading = Reading(
+        "text", with_order_meanings(lines, canonical), canonical, is_bilingual=has_arabic(text)
+    )
+    ladder = transcript_ladder([reading], catalogue, seed, generations, operators)
     return tuple(replace(variant, answer=answer) for variant in ladder)
 
 
@@ -77,47 +79,36 @@ def _check_size(text: str) -> None:
         )
 
 
-def _completed(catalogue: Catalogue | None, answer: Answer) -> Catalogue:
+def _completed(catalogue: Catalogue | None, answer: Json) -> Catalogue:
     builtin = builtin_catalogue()
     if catalogue is None:
-        named = {row.item.casefold(): row.item for row in answer.items}.values()
+        named = {row["item"].casefold(): row["item"] for row in answer["items"]}.values()
         items = [next(iter(builtin.items_called(name)), Item("", name)) for name in named]
         catalogue = Catalogue(tuple(dict.fromkeys(items)))
     if not catalogue.units:
         catalogue = Catalogue(catalogue.items, builtin.units)
-    for row in answer.items:
-        if row.unit and catalogue.unit_called(row.unit) is None:
-            catalogue = Catalogue(catalogue.items, (*catalogue.units, Unit(row.unit)))
+    for row in answer["items"]:
+        if row["unit"] and catalogue.unit_called(row["unit"]) is None:
+            catalogue = Catalogue(catalogue.items, (*catalogue.units, Unit(row["unit"])))
     return catalogue
 
 
-def _canonical(answer: Answer, catalogue: Catalogue) -> Answer:
+def _canonical(answer: Json, catalogue: Catalogue) -> Json:
     """The answer in the parser's terms."""
     rows = []
-    for row in answer.items:
-        names = {item.name for item in catalogue.items_called(row.item)}
-        if row.item not in names and len(names) != 1:
+    for row in answer["items"]:
+        names = {item.name for item in catalogue.items_called(row["item"])}
+        if row["item"] not in names and len(names) != 1:
             problem = "fits several items of" if names else "is not in"
-            raise InputError(f"The answer's item {row.item!r} {problem} the catalogue.")
-        unit = catalogue.unit_called(row.unit)
-        name = row.item if row.item in names else names.pop()
-        rows.append(
-            AnswerItem(name, _decimal(row.quantity), unit.id if unit else "", _decimal(row.price))
-        )
+            raise InputError(f"The answer's item {row['item']!r} {problem} the catalogue.")
+        unit = catalogue.unit_called(row["unit"])
+        name = row["item"] if row["item"] in names else names.pop()
+        rows.append(row | {"item": name, "unit": unit.id if unit else ""})
     try:
-        date = answer.date and datetime.date.fromisoformat(str(answer.date)).isoformat()
+        date = answer["date"] and datetime.date.fromisoformat(str(answer["date"])).isoformat()
     except ValueError:
-        raise InputError(f"The answer's date {answer.date!r} is not like 2026-10-16.") from None
-    return Answer(date, tuple(rows))
-
-
-def _decimal(value: object) -> Decimal:
-    try:
-        if (number := Decimal(str(value))).is_finite():
-            return number
-    except InvalidOperation:
-        pass
-    raise InputError(f"The answer's {value!r} is not a number like 46.50.")
+        raise InputError(f"The answer's date {answer['date']!r} is not like 2026-10-16.") from None
+    return {"date": date, "items": rows}
 
 
 def _describe(parsed: Parsed) -> str:

@@ -1,5 +1,6 @@
 """One document's whole job: the page search, the kept pages' readings, the transcript search."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -11,12 +12,12 @@ from tashif.search.recipe import Recipe
 from tashif.search.replay import require_answer_in_print
 from tashif.search.results import Ladder, PageVariant, TranscriptVariant
 from tashif.search.settings import BUDGETS, SearchSettings
-from tashif.search.sources import DrawnSource, PageSource, ScanSource
+from tashif.search.sources import PageSource, UnusableDocumentError
 from tashif.search.targets import EngineTarget, Target, guided_error
 from tashif.search.transcripts import transcript_ladder
 from tashif.search.trials import Legible, Trials
 from tashif.search.variants import page_variant, read_in_full, transcribed, with_readers
-from tashif.search.workbench import UnusableDocumentError, Workbench
+from tashif.search.workbench import Workbench
 from tashif.textops.flatten import flatten
 
 # A scan's text has no known places, so the whole page is read, as one block.
@@ -25,18 +26,22 @@ PAGES_FOR_ONE_CELL = 5
 SCOUTED_PER_CALL = 3
 
 
-def build_ladder(source: PageSource, settings: SearchSettings) -> Ladder:
+def build_ladder(
+    source: PageSource, settings: SearchSettings, first: Sequence[Recipe] = ()
+) -> Ladder:
+    """`first` are recipes to begin with, such as those of the document's page before."""
     require_answer_in_print(source)
     with ExitStack() as stack:
         trials = Trials(Workbench(source), _target(source, settings, stack))
-        archive = search_pages(trials, settings, first=_scouted(trials.workbench, settings, stack))
+        first = first or _scouted(trials.workbench, settings, stack)
+        archive = search_pages(trials, settings, first=first)
     elites = sorted(archive.elites(), key=lambda elite: elite.cell[::-1])
     finished = [_finished(elite, place) for place, elite in enumerate([trials.clean, *elites])]
     transcripts: tuple[TranscriptVariant, ...] = ()
-    if isinstance(source, DrawnSource):
+    if context := source.editable():
         readings = [reading for _, reading in finished if reading]
         generations = BUDGETS[settings.effort].transcript_generations
-        transcripts = transcript_ladder(readings, source.catalogue, settings.seed, generations)
+        transcripts = transcript_ladder(readings, context.catalogue, settings.seed, generations)
     counts = trials.counts()
     counts.cells = len({scene.family for scene in scenes_of(trials)}) * len(ALL_RUNGS)
     counts.target_calls = trials.read + 1 if settings.target else 0
@@ -70,7 +75,7 @@ def _scouted(workbench: Workbench, settings: SearchSettings, stack: ExitStack) -
 
 
 def _target(source: PageSource, settings: SearchSettings, stack: ExitStack) -> Target:
-    spec = settings.target or (SCAN_TARGET if isinstance(source, ScanSource) else None)
+    spec = settings.target or (SCAN_TARGET if source.editable() is None else None)
     if spec is None:
         return guided_error
     return EngineTarget(stack.enter_context(open_engine(spec)), source.languages)
@@ -80,18 +85,31 @@ def _finished(elite: Legible, place: int) -> tuple[PageVariant, Reading | None]:
     """Encodes a kept page in colour, checks that very file once more, and reads all of it."""
     print, drawing = elite.print, elite.print.drawing
     variant = replace(page_variant(print, elite.attempt.damage), error=round(elite.error, 4))
-    verdict = print.verdict(decode_luma(variant.image) if print.recipe.pixels else None)
+    verdict = print.verdict(decode_luma(variant.image) if print.recipe.steps else None)
     if not verdict.legible:
         raise UnusableDocumentError(f"a kept page failed once stored: {verdict.worst}")
-    if drawing.document is None:
+    if not drawing.original.lines:
         return replace(variant, reading=elite.reply, printed=drawing.page.truth), None
     readings = read_in_full(drawing.page, verdict.page, careful=variant.rung == 0)
-    as_read = transcribed(drawing.document, readings)
-    as_printed = transcribed(drawing.document, {field: field.text for field in readings})
+    as_read = transcribed(drawing.original.lines, readings)
+    as_printed = transcribed(drawing.original.lines, {field: field.text for field in readings})
     variant = replace(
         variant,
         fields=with_readers(variant.fields, readings),
         reading=flatten(as_read),
         printed=flatten(as_printed),
     )
-    return variant, Reading(as_read, print.recipe, place)
+    source = drawing.workbench.source
+    if variant.answer is None or source.schema is None:
+        return variant, None
+    is_bilingual = "ara" in source.languages
+    return variant, Reading(
+        source.id,
+        as_read,
+        variant.answer,
+        source.schema,
+        is_bilingual,
+        print.recipe,
+        place,
+        as_printed,
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tashif.degrade_img.step import Damage
+from tashif.render.layout_steps import LayoutStep
 from tashif.textops.edit import Edit
 
 
@@ -14,10 +15,11 @@ class Recipe:
     scene: str = ""  # the believable chain that the pixel steps come from
     pixels: tuple[Damage, ...] = ()
     transcript: tuple[Edit, ...] = ()  # applied to OCR output; never part of an image's label
+    layout: tuple[LayoutStep, ...] = ()  # how the page is set, and which way up it lies
 
     @property
     def steps(self) -> int:
-        return len(self.writing) + len(self.pixels) + len(self.transcript)
+        return len(self.writing) + len(self.layout) + len(self.pixels) + len(self.transcript)
 
     @property
     def digest(self) -> str:
@@ -30,6 +32,7 @@ class Recipe:
             f"Recipe(writing={_edits(self.writing)}, scene={self.scene!r}, pixels={pixels}, "
             f"transcript={_edits(self.transcript)})"
         )
+        text += "".join(f" {step.name}={step.value!r}" for step in self.layout)
         return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
 
 

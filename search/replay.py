@@ -2,29 +2,27 @@
 
 from tashif.degrade_img.pipeline import geometry_of
 from tashif.degrade_img.sheet import decode_luma
+from tashif.render.layout_steps import quarter_turns
 from tashif.search.recipe import Recipe
 from tashif.search.results import PageVariant
-from tashif.search.sources import DrawnSource, PageSource, ScanSource
+from tashif.search.sources import PageSource, UnusableDocumentError
 from tashif.search.variants import page_variant
-from tashif.search.workbench import UnusableDocumentError, Workbench
+from tashif.search.workbench import Workbench, turned
 from tashif.search.writing import lost_in_print
 
 
 def require_answer_in_print(source: PageSource) -> None:
-    if isinstance(source, DrawnSource) and (
-        lost := lost_in_print(source.document, source.catalogue)
-    ):
+    if (context := source.editable()) and (lost := lost_in_print(source, context.lines)):
         raise UnusableDocumentError(
             f"the parser cannot read back its {' and '.join(lost)} even from a faultless transcript"
         )
 
 
 def clean_variant(source: PageSource) -> PageVariant:
-    """Rung 0, checked but not read."""
+    """Rung 0, checked but not read. A page that came as a file is taken as it is."""
     require_answer_in_print(source)
     workbench = Workbench(source)
-    is_drawn = isinstance(source, DrawnSource)
-    print = workbench.undamaged()[0] if is_drawn else workbench.print(Recipe())
+    print = workbench.undamaged()[0] if source.editable() else workbench.print(Recipe())
     return page_variant(print, 0.0)
 
 
@@ -38,12 +36,12 @@ def recheck(
     source: PageSource, recipe: Recipe, image: bytes, workbench: Workbench | None = None
 ) -> tuple[str, ...]:
     """What is wrong with the label of a stored image. Of the recipe's damage it uses no pixel."""
-    if isinstance(source, ScanSource) and not recipe.pixels:
-        return () if image == source.image else ("it is not the original scan",)
     drawing = (workbench or Workbench(source)).drawing(recipe)
+    if (given := drawing.original.file) and not recipe.steps:
+        return () if image == given[0] else ("it is not the original scan",)
     geometry = geometry_of(drawing.page.size, recipe.pixels)
     try:
-        luma = decode_luma(image)
+        luma = turned(decode_luma(image), -quarter_turns(recipe.layout))
     except OSError:
         return ("the image cannot be decoded",)
     if luma.shape[::-1] != geometry.size:

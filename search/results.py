@@ -1,9 +1,9 @@
 """What the search hands over for one document: plain data, ready to be written as a set."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from tashif.documents.model import Answer
+from tashif.documents.schema import Json
 from tashif.render.page import Status
 from tashif.search.recipe import Recipe
 
@@ -31,6 +31,12 @@ class LocatedField:
     line: int | None = None  # fields that share it are read as one line, or one row of a table
 
 
+class Boxes(NamedTuple):
+    fields: tuple[LocatedField, ...]
+    words: tuple[LocatedWord, ...]
+    lines: tuple[LocatedWord, ...]  # each field's visual lines, for exports of line images
+
+
 @dataclass(frozen=True, slots=True)
 class PageVariant:
     recipe: Recipe
@@ -40,10 +46,11 @@ class PageVariant:
     image: bytes  # the file, exactly as it was checked
     suffix: str  # ".png" or ".jpg"
     truth: str
-    answer: Answer | None
+    answer: Json | None
+    schema: Json | None
     fields: tuple[LocatedField, ...]
     words: tuple[LocatedWord, ...]
-    lines: tuple[LocatedWord, ...]  # each field's visual lines, for exports of line images
+    lines: tuple[LocatedWord, ...]
     label: Label
     reading: str  # the guided reading; empty where the page was not read
     printed: str  # what a faultless `reading` would be
@@ -56,7 +63,8 @@ class TranscriptVariant:
     rung: int
     family: str
     text: str
-    answer: Answer
+    answer: Json
+    schema: Json
     cer: float  # against the reading that it descends from
     page: int | None  # its page's place in `Ladder.pages`; None when made from clean text
 

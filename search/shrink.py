@@ -9,7 +9,7 @@ from tashif.render.shaping import UndrawableError
 from tashif.scoring.locate import FieldReading
 from tashif.scoring.page_reading import placed_lines, read_page, text_lines
 from tashif.search.recipe import Recipe
-from tashif.search.sources import DrawnSource, PageSource
+from tashif.search.sources import PageSource
 from tashif.search.workbench import Print, Workbench
 
 FEWEST_CALLS = 4  # the clean page, the sample, one candidate, and the repeat at the end
@@ -167,7 +167,7 @@ class Shrinker:
         if self._own_reading is None:
             self._own_reading = reply
         # A scan with no transcript is held to the engine's own reading of the original.
-        if isinstance(self._workbench.source, DrawnSource):
+        if print.drawing.page.fields:
             lines = placed_lines(page.fields)
         else:
             lines = text_lines(page.truth or self._own_reading)

@@ -1,18 +1,117 @@
-"""What a ladder starts from: a document to draw, or a real scan."""
+"""What a ladder starts from: a document to draw, or a real scan or a PDF's page."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Protocol
 
+from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import Answer, Document
-from tashif.render.look import Look
-from tashif.search.results import LocatedField, LocatedWord
+from tashif.documents.model import Document, Line
+from tashif.documents.schema import Json, read_schema
+from tashif.errors import CheckFailedError
+from tashif.render.assets import Asset
+from tashif.render.layout_steps import LayoutStep, laid_out
+from tashif.render.page import Page
+from tashif.search.recipe import Recipe
+from tashif.search.results import Boxes, Label, LocatedField, LocatedWord
+from tashif.textops.operator import Context
+from tashif.textops.operators import apply_edits
+
+# A scan with larger text is damaged at this size: more pixels only cost time.
+LARGEST_SCAN_EM = 40
+NO_TEXT = "no dark text on a light ground was found in the image"
 
 
-@dataclass(frozen=True, slots=True)
-class DrawnSource:
-    document: Document
-    look: Look
+class UnusableDocumentError(CheckFailedError):
+    """Even the undamaged page cannot be shown to hold its label."""
+
+
+@dataclass(frozen=True, eq=False)
+class Original:
+    """A source's page before any damage, with all that is known of it."""
+
+    page: Page
+    answer: Json | None
+    lines: tuple[Line, ...] = ()  # the text that was drawn, if it was
+    rivals: Mapping[str, Sequence[str]] = field(default_factory=dict)  # names, by field id
+    # Of a page that came as a file:
+    file: tuple[bytes, str] | None = None
+    boxes: Boxes | None = None  # in the file's pixels
+    shrunk: tuple[float, float] = (1.0, 1.0)  # the page's pixels to one of the file's
+    em: float | None = None
+
+
+class PageSource(Protocol):
+    label: ClassVar[Label]
+
+    @property
+    def id(self) -> str:
+        """That of its whole document."""
+
+    @property
+    def languages(self) -> tuple[str, ...]: ...
+
+    @property
+    def schema(self) -> Json | None:
+        """Of its answer, if it has one."""
+
+    def pages(self) -> "Sequence[PageSource]":
+        """A source for each page. The other methods are for these."""
+
+    def editable(self) -> Context | None:
+        """The text that writing edits act on. None where the pixels are given."""
+
+    def draw(self, recipe: Recipe) -> Original:
+        """With the recipe's writing edits and layout. Raises UndrawableError."""
+
+
+class WrittenSource(ABC):
+    """A source whose pixels we draw from its text."""
+
+    label: ClassVar[Label] = "checked"
     catalogue: Catalogue
+
+    @property
+    @abstractmethod
+    def id(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def languages(self) -> tuple[str, ...]: ...
+
+    @property
+    @abstractmethod
+    def schema(self) -> Json | None: ...
+
+    @abstractmethod
+    def written(self) -> tuple[Line, ...]: ...
+
+    @abstractmethod
+    def render(
+        self, lines: tuple[Line, ...], layout: tuple[LayoutStep, ...]
+    ) -> tuple[Page, tuple[Line, ...]]:
+        """The page, and its lines as the layout has rewritten them."""
+
+    def pages(self) -> Sequence[PageSource]:
+        return (self,)
+
+    def editable(self) -> Context:
+        return Context(self.written(), self.catalogue, "ara" in self.languages, drawn=True)
+
+    def draw(self, recipe: Recipe) -> Original:
+        page, lines = self.render(apply_edits(self.editable(), recipe.writing), recipe.layout)
+        fields = [field for line in lines for field in line.fields]
+        answer = answer_of(fields, read_schema(self.schema)) if self.schema else None
+        return Original(page, answer, lines, {f.id: self.catalogue.rivals(f) for f in fields})
+
+
+@dataclass(frozen=True)
+class DrawnSource(WrittenSource):
+    document: Document
+    assets: tuple[Asset, ...]
+    catalogue: Catalogue
+    number: int = 0  # of its page, from 1; 0 for the whole document
 
     @property
     def id(self) -> str:
@@ -22,18 +121,74 @@ class DrawnSource:
     def languages(self) -> tuple[str, ...]:
         return self.document.languages
 
+    @property
+    def schema(self) -> Json | None:
+        return self.document.schema
+
+    def pages(self) -> "Sequence[DrawnSource]":
+        from tashif.render.layout.pages import paginate  # heavy, and a plan does not need it
+
+        if self.number:
+            return (self,)
+        document = paginate(self.document, self.assets)
+        numbers = range(1, len(document.pages) + 1)
+        return [replace(self, document=document, number=number) for number in numbers]
+
+    def written(self) -> tuple[Line, ...]:
+        return self.document.pages[self.number - 1].lines()
+
+    def render(
+        self, lines: tuple[Line, ...], layout: tuple[LayoutStep, ...]
+    ) -> tuple[Page, tuple[Line, ...]]:
+        from tashif.render.draw import render
+
+        edited = self.document.pages[self.number - 1].with_lines(lines)
+        document = laid_out(replace(self.document, pages=(edited,)), layout)
+        return render(document, self.assets), document.pages[0].lines()
+
 
 @dataclass(frozen=True, slots=True)
 class ScanSource:
+    """A real scan or photo, or a page of a PDF as it was rasterised."""
+
+    label: ClassVar[Label] = "inherited"
+
     id: str
     image: bytes  # an upright 8-bit grey or RGB file without metadata; it is rung 0 as it stands
     suffix: str  # ".png" or ".jpg"
     truth: str  # empty when the scan has an answer only
-    answer: Answer | None = None
+    answer: Json | None = None
     languages: tuple[str, ...] = ("eng",)
     words: tuple[LocatedWord, ...] = ()  # where the scan came with boxes
     lines: tuple[LocatedWord, ...] = ()
     fields: tuple[LocatedField, ...] = ()
+    schema: Json | None = None  # None for an order's answer
 
+    def pages(self) -> Sequence[PageSource]:
+        return (self,)
 
-PageSource = DrawnSource | ScanSource
+    def editable(self) -> None:
+        return None
+
+    def draw(self, recipe: Recipe) -> Original:
+        import cv2
+
+        from tashif.degrade_img.sheet import as_pixels, decode, grey
+        from tashif.validate.legibility.scan_pieces import text_size
+
+        image = decode(self.image)
+        height, width = image.shape[:2]
+        em = text_size(grey(image))
+        if em is None:
+            raise UnusableDocumentError(NO_TEXT)
+        if em > LARGEST_SCAN_EM:
+            size = round(width * LARGEST_SCAN_EM / em), round(height * LARGEST_SCAN_EM / em)
+            image = as_pixels(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
+        return Original(
+            Page(image, self.truth, ()),
+            self.answer,
+            file=(self.image, self.suffix),
+            boxes=Boxes(self.fields, self.words, self.lines),
+            shrunk=(image.shape[1] / width, image.shape[0] / height),
+            em=min(em, LARGEST_SCAN_EM),
+        )

@@ -10,18 +10,17 @@ from random import Random
 from typing import NamedTuple
 
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import Answer
+from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.seeds import derive_seed
 from tashif.search.archive import Archive, Cell
 from tashif.search.difficulty import Difficulty, measure
 from tashif.search.drafts import Draft, Origin, Reading, cross, mutate, restore
 from tashif.search.loop import evolve
 from tashif.search.recipe import Recipe
+from tashif.search.recovery import lost_values, proofread, spoilt_fields
 from tashif.search.results import TranscriptVariant
 from tashif.search.transcript_settings import TranscriptSettings
 from tashif.textops.operators import OPERATORS
-from tashif.validate.alignment import lost_fields
-from tashif.validate.parser import parse
 
 
 class Child(NamedTuple):
@@ -68,7 +67,7 @@ class Kept:
 
 
 class TranscriptSearch:
-    """One search of one document. It descends only from readings that the parser accepts."""
+    """One search of one document. It descends only from readings that give their answer."""
 
     def __init__(
         self,
@@ -88,13 +87,12 @@ class TranscriptSearch:
         self._seen: set[str] = set()
         self.roots: list[Draft] = []
         for reading in readings:
-            origin = Origin(reading)
-            if reading.document.answer is None or not origin.text or origin.text in self._seen:
-                continue
-            root = Draft(origin, reading.document)
-            if not lost_fields(parse(origin.text, catalogue), _answer(root)):
-                self._seen.add(origin.text)
-                self.roots.append(root)
+            self._add_root(reading)
+        # On a full page some value is always misread, and no transcript could hold the answer.
+        for reading in () if self.roots else readings:
+            if reading.printed:
+                lines = proofread(reading.lines, reading.printed, catalogue)
+                self._add_root(replace(reading, lines=lines))
 
     def evolve(self) -> Iterator[int]:
         """Runs a generation for each step of the iterator."""
@@ -113,11 +111,37 @@ class TranscriptSearch:
                 rung=kept.cell.rung,
                 family=kept.cell.family,
                 text=kept.text,
-                answer=_answer(kept.child.draft),
+                answer=reading.answer,
+                schema=reading.schema,
                 cer=kept.difficulty.cer,
-                page=kept.child.draft.origin.reading.page,
+                page=reading.page,
             )
             for kept in elites
+            for reading in [kept.child.draft.origin.reading]
+            if not lost_values(kept.text, reading.answer, reading.schema, self._catalogue)
+        )
+
+    def _add_root(self, reading: Reading) -> None:
+        root = Draft(Origin(reading), reading.lines)
+        text = root.origin.text
+        if text and text not in self._seen and not self._lost(root, text):
+            self._seen.add(text)
+            self.roots.append(root)
+
+    def _lost(self, draft: Draft, text: str) -> tuple[str, ...]:
+        """Reading a full page's values takes long, so there only the lines that differ are checked.
+
+        What the ladder keeps is checked whole.
+        """
+        reading = draft.origin.reading
+        if reading.schema == ORDER_SCHEMA:
+            return lost_values(text, reading.answer, reading.schema, self._catalogue)
+        printed, is_root = {line.id: line for line in reading.printed}, not draft.edits
+        return tuple(
+            field.role
+            for line in draft.lines
+            if is_root or line is not draft.origin.lines[line.id]
+            for field in spoilt_fields(line, printed[line.id], self._catalogue)
         )
 
     def _run(self, rounds: int, size: int, make: Callable[[int], Child]) -> Iterator[int]:
@@ -167,7 +191,7 @@ class TranscriptSearch:
         draft, origin = child.draft, child.draft.origin
         line_texts = draft.line_texts()
         text = "\n".join(filter(None, line_texts))
-        lost = lost_fields(parse(text, self._catalogue), _answer(draft))
+        lost = self._lost(draft, text)
         competes = not (
             lost
             or text in self._seen
@@ -192,11 +216,6 @@ class TranscriptSearch:
         return max(sorted(families, key=self._family_sizes.__getitem__), key=families.count)
 
 
-def _answer(draft: Draft) -> Answer:
-    assert draft.document.answer is not None  # readings without one never become roots
-    return draft.document.answer
-
-
 def transcript_ladder(
     readings: Sequence[Reading],
     catalogue: Catalogue,
@@ -206,14 +225,14 @@ def transcript_ladder(
 ) -> tuple[TranscriptVariant, ...]:
     """The hardest transcript of each cell, by rung and family.
 
-    It is empty when no reading has an answer that the parser can find.
+    It is empty when no reading gives its answer.
     """
     if not readings or generations == 0:
         return ()
     settings = TranscriptSettings(
         generations, operators=tuple(OPERATORS if operators is None else operators)
     )
-    own_seed = derive_seed(seed, readings[0].document.id, "transcripts")
+    own_seed = derive_seed(seed, readings[0].id, "transcripts")
     search = TranscriptSearch(readings, catalogue, own_seed, settings)
     for _ in search.evolve():
         pass

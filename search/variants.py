@@ -6,50 +6,23 @@ from dataclasses import replace
 import numpy as np
 
 from tashif.degrade_img.scenes import SCENES
-from tashif.documents.model import KEY_ROLES, Document, Field
+from tashif.documents.model import Field, Line
 from tashif.ocr.cleaning import EvenPage
 from tashif.ocr.guided import read_field
 from tashif.render.page import Box, Page, PlacedField, Run
-from tashif.search.results import LocatedField, LocatedWord, PageVariant, Polygon
+from tashif.search.results import Boxes, LocatedField, LocatedWord, PageVariant, Polygon
 from tashif.search.rungs import rung_of
-from tashif.search.sources import ScanSource
 from tashif.search.workbench import Print
 
 Readings = Mapping[PlacedField, str]
 
 
 def page_variant(print: Print, damage: float) -> PageVariant:
-    source, page = print.drawing.workbench.source, print.drawing.page
+    source, original = print.drawing.workbench.source, print.drawing.original
     image, suffix = print.file()
     is_damaged = bool(print.recipe.pixels)
-    if isinstance(source, ScanSource):
-        answer = source.answer
-        fields = tuple(replace(f, polygon=_carried(print, f.polygon)) for f in source.fields)
-        words = tuple(replace(w, polygon=_carried(print, w.polygon)) for w in source.words)
-        lines = tuple(replace(w, polygon=_carried(print, w.polygon)) for w in source.lines)
-    else:
-        answer = print.drawing.document.answer if print.drawing.document else None
-        fields = tuple(
-            LocatedField(
-                f.role,
-                f.text,
-                _outline(print, f.box),
-                f.status,
-                _evidence(f),
-                f.path or None,
-                f.line,
-            )
-            for f in page.fields
-        )
-        words = tuple(
-            LocatedWord(w.text, _outline(print, w.box)) for f in page.fields for w in f.words
-        )
-        lines = tuple(
-            LocatedWord(text, _outline(print, box))
-            for field in page.fields
-            if field.status != "struck"
-            for text, box in _visual_lines(field.runs)
-        )
+    given = original.boxes
+    fields, words, lines = _drawn_boxes(print) if given is None else _carried_boxes(print, given)
     return PageVariant(
         recipe=print.recipe,
         rung=rung_of(damage) if is_damaged else 0,
@@ -57,12 +30,13 @@ def page_variant(print: Print, damage: float) -> PageVariant:
         damage=damage if is_damaged else 0.0,
         image=image,
         suffix=suffix,
-        truth=page.truth,
-        answer=answer,
+        truth=original.page.truth,
+        answer=original.answer,
+        schema=source.schema,
         fields=fields,
         words=words,
         lines=lines,
-        label="inherited" if isinstance(source, ScanSource) else "checked",
+        label=source.label,
         reading="",
         printed="",
         error=0.0,
@@ -73,8 +47,8 @@ def read_in_full(page: Page, pixels: EvenPage, careful: bool) -> Readings:
     return {field: read_field(pixels, field, careful) for field in page.fields}
 
 
-def transcribed(document: Document, readings: Readings) -> Document:
-    """The document with each field's text as it was read; a field that is not drawn is empty."""
+def transcribed(lines: Iterable[Line], readings: Readings) -> tuple[Line, ...]:
+    """The lines with each field's text as it was read; a field that is not drawn is empty."""
     by_id: dict[str, list[tuple[PlacedField, str]]] = {}
     for placed, text in readings.items():
         by_id.setdefault(placed.id, []).append((placed, text))
@@ -85,8 +59,7 @@ def transcribed(document: Document, readings: Readings) -> Document:
         text = " ".join(text for placed, text in drawn if placed.status != "struck")
         return replace(field, text=text, struck=struck)
 
-    lines = (replace(line, fields=tuple(map(as_read, line.fields))) for line in document.lines)
-    return replace(document, lines=tuple(lines))
+    return tuple(replace(line, fields=tuple(map(as_read, line.fields))) for line in lines)
 
 
 def with_readers(fields: Iterable[LocatedField], readings: Readings) -> tuple[LocatedField, ...]:
@@ -102,9 +75,38 @@ def with_readers(fields: Iterable[LocatedField], readings: Readings) -> tuple[Lo
     return tuple(confirmed)
 
 
-def _evidence(field: PlacedField) -> tuple[str, ...] | None:
-    is_key = field.role in KEY_ROLES and field.status != "struck"
-    return ("word_check", "rival_test") if is_key else None
+def _drawn_boxes(print: Print) -> Boxes:
+    placed = print.drawing.page.fields
+    fields = (
+        LocatedField(
+            field.role,
+            field.text,
+            _outline(print, field.box),
+            field.status,
+            ("word_check", "rival_test") if field.path else None,
+            field.path or None,
+            field.line,
+        )
+        for field in placed
+    )
+    words = (LocatedWord(w.text, _outline(print, w.box)) for f in placed for w in f.words)
+    lines = (
+        LocatedWord(text, _outline(print, box))
+        for field in placed
+        if field.status != "struck" and field.role != "stamp"  # whose words may run in a circle
+        for text, box in _visual_lines(field.runs)
+    )
+    return Boxes(tuple(fields), tuple(words), tuple(lines))
+
+
+def _carried_boxes(print: Print, given: Boxes) -> Boxes:
+    if not print.recipe.steps:
+        return given
+    return Boxes(
+        tuple(replace(f, polygon=_carried(print, f.polygon)) for f in given.fields),
+        tuple(replace(w, polygon=_carried(print, w.polygon)) for w in given.words),
+        tuple(replace(w, polygon=_carried(print, w.polygon)) for w in given.lines),
+    )
 
 
 def _visual_lines(runs: Iterable[Run]) -> Iterator[tuple[str, Box]]:
@@ -123,16 +125,15 @@ def _visual_lines(runs: Iterable[Run]) -> Iterator[tuple[str, Box]]:
 def _outline(print: Print, box: Box) -> Polygon:
     left, top, right, bottom = box
     corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
-    return _polygon(print.geometry.outline(corners))
+    return _polygon(print.in_file(print.geometry.outline(corners)))
 
 
 def _carried(print: Print, polygon: Polygon) -> Polygon:
     """A scan's own polygon in the final image."""
-    if not print.recipe.pixels:
-        return polygon
-    points = np.array(polygon, float) * print.drawing.shrunk
+    points = np.array(polygon, float) * print.drawing.original.shrunk
     geometry = print.geometry
-    return _polygon(geometry.outline(points) if len(points) == 4 else geometry.to_image(points))
+    moved = geometry.outline(points) if len(points) == 4 else geometry.to_image(points)
+    return _polygon(print.in_file(moved))
 
 
 def _polygon(points: np.typing.NDArray[np.float64]) -> Polygon:

@@ -4,43 +4,34 @@ from collections import OrderedDict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import cv2
+import numpy as np
 
-from tashif.degrade_img.geometry import Geometry
+from tashif.degrade_img.geometry import Geometry, Points
 from tashif.degrade_img.pipeline import Pipeline, effect_of, geometry_of, written_on
-from tashif.degrade_img.sheet import Sheet, as_pixels, decode, decode_luma, encode_png, grey
-from tashif.documents.model import Document
-from tashif.errors import CheckFailedError
-from tashif.render.draw import render
+from tashif.degrade_img.sheet import Sheet, as_pixels, decode_luma, encode_png
+from tashif.render.layout_steps import quarter_turns
 from tashif.render.page import Page, Pixels
 from tashif.search.recipe import Recipe
-from tashif.search.sources import DrawnSource, PageSource, ScanSource
+from tashif.search.sources import NO_TEXT, Original, PageSource, UnusableDocumentError
 from tashif.search.writing import lost_in_print
-from tashif.textops.operators import apply_edits
 from tashif.validate.legibility.judge import Judge, Verdict
 from tashif.validate.legibility.piece import Piece
-from tashif.validate.legibility.scan_pieces import text_size
 
 KEPT_DRAWINGS = 6
-KEPT_PIECES = 1500
-# A scan with larger text is damaged at this size: more pixels only cost time.
-LARGEST_SCAN_EM = 40
-_NO_TEXT = "no dark text on a light ground was found in the image"
-
-
-class UnusableDocumentError(CheckFailedError):
-    """Even the undamaged page cannot be shown to hold its label."""
+KEPT_PIECES = 4000
 
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """A page with its writing edits and stamp, before any damage."""
+    """A source's page with its writing edits and layout, ready to be damaged and judged."""
 
-    page: Page
+    original: Original
     sheet: Sheet
-    document: Document | None  # None for a scan
     workbench: "Workbench"
-    shrunk: tuple[float, float] = (1.0, 1.0)  # against the coordinates of a scan's own boxes
+
+    @property
+    def page(self) -> Page:
+        return self.original.page
 
     @cached_property
     def judge(self) -> Judge:
@@ -49,10 +40,7 @@ class Drawing:
     @property
     def lost_fields(self) -> tuple[str, ...]:
         """What of the answer the parser cannot find in the printed text."""
-        source = self.workbench.source
-        if isinstance(source, DrawnSource) and self.document:
-            return lost_in_print(self.document, source.catalogue)
-        return ()
+        return lost_in_print(self.workbench.source, self.original.lines)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -61,22 +49,46 @@ class Print:
 
     recipe: Recipe
     drawing: Drawing
-    sheet: Sheet
+    sheet: Sheet  # upright: only its file is turned
     geometry: Geometry
+
+    @property
+    def turns(self) -> int:
+        return quarter_turns(self.recipe.layout)
 
     def verdict(self, luma: Pixels | None = None) -> Verdict:
         """On the brightness of the file as it would be stored, unless other pixels are given."""
         if luma is None and self.recipe.pixels:
-            luma = decode_luma(self.sheet.in_grey().encode())
-        return self.drawing.judge.verdict(self.sheet.luma if luma is None else luma, self.geometry)
+            luma = decode_luma(_turned_sheet(self.sheet.in_grey(), self.turns).encode())
+        upright = self.sheet.luma if luma is None else turned(luma, -self.turns)
+        return self.drawing.judge.verdict(upright, self.geometry)
 
     def file(self) -> tuple[bytes, str]:
-        source = self.drawing.workbench.source
         if self.recipe.pixels:
-            return self.sheet.encode(), self.sheet.suffix
-        if isinstance(source, ScanSource):
-            return source.image, source.suffix
-        return encode_png(self.drawing.page.image), ".png"
+            return _turned_sheet(self.sheet, self.turns).encode(), self.sheet.suffix
+        if (given := self.drawing.original.file) and not self.turns:
+            return given
+        return encode_png(turned(self.drawing.page.image, self.turns)), ".png"
+
+    def in_file(self, points: Points) -> Points:
+        """Points of the upright image, after its turn."""
+        width, height = self.geometry.size
+        for _ in range(self.turns):
+            points = np.stack([height - points[..., 1], points[..., 0]], axis=-1)
+            width, height = height, width
+        return points
+
+
+def turned(image: Pixels, turns: int) -> Pixels:
+    """By so many quarters, clockwise."""
+    return as_pixels(np.rot90(image, -turns))
+
+
+def _turned_sheet(sheet: Sheet, turns: int) -> Sheet:
+    if not turns:
+        return sheet
+    steps = (lambda c: turned(c, -turns), *sheet.colour, lambda c: turned(c, turns))
+    return replace(sheet, luma=turned(sheet.luma, turns), colour=steps if sheet.colour else ())
 
 
 class Workbench:
@@ -102,7 +114,8 @@ class Workbench:
     def drawing(self, recipe: Recipe) -> Drawing:
         """Raises UndrawableError for writing edits that do not fit the page or its fonts."""
         stamps = tuple(step for step in recipe.pixels if effect_of(step).write)
-        key = Recipe(recipe.writing, pixels=stamps)
+        layout = tuple(step for step in recipe.layout if step.name != "turn")
+        key = Recipe(recipe.writing, pixels=stamps, layout=layout)
         drawing = self._drawings.pop(key, None) or self._draw(key)
         self._drawings[key] = drawing
         if len(self._drawings) > KEPT_DRAWINGS:
@@ -111,42 +124,26 @@ class Workbench:
 
     def _draw(self, recipe: Recipe) -> Drawing:
         if recipe.pixels:
-            plain = self.drawing(Recipe(recipe.writing))
+            plain = self.drawing(replace(recipe, pixels=()))
             page = written_on(plain.page, recipe.pixels)
-            return (
-                plain
-                if page is plain.page
-                else replace(plain, page=page, sheet=Sheet.of_page(page))
-            )
-        if isinstance(self.source, ScanSource):
-            return self._scanned(self.source)
-        source = self.source
-        document = apply_edits(source.document, recipe.writing, source.catalogue, drawn=True)
-        page = render(document, source.look)
-        return Drawing(page, Sheet.of_page(page), document, self)
-
-    def _scanned(self, source: ScanSource) -> Drawing:
-        image = decode(source.image)
-        height, width = image.shape[:2]
-        em = text_size(grey(image))
-        if em is None:
-            raise UnusableDocumentError(_NO_TEXT)
-        if em > LARGEST_SCAN_EM:
-            size = round(width * LARGEST_SCAN_EM / em), round(height * LARGEST_SCAN_EM / em)
-            image = as_pixels(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
-        sheet = Sheet.of(image, min(em, LARGEST_SCAN_EM))
-        shrunk = image.shape[1] / width, image.shape[0] / height
-        return Drawing(Page(image, source.truth, ()), sheet, None, self, shrunk)
+            if page is plain.page:
+                return plain
+            original = replace(plain.original, page=page)
+        else:
+            original = self.source.draw(recipe)
+        page = original.page
+        sheet = Sheet.of(page.image, original.em) if original.em else Sheet.of_page(page)
+        return Drawing(original, sheet, self)
 
     def judge_of(self, drawing: Drawing) -> Judge:
-        if isinstance(self.source, DrawnSource) and drawing.document:
-            if not drawing.page.fields:
-                raise UnusableDocumentError("nothing is written on the page")
+        """Known words are judged by their glyphs; a page without any, by its own ink."""
+        if drawing.page.fields:
             if len(self._pieces) > KEPT_PIECES:
                 self._pieces.clear()
-            rivals = {f.id: self.source.catalogue.rivals(f) for f in drawing.document.fields}
-            return Judge.of_page(drawing.page, rivals, self._pieces)
+            return Judge.of_page(drawing.page, drawing.original.rivals, self._pieces)
+        if drawing.original.file is None:
+            raise UnusableDocumentError("nothing is written on the page")
         judge = Judge.of_scan(drawing.sheet.luma, drawing.sheet.em)
         if not judge.pieces:
-            raise UnusableDocumentError(_NO_TEXT)
+            raise UnusableDocumentError(NO_TEXT)
         return judge

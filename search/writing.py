@@ -2,12 +2,14 @@
 
 from random import Random
 
-from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import Document
-from tashif.search.sources import DrawnSource, PageSource
+from tashif.documents.answers import answer_of
+from tashif.documents.model import Line
+from tashif.documents.order_schema import ORDER_SCHEMA
+from tashif.documents.schema import read_schema
+from tashif.search.sources import PageSource
 from tashif.textops.edit import Edit
 from tashif.textops.flatten import flatten
-from tashif.textops.operators import BUILT_IN, apply_edits, propose
+from tashif.textops.operators import OPERATORS, apply_edits
 from tashif.validate.alignment import lost_fields
 from tashif.validate.bounds import Bounds
 from tashif.validate.parser import parse
@@ -15,29 +17,31 @@ from tashif.validate.parser import parse
 ATTEMPTS = 6
 
 
-def lost_in_print(document: Document, catalogue: Catalogue) -> tuple[str, ...]:
-    """The kinds of key field that the parser cannot find even in a faultless transcript."""
-    if document.answer is None:
+def lost_in_print(source: PageSource, lines: tuple[Line, ...]) -> tuple[str, ...]:
+    """What of an order's answer the parser cannot find even in a faultless transcript."""
+    context = source.editable()
+    if context is None or source.schema != ORDER_SCHEMA:
         return ()
-    return lost_fields(parse(flatten(document), catalogue), document.answer)
+    answer = answer_of([f for line in lines for f in line.fields], read_schema(ORDER_SCHEMA))
+    return lost_fields(parse(flatten(lines), context.catalogue), answer)
 
 
 def with_another_edit(source: PageSource, edits: tuple[Edit, ...], rng: Random) -> tuple[Edit, ...]:
     """The same edits where none can be added."""
-    if not isinstance(source, DrawnSource):
+    clean = source.editable()
+    if clean is None:
         return edits
-    catalogue = source.catalogue
-    document = apply_edits(source.document, edits, catalogue, drawn=True)
-    for _ in range(ATTEMPTS):
-        edit = propose(rng.choice(BUILT_IN), document, catalogue, rng, drawn=True)
+    context = clean._replace(lines=apply_edits(clean, edits))
+    for operator in rng.sample(list(OPERATORS.values()), ATTEMPTS):
+        edit = operator.propose(context, rng)
         if edit is None:
             continue
-        edited = apply_edits(source.document, (*edits, edit), catalogue, drawn=True)
+        edited = operator.apply(context, edit)
         text = flatten(edited)
         if (
-            text != flatten(document)
-            and not lost_in_print(edited, catalogue)
-            and not Bounds().broken(text, flatten(source.document), (*edits, edit))
+            text != flatten(context.lines)
+            and not lost_in_print(source, edited)
+            and not Bounds().broken(text, flatten(clean.lines), (*edits, edit))
         ):
             return (*edits, edit)
     return edits

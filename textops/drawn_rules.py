@@ -8,8 +8,7 @@ import re
 from rapidfuzz.distance import Levenshtein
 
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import KEY_ROLES, Field
-from tashif.documents.order import KINDS
+from tashif.documents.model import Field
 from tashif.textops.operator import Change
 
 RUNNING_TEXT = frozenset({"message", "continued", "note"})
@@ -31,9 +30,8 @@ def keeps_value(change: Change) -> bool:
     return change.before.role not in _FIXED_ROLES and not _NOTATION.search(change.before.text)
 
 
-def is_business(change: Change) -> bool:
-    """Only the business layouts draw struck values and make room for phrases."""
-    return change.context.document.kind in KINDS and keeps_value(change)
+def is_sku(field: Field) -> bool:
+    return field.kind == "code" and field.listed == "items"
 
 
 def harmless_slip(change: Change) -> bool:
@@ -43,8 +41,8 @@ def harmless_slip(change: Change) -> bool:
         return False
     if _WORD_WITH_DIGIT.findall(before.text) != _WORD_WITH_DIGIT.findall(after.text):
         return False
-    if before.role != "item":
-        return before.role not in KEY_ROLES and before.role not in ("sku", "currency")
+    if before.names != "items":
+        return not before.path and not before.listed and before.role != "currency"
     if len(before.text) < _SHORTEST_MISSPELT_NAME or not _names_item(before, context.catalogue):
         return False
     slip = Levenshtein.distance(before.text, after.text)
@@ -57,12 +55,13 @@ def harmless_slip(change: Change) -> bool:
 def known_name(change: Change) -> bool:
     """An item or unit may be renamed only to a name that the catalogue gives it alone."""
     before, after, _, context = change
-    if before.role == "item":
+    if before.names == "items":
         return _names_item(after, context.catalogue)
-    if before.role == "unit":
+    if before.names == "units":
         unit = context.catalogue.unit_called(after.text)
         return unit is not None and unit.id == before.means
-    return before.role != "sku" and keeps_value(change)
+    is_spelt_out = bool(before.path) and before.kind in ("text", "name", "code")
+    return not is_spelt_out and not is_sku(before) and keeps_value(change)
 
 
 def can_be_missed(change: Change) -> bool:
@@ -71,13 +70,13 @@ def can_be_missed(change: Change) -> bool:
     rest = [f for f in line.fields if f is not before and f.text and f.role not in _FIXED_ROLES]
     if not rest or before.struck or before.role == "heading" or not keeps_value(change):
         return False
-    if before.role in ("item", "sku"):
+    if before.listed == "items":
         return any(_names_item(field, context.catalogue) for field in rest)
-    if before.role == "text" and any(field.role == "price" for field in rest):
+    if before.role == "text" and any(field.kind == "money" and field.path for field in rest):
         return False  # in a line of two directions, only the "at" tells the price from the count
-    return before.role not in KEY_ROLES and all(field.role != "phrase" for field in rest)
+    return not before.path and all(field.role != "phrase" for field in rest)
 
 
 def _names_item(field: Field, catalogue: Catalogue) -> bool:
-    item = catalogue.item(field.means) if field.role in ("item", "sku") else None
+    item = catalogue.item(field.means) if field.listed == "items" else None
     return item is not None and catalogue.identifies(field.text, item)

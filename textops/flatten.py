@@ -1,13 +1,15 @@
 """A document as plain text: a line a line, with struck values marked."""
 
-from tashif.documents.model import Document, Field, Line
+from collections.abc import Iterable
+
+from tashif.documents.model import Field, Line
 
 STROKE = "\u0336"
 
 
-def flatten(document: Document) -> str:
+def flatten(lines: Iterable[Line]) -> str:
     """Lines whose fields are all empty are left out."""
-    return "\n".join(filter(None, map(flatten_line, document.lines)))
+    return "\n".join(filter(None, map(flatten_line, lines)))
 
 
 def flatten_line(line: Line) -> str:
@@ -18,7 +20,7 @@ def _marked(field: Field) -> str:
     """A struck count is typed between dashes, `-6- 5`; anything else has a stroke through it."""
     struck = [
         f"-{value}-"
-        if field.role == "quantity" and value.isdecimal()
+        if field.kind == "number" and value.isdecimal()
         else "".join(character + STROKE for character in value)
         for value in field.struck
     ]

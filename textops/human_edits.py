@@ -6,10 +6,9 @@ from random import Random
 from tashif.documents.model import Field
 from tashif.textops import drawn_rules
 from tashif.textops.confusions import NEIGHBOUR_KEYS
-from tashif.textops.operator import Context, FieldOperator, Params, finder, rewrite, with_text
+from tashif.textops.operator import Context, FieldOperator, Params, finder, rewrite
 from tashif.textops.vocabulary import SHORT_FORMS
 
-_MONEY_ROLES = frozenset({"price", "amount", "total"})
 _TRAILING_ZEROS = re.compile(r"(?<=\d)(?:[.٫][0٠۰]+|([.٫]\d*?)[0٠۰]+)$")
 _long_words = finder(r"\b[A-Za-z][a-z]{6,}\b(?!\.)")
 _keys = finder(f"[{''.join(NEIGHBOUR_KEYS)}]")
@@ -24,15 +23,15 @@ def _mistype(field: Field, context: Context, rng: Random) -> Params | None:
 
 
 def _abbreviate(field: Field, context: Context, rng: Random) -> Params | None:
-    if field.role in _MONEY_ROLES:
+    if field.kind == "money":
         return () if _TRAILING_ZEROS.search(field.text) else None
-    if field.role == "unit":
+    if field.names == "units":
         unit = context.catalogue.unit(field.means)
         shorter = [a for a in unit.abbreviations if len(a) < len(field.text)] if unit else []
         return (rng.choice(shorter),) if shorter else None
-    if field.role != "item" and (known := SHORT_FORMS.replacements(field.text)):
+    if field.names != "items" and (known := SHORT_FORMS.replacements(field.text)):
         return rng.choice(known)
-    if field.role == "date" or not (words := _long_words(field.text)):
+    if field.kind == "date" or not (words := _long_words(field.text)):
         return None
     word = rng.choice(words)
     return word.start(), word[0], word[0][:_KEPT_LETTERS] + "."
@@ -42,7 +41,7 @@ def _shorten(field: Field, params: Params) -> tuple[Field, ...]:
     """Without parameters, drops the zeros that end a decimal fraction."""
     if params:
         return rewrite(field, params)
-    return (with_text(field, _TRAILING_ZEROS.sub(lambda end: end[1] or "", field.text)),)
+    return (field.with_text(_TRAILING_ZEROS.sub(lambda end: end[1] or "", field.text)),)
 
 
 TYPO = FieldOperator("typo", "human", _mistype, drawn_rules.harmless_slip)

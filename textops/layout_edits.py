@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from random import Random
 
 from tashif.documents.model import Line
-from tashif.documents.order import KINDS
 from tashif.textops import drawn_rules
 from tashif.textops.edit import Edit
-from tashif.textops.operator import Context, Family, FieldOperator
+from tashif.textops.operator import INFORMAL, Context, Family, FieldOperator
 
 _FARTHEST_MOVE = 3
 _MOVABLE_WHEN_DRAWN = frozenset({"row", "continued"})
@@ -21,7 +20,7 @@ class LineReorder:
     family: Family = "layout"
 
     def propose(self, context: Context, rng: Random) -> Edit | None:
-        lines = context.document.lines
+        lines = context.lines
         untried = list(range(len(lines)))
         while untried:
             row = untried.pop(rng.randrange(len(untried)))
@@ -31,7 +30,7 @@ class LineReorder:
         return None
 
     def apply(self, context: Context, edit: Edit) -> tuple[Line, ...]:
-        lines = list(context.document.lines)
+        lines = list(context.lines)
         for row, line in enumerate(lines):
             if line.id == edit.target:
                 reach = _reach(context, row)
@@ -42,20 +41,25 @@ class LineReorder:
 
 
 def _reach(context: Context, row: int) -> range:
-    lines = context.document.lines
+    lines = context.lines
     if not context.drawn:
         return range(len(lines))
     first = last = row
-    kind = lines[row].kind
-    if context.document.kind in KINDS and kind in _MOVABLE_WHEN_DRAWN:
-        while first > 0 and lines[first - 1].kind == kind:
+    role = lines[row].role
+    is_informal = all(field.writer in ("chat", "anyone") for field in lines[row].fields)
+    if is_informal and role in _MOVABLE_WHEN_DRAWN:
+        while first > 0 and lines[first - 1].role == role:
             first -= 1
-        while last + 1 < len(lines) and lines[last + 1].kind == kind:
+        while last + 1 < len(lines) and lines[last + 1].role == role:
             last += 1
     return range(first, last + 1)
 
 
 LINE_REORDER = LineReorder()
 FIELD_DELETION = FieldOperator(
-    "field_deletion", "layout", lambda field, context, rng: ("",), drawn_rules.can_be_missed
+    "field_deletion",
+    "layout",
+    lambda field, context, rng: ("",),
+    drawn_rules.can_be_missed,
+    writers=INFORMAL,
 )

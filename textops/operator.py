@@ -8,18 +8,21 @@ from random import Random
 from typing import Literal, NamedTuple, Protocol, get_args
 
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import Document, Field, Line
+from tashif.documents.model import Field, Line, Writer
 from tashif.textops.edit import Edit
 
 Family = Literal["visual", "script", "human", "layout"]
 FAMILIES: tuple[Family, ...] = get_args(Family)
 
 Params = tuple[str | int, ...]
+PEOPLE: frozenset[Writer] = frozenset({"typist", "chat", "hand", "anyone"})
+INFORMAL: frozenset[Writer] = PEOPLE - {"typist"}
 
 
 class Context(NamedTuple):
-    document: Document
+    lines: tuple[Line, ...]
     catalogue: Catalogue
+    is_bilingual: bool  # Arabic is never brought into a document that has none
     drawn: bool  # the result will be printed, so it must still mean the answer
 
 
@@ -52,24 +55,20 @@ def finder(pattern: str) -> Callable[[str], tuple[re.Match[str], ...]]:
     return lru_cache(maxsize=1024)(lambda text: tuple(compiled.finditer(text)))
 
 
-def with_text(field: Field, text: str) -> Field:
-    return Field(field.id, field.role, text, field.column, field.struck, field.means)
-
-
 def rewrite(field: Field, params: Params) -> tuple[Field, ...]:
     """`(new,)` replaces the text; `(position, old, new)` the `old` nearest to that position.
 
     Nearest, because taking an earlier edit out of a recipe shifts the positions of later ones.
     """
     if len(params) == 1:
-        return (with_text(field, str(params[0])),)
+        return (field.with_text(str(params[0])),)
     text, at, old = field.text, int(params[0]), str(params[1])
     if not text.startswith(old, at):
         places = [place for place in range(len(text)) if text.startswith(old, place)]
         if not places:
             return (field,)
         at = min((abs(place - at), place) for place in places)[1]
-    return (with_text(field, f"{text[:at]}{params[2]}{text[at + len(old) :]}"),)
+    return (field.with_text(f"{text[:at]}{params[2]}{text[at + len(old) :]}"),)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,26 +80,29 @@ class FieldOperator:
     choose: Callable[[Field, Context, Random], Params | None]
     may_draw: Callable[[Change], bool]
     change: Callable[[Field, Params], tuple[Field, ...]] = rewrite  # the field, then any new ones
+    writers: frozenset[Writer] = PEOPLE  # whose text on a page may have this defect
 
     def propose(self, context: Context, rng: Random) -> Edit | None:
         untried: list[Field] = []
-        for line in context.document.lines:
+        for line in context.lines:
             untried += line.fields
         while untried:
             field = untried.pop(int(rng.random() * len(untried)))
             # Inserted phrases are never targets: each edit must stand without the others.
             if not field.text or field.role == "phrase":
                 continue
+            if context.drawn and field.writer not in self.writers:
+                continue
             params = self.choose(field, context, rng)
             if params is None:
                 continue
             edit = Edit(self.name, field.id, params)
-            if not context.drawn or self.apply(context, edit) != context.document.lines:
+            if not context.drawn or self.apply(context, edit) != context.lines:
                 return edit
         return None
 
     def apply(self, context: Context, edit: Edit) -> tuple[Line, ...]:
-        lines, target = context.document.lines, edit.target
+        lines, target = context.lines, edit.target
         for row, line in enumerate(lines):
             for field in line.fields:
                 if field.id == target and field.text:
@@ -122,4 +124,4 @@ class FieldOperator:
                 fields += after, *added
             else:
                 fields.append(each)
-        return Line(line.id, line.kind, tuple(fields))
+        return Line(line.id, line.role, tuple(fields))

@@ -1,13 +1,10 @@
 """The operators by name. The same ones edit a page before it is drawn and a transcript after."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from random import Random
 from typing import cast
 
-from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import Answer, Document, Field, Line
-from tashif.documents.scripts import has_latin
+from tashif.documents.model import Field, Line
 from tashif.errors import InputError
 from tashif.textops import drawn_rules
 from tashif.textops.edit import Edit
@@ -63,42 +60,8 @@ def operator_named(name: str) -> Operator:
         raise InputError(f"{name!r} is not an operator. Use {', '.join(OPERATORS)}.") from None
 
 
-def propose(
-    name: str, document: Document, catalogue: Catalogue, rng: Random, drawn: bool = False
-) -> Edit | None:
-    """One application of the operator, or None if the document has nothing for it to act on."""
-    return operator_named(name).propose(Context(document, catalogue, drawn), rng)
-
-
-def apply_edits(
-    document: Document, edits: Iterable[Edit], catalogue: Catalogue, drawn: bool = False
-) -> Document:
+def apply_edits(context: Context, edits: Iterable[Edit]) -> tuple[Line, ...]:
     """Applies `edits` in order, skipping any that has lost its target or may no longer be drawn."""
-    edited = document
     for edit in edits:
-        lines = operator_named(edit.operator).apply(Context(edited, catalogue, drawn), edit)
-        edited = with_lines(edited, lines)
-    if not drawn or edited is document:
-        return edited
-    languages = document.languages
-    if "eng" not in languages and any(
-        has_latin(field.text) for field in set(edited.fields) - set(document.fields)
-    ):
-        languages = (*languages, "eng")
-    return replace(edited, languages=languages, answer=_in_printed_order(document, edited))
-
-
-def with_lines(document: Document, lines: tuple[Line, ...]) -> Document:
-    d = document  # spelt out: `dataclasses.replace` takes three times as long, in the inner loop
-    return Document(d.id, d.category, d.kind, d.seed, lines, d.answer, d.direction, d.languages)
-
-
-def _in_printed_order(original: Document, edited: Document) -> Answer | None:
-    def rows(document: Document) -> list[str]:
-        return [line.id for line in document.lines if any(f.role == "price" for f in line.fields)]
-
-    answer = original.answer
-    if answer is None or len(rows(original)) != len(answer.items):
-        return answer
-    by_row = dict(zip(rows(original), answer.items, strict=True))
-    return Answer(answer.date, tuple(by_row[row] for row in rows(edited)))
+        context = context._replace(lines=operator_named(edit.operator).apply(context, edit))
+    return context.lines

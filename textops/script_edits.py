@@ -10,33 +10,31 @@ from tashif.documents.scripts import DIGITS, has_arabic, write_digits
 from tashif.textops import drawn_rules
 from tashif.textops.arabizi import transliterate
 from tashif.textops.operator import (
+    INFORMAL,
     Change,
     Context,
     FieldOperator,
     Params,
     finder,
     rewrite,
-    with_text,
 )
 from tashif.textops.vocabulary import INTO_ARABIC, INTO_ARABIZI, INTO_ENGLISH
 
 PHRASE = "phrase"
 _PHRASE_SHARE = 0.3
-_BEFORE_PHRASE = frozenset({"item", "quantity", "currency", "text"})
 _arabic_words = finder("[\u0621-\u0652]+(?: [\u0621-\u0652]+){0,3}")  # prose goes by the clause
 _DIGIT = re.compile(r"\d")
 
 
-def _is_bilingual(context: Context) -> bool:
-    """Arabic is never brought into a document that has none."""
-    return "ara" in context.document.languages
+def _may_precede_phrase(field: Field) -> bool:
+    return field.names == "items" or field.kind == "number" or field.role in ("currency", "text")
 
 
 def _to_arabizi(field: Field, context: Context, rng: Random) -> Params | None:
     if not has_arabic(field.text):
         return None
-    if field.role in ("item", "unit"):
-        look_up = context.catalogue.item if field.role == "item" else context.catalogue.unit
+    if field.names:
+        look_up = context.catalogue.item if field.names == "items" else context.catalogue.unit
         entry = look_up(field.means)
         if entry is not None and entry.arabizi:
             return (entry.arabizi,)
@@ -48,11 +46,11 @@ def _to_arabizi(field: Field, context: Context, rng: Random) -> Params | None:
 
 
 def _switch(field: Field, context: Context, rng: Random) -> Params | None:
-    if not _is_bilingual(context):
+    if not context.is_bilingual:
         return None
-    if field.role in _BEFORE_PHRASE and rng.random() < _PHRASE_SHARE:
+    if _may_precede_phrase(field) and rng.random() < _PHRASE_SHARE:
         number = rng.randrange(len(PHRASES))
-        if not any(f.id == _phrase_id(field, number) for f in context.document.fields):
+        if not any(f.id == _phrase_id(field, number) for x in context.lines for f in x.fields):
             return PHRASE, number, PHRASES[number].written(not has_arabic(field.text))
     translated = _translate(field, context)
     return (translated,) if translated and translated != field.text else None
@@ -60,13 +58,13 @@ def _switch(field: Field, context: Context, rng: Random) -> Params | None:
 
 def _translate(field: Field, context: Context) -> str:
     into_arabic = not has_arabic(field.text)
-    if field.role == "item":
+    if field.names == "items":
         item = context.catalogue.item(field.means)
         return (item.arabic if into_arabic else item.english) if item else ""
-    if field.role == "unit":
+    if field.names == "units":
         unit = context.catalogue.unit(field.means)
         return unit.written(into_arabic) if unit else ""
-    if field.role in ("sku", "number"):
+    if field.kind == "code":
         return ""
     return (INTO_ARABIC if into_arabic else INTO_ENGLISH).replace_all(field.text)
 
@@ -82,23 +80,23 @@ def is_phrase(params: Params) -> bool:
 def _switch_or_insert(field: Field, params: Params) -> tuple[Field, ...]:
     if not is_phrase(params):
         return rewrite(field, params)
-    return field, Field(_phrase_id(field, params[1]), PHRASE, str(params[2]), field.column)
+    return field, Field(_phrase_id(field, params[1]), PHRASE, str(params[2]), writer=field.writer)
 
 
 def _may_switch(change: Change) -> bool:
     if change.after is change.before:  # a phrase follows it
-        return drawn_rules.is_business(change) and change.line.kind in drawn_rules.RUNNING_TEXT
+        return drawn_rules.keeps_value(change) and change.line.role in drawn_rules.RUNNING_TEXT
     return _may_rename(change)
 
 
 def _may_rename(change: Change) -> bool:
-    if change.before.role == "date":
+    if change.before.kind == "date":
         return find_month(change.after.text) is not None
     return drawn_rules.known_name(change)
 
 
 def _other_digits(field: Field, context: Context, rng: Random) -> Params | None:
-    if not _DIGIT.search(field.text) or field.role == "sku" or not _is_bilingual(context):
+    if not _DIGIT.search(field.text) or drawn_rules.is_sku(field) or not context.is_bilingual:
         return None
     # Persian digits are missing from many Arabic typefaces.
     scripts = ["western", "arabic"] if context.drawn else list(DIGITS)
@@ -110,15 +108,17 @@ def _other_digits(field: Field, context: Context, rng: Random) -> Params | None:
 
 
 def _write_digits(field: Field, params: Params) -> tuple[Field, ...]:
-    return (with_text(field, write_digits(field.text, str(params[0]))),)
+    return (field.with_text(write_digits(field.text, str(params[0]))),)
 
 
 def _may_swap_digits(change: Change) -> bool:
-    return change.before.role != "item" and drawn_rules.keeps_value(change)
+    return change.before.names != "items" and drawn_rules.keeps_value(change)
 
 
-ARABIZI = FieldOperator("arabizi", "script", _to_arabizi, _may_rename)
-CODE_SWITCH = FieldOperator("code_switch", "script", _switch, _may_switch, _switch_or_insert)
+ARABIZI = FieldOperator("arabizi", "script", _to_arabizi, _may_rename, writers=INFORMAL - {"hand"})
+CODE_SWITCH = FieldOperator(
+    "code_switch", "script", _switch, _may_switch, _switch_or_insert, INFORMAL
+)
 DIGIT_SCRIPT = FieldOperator(
-    "digit_script", "script", _other_digits, _may_swap_digits, _write_digits
+    "digit_script", "script", _other_digits, _may_swap_digits, _write_digits, INFORMAL
 )

@@ -1,5 +1,6 @@
 """Defects of paper and cameras: wrong dots, look-alikes, stray marks and corrections by hand."""
 
+from dataclasses import replace
 from random import Random
 
 from tashif.documents.model import Field
@@ -13,9 +14,9 @@ from tashif.textops.confusions import (
     SAME_RASM_JOINED,
     STRAY_MARKS,
 )
-from tashif.textops.operator import Change, Context, FieldOperator, Params, finder
+from tashif.textops.operator import PEOPLE, Change, Context, FieldOperator, Params, finder
 
-_CORRECTED_ROLES = frozenset({"quantity", "price", "date", "total", "amount"})
+_CORRECTED_KINDS = ("number", "money", "date")
 _SCRIPT_OF = {digit: digits for digits in DIGITS.values() for digit in digits}
 
 _dotted_letters = finder(
@@ -65,9 +66,9 @@ def count_stray_marks(params: Params) -> int:
 
 def _first_attempt(field: Field, context: Context, rng: Random) -> Params | None:
     """A plausible wrong value: the text with one digit changed, in a date one of the day's."""
-    if field.role not in _CORRECTED_ROLES or not (runs := _digit_runs(field.text)):
+    if field.kind not in _CORRECTED_KINDS or not (runs := _digit_runs(field.text)):
         return None
-    if field.role == "date":
+    if field.kind == "date":
         day = runs[-1] if len(runs[0][0]) == 4 else runs[0]
         # The 30th and 31st change their tens, so that the struck day exists in every month.
         late = len(day[0]) == 2 and int(day[0]) >= 30
@@ -81,16 +82,22 @@ def _first_attempt(field: Field, context: Context, rng: Random) -> Params | None
 
 
 def _strike(field: Field, params: Params) -> tuple[Field, ...]:
-    struck = (*field.struck, str(params[0]))
-    return (Field(field.id, field.role, field.text, field.column, struck, field.means),)
+    return (replace(field, struck=(*field.struck, str(params[0]))),)
 
 
 def _fits_by_hand(change: Change) -> bool:
-    """A cell has room for one correction."""
-    return drawn_rules.is_business(change) and not change.before.struck
+    """A cell has room for one correction, and what matters is what gets corrected."""
+    before = change.before
+    matters = bool(before.path) or before.writer == "anyone"
+    return matters and drawn_rules.keeps_value(change) and not before.struck
 
 
 DOT_CONFUSION = FieldOperator("dot_confusion", "visual", _move_dots, drawn_rules.harmless_slip)
-OCR_CONFUSION = FieldOperator("ocr_confusion", "visual", _misread, drawn_rules.harmless_slip)
+# No person writes rn for m.
+OCR_CONFUSION = FieldOperator(
+    "ocr_confusion", "visual", _misread, drawn_rules.harmless_slip, writers=frozenset({"anyone"})
+)
 STRAY_MARK = FieldOperator("stray_mark", "visual", _stray, drawn_rules.harmless_slip)
-CORRECTION = FieldOperator("correction", "visual", _first_attempt, _fits_by_hand, _strike)
+CORRECTION = FieldOperator(
+    "correction", "visual", _first_attempt, _fits_by_hand, _strike, PEOPLE | {"machine"}
+)

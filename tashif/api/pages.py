@@ -12,23 +12,23 @@ from PIL import Image
 from tashif.api.arguments import as_path, checked
 from tashif.api.values import Verdict, as_json
 from tashif.building.drawn import generated_jobs
-from tashif.building.look_files import read_look
 from tashif.dataset.annotate import page_annotation
 from tashif.dataset.images import check_image, image_file
 from tashif.degrade_img.pipeline import in_physical_order
 from tashif.degrade_img.step import Damage
-from tashif.documents.business import KINDS
-from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.categories import BUSINESS_CATEGORIES, check_category
+from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.records import read_catalogue
 from tashif.documents.seeds import derive_seed
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
-from tashif.render.draw import paginate
+from tashif.kinds import DEFAULT_KINDS, check_names
+from tashif.render.layout_steps import LayoutStep
 from tashif.search.recipe import Recipe
 from tashif.search.replay import recheck, replay
-from tashif.search.sources import DrawnSource, PageSource, ScanSource
-from tashif.search.workbench import UnusableDocumentError, Workbench
+from tashif.search.sources import DrawnSource, PageSource, ScanSource, UnusableDocumentError
+from tashif.search.workbench import Workbench
+from tashif.templates.blank_forms import check_all_text_is_declared
+from tashif.templates.design import read_design
 
 _STEP_SEEDS = 2**31
 
@@ -93,19 +93,21 @@ def render_page(
     seed: int = 0,
     catalogue: str | Path | None = None,
     template: str | Path | None = None,
+    layout: Mapping[str, float | str] | None = None,
 ) -> Page:
-    """Makes up a document and draws it, undamaged. Without a category it is a delivery note."""
-    if category is not None:
-        check_category(category)
-    if template is not None and category not in (None, *BUSINESS_CATEGORIES):
-        raise InputError("A template lays out delivery notes, purchase orders and chats only.")
-    look = read_look(as_path(template))
-    goods = builtin_catalogue() if catalogue is None else read_catalogue(Path(catalogue))
-    source = generated_jobs([category or KINDS[0]], seed, look, goods, None)(0).source
+    """Makes up a document and draws its first page. Without a category it is a delivery note.
+
+    `layout` may set the `size` of the print in points, its `digits` (western or arabic), the
+    `density` of its lines, the `ruling` of its tables, and a clockwise `turn` in degrees.
+    """
+    names, design = [category or DEFAULT_KINDS[0]], read_design(as_path(template))
+    check_names([category] if category else DEFAULT_KINDS, design)
+    goods = trade_catalogue() if catalogue is None else read_catalogue(Path(catalogue))
+    source = generated_jobs(names, seed, design, goods, None)(0).source
     assert isinstance(source, DrawnSource)
-    if catalogue or template:
-        source = replace(source, document=paginate(source.document, look)[0])
-    return Page(source, Recipe())
+    check_all_text_is_declared(source.document, design)
+    steps = tuple(LayoutStep(name, value) for name, value in (layout or {}).items())  # type: ignore[arg-type]
+    return Page(source.pages()[0], Recipe(layout=steps))
 
 
 @checked
@@ -132,4 +134,6 @@ def degrade_page(page: Page, effects: Mapping[str, float], *, seed: int = 0) -> 
         if not 0 <= severity <= 1:
             raise InputError(f"The severity of {name} should be from 0 to 1, not {severity}.")
         steps[name] = Damage(name, severity, derive_seed(seed, page._source.id, name) % _STEP_SEEDS)
-    return Page(page._source, Recipe(pixels=in_physical_order(steps.values())))
+    return Page(
+        page._source, replace(page._variant.recipe, pixels=in_physical_order(steps.values()))
+    )

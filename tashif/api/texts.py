@@ -13,8 +13,8 @@ from tashif.api.arguments import checked, first_fault
 from tashif.api.values import Transcript, Verdict, as_json
 from tashif.dataset.annotate import transcript_annotation
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import Answer, AnswerItem
 from tashif.documents.records import read_catalogue
+from tashif.documents.schema import Json
 from tashif.errors import InputError
 from tashif.search import free_text
 from tashif.search.results import TranscriptVariant
@@ -65,13 +65,13 @@ def degrade_text(
     return [_transcript(variant) for variant in ladder]
 
 
-def _answer(answer: Mapping[str, Any]) -> Answer:
+def _answer(answer: Mapping[str, Any]) -> Json:
     try:
         given = _GivenAnswer.model_validate(answer)
     except ValidationError as error:
         raise InputError(f"answer{first_fault(error)}") from None
-    items = (AnswerItem(row.item, row.quantity, row.unit or "", row.price) for row in given.items)
-    return Answer(str(given.date or ""), tuple(items))
+    items = [row.model_dump(mode="json") | {"unit": row.unit or ""} for row in given.items]
+    return {"date": str(given.date or ""), "items": items}
 
 
 def _catalogue(path: str | Path | None) -> Catalogue | None:

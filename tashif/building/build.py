@@ -7,12 +7,11 @@ from typing import Any, Literal
 
 from tashif.building.drawn import (
     announced_corpus,
+    drawn_ahead,
     generated_jobs,
-    laid_out,
     languages_ahead,
     records_part,
 )
-from tashif.building.look_files import read_look
 from tashif.building.plan import Job, Part, scans_part
 from tashif.building.run import Plan, run_plan
 from tashif.building.work import make_ladder
@@ -21,17 +20,17 @@ from tashif.dataset.paths import check_category_name
 from tashif.dataset.schema import Generator
 from tashif.dataset.stored_sources import shared_files
 from tashif.dataset.summary import Summary
-from tashif.documents.business import KINDS
-from tashif.documents.catalogue import Catalogue, builtin_catalogue
-from tashif.documents.categories import BUSINESS_CATEGORIES, check_category
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.records import Records, read_catalogue, read_records
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
+from tashif.kinds import DEFAULT_KINDS, check_names
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.progress import SILENT, Progress
-from tashif.render.look import DEFAULT_LOOK
 from tashif.scans import find_scans
 from tashif.search.settings import Effort, SearchSettings, Strategy
+from tashif.templates.design import NO_DESIGN, read_design
 from tashif.workers import ALL_CORES, WorkerSettings
 
 DEFAULT_DOCUMENTS = 12
@@ -122,12 +121,6 @@ def _check_options(options: BuildOptions) -> None:
                 raise InputError(f"{flag(other)} has no effect on {flag(name)}.{hint}")
     if options.scans and options.catalogue and not options.records:
         raise InputError("--catalogue has no effect on --scans without --records.")
-    for name in options.category:
-        check_category(name)
-    if options.template and not BUSINESS_CATEGORIES.issuperset(options.category):
-        raise InputError("--template lays out delivery notes, purchase orders and chats only.")
-    if options.corpus and BUSINESS_CATEGORIES.issuperset(options.category):
-        raise InputError("--corpus has no effect on delivery notes, purchase orders and chats.")
     check_category_name(options.as_category)
     if options.documents is not None and options.documents < 1:
         raise InputError("--documents must be at least 1.")
@@ -142,25 +135,28 @@ def _sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], dict
         by_lot = sorted(scans, key=lambda scan: derive_seed(options.seed, scan.id, "sample"))
         drawn = {scan.id for scan in by_lot[: options.documents]}
         part = scans_part("scans", [scan for scan in scans if scan.id in drawn])
-        return part, shared_files(records.catalogue if records else None, None)
+        return part, shared_files(records.catalogue if records else None)
 
-    look = read_look(options.template, options.latin_font, options.arabic_font, options.cjk_font)
+    design = read_design(
+        options.template, options.latin_font, options.arabic_font, options.cjk_font
+    )
     if records:
         records = records.sample(options.documents, options.seed)
-        part = records_part(records, options.seed, look, progress)
-        return part, shared_files(records.catalogue, look)
+        part = records_part(records, options.seed, design, progress)
+        return part, shared_files(records.catalogue, design.assets)
 
-    goods = catalogue or builtin_catalogue()
+    goods = catalogue or trade_catalogue()
     corpus = announced_corpus(options.corpus, progress)
-    names = tuple(dict.fromkeys(options.category)) or KINDS
+    names = tuple(dict.fromkeys(options.category)) or DEFAULT_KINDS
+    check_names(names, design, corpus)
     count = options.documents or DEFAULT_DOCUMENTS
-    job = generated_jobs(names, options.seed, look, goods, corpus)
-    if catalogue or look != DEFAULT_LOOK:
-        part = laid_out(job, count, "Drawing with your files", progress)
+    job = generated_jobs(names, options.seed, design, goods, corpus)
+    if catalogue or design != NO_DESIGN:
+        part = drawn_ahead(job, count, design, "Drawing with your files", progress)
     else:
         part = Part(count, job, languages_ahead(job, count, len(names)))
     inputs = {"corpus": corpus.digest[:16]} if corpus else {}
-    return replace(part, inputs=inputs), shared_files(goods, look)
+    return replace(part, inputs=inputs), shared_files(goods, design.assets)
 
 
 def _read_records(options: BuildOptions, catalogue: Catalogue | None) -> Records | None:

@@ -9,65 +9,82 @@ from tashif.dataset.bundle import Bundle
 from tashif.dataset.schema import SearchTotals
 from tashif.dataset.stored_sources import store_source
 from tashif.search.results import Ladder, PageVariant
+from tashif.search.sources import PageSource
 
 
-def ladder_bundle(job: Job, ladder: Ladder) -> Bundle:
-    name = job.source.id
-    ids = _numbered([f"{name}-r{page.rung}-{page.family}" for page in ladder.pages])
-    bundle = pages_bundle(job, dict(zip(ids, ladder.pages, strict=True)))
-    names = _numbered([f"{name}-t{text.rung}-{text.family}" for text in ladder.transcripts])
-    for transcript_id, text in zip(names, ladder.transcripts, strict=True):
-        bundle.add_transcript(
-            transcript_id,
-            text.text,
-            transcript_annotation(text),
-            document=name,
-            rung=text.rung,
-            family=text.family,
-            category=job.category,
-            page=None if text.page is None else ids[text.page],
-        )
-    kept = Counter(step.effect for page in ladder.pages for step in page.recipe.pixels)
-    counts = ladder.counts
-    bundle.search = SearchTotals(
-        tried=counts.tried,
-        read=counts.read,
-        target_calls=counts.target_calls,
-        cells=counts.cells,
-        cells_filled=len({(page.family, page.rung) for page in ladder.pages if page.rung}),
-        proposed=counts.proposed,
-        kept=kept,
-        refused=counts.refused,
-    )
-    return bundle
-
-
-def pages_bundle(job: Job, pages: dict[str, PageVariant]) -> Bundle:
+def ladders_bundle(job: Job, pages: Sequence[PageSource], ladders: Sequence[Ladder]) -> Bundle:
+    """A ladder for each page of the job's document."""
     bundle = Bundle()
-    for sample_id, page in pages.items():
-        annotation = page_annotation(page, job.key_values)
-        bundle.add_sample(
-            sample_id,
-            page.image,
-            page.suffix,
-            page.truth,
-            job.category,
-            job.origin,
-            annotation,
-            document=job.source.id,
-            rung=page.rung,
-            family=page.family,
-            scene=page.recipe.scene or None,
-            writing=tuple(edit.operator for edit in page.recipe.writing),
-            label=page.label,
-            languages=job.source.languages,
-            case_blind=job.case_blind or None,
-            answer_only=job.answer_only or None,
-            damage=annotation.damage,
-            error=annotation.error,
-        )
-    store_source(bundle, job.source)
+    for number, ladder in enumerate(ladders, 1):
+        name = job.source.id + f"-p{number}" * (len(pages) > 1)
+        ids = _numbered([f"{name}-r{page.rung}-{page.family}" for page in ladder.pages])
+        for sample_id, page in zip(ids, ladder.pages, strict=True):
+            _add_sample(bundle, job, sample_id, page, number, len(pages))
+        names = _numbered([f"{name}-t{text.rung}-{text.family}" for text in ladder.transcripts])
+        for transcript_id, text in zip(names, ladder.transcripts, strict=True):
+            bundle.add_transcript(
+                transcript_id,
+                text.text,
+                transcript_annotation(text),
+                document=job.source.id,
+                rung=text.rung,
+                family=text.family,
+                category=job.category,
+                page=None if text.page is None else ids[text.page],
+            )
+    store_source(bundle, pages[0])
+    bundle.search = _totals(ladders)
     return bundle
+
+
+def first_page_bundle(job: Job, pages: Sequence[PageSource], page: PageVariant) -> Bundle:
+    bundle = Bundle()
+    _add_sample(bundle, job, job.source.id, page, 1, len(pages))
+    store_source(bundle, pages[0])
+    return bundle
+
+
+def _add_sample(
+    bundle: Bundle, job: Job, sample_id: str, page: PageVariant, number: int, count: int
+) -> None:
+    annotation = page_annotation(page, job.key_values)
+    bundle.add_sample(
+        sample_id,
+        page.image,
+        page.suffix,
+        page.truth,
+        job.category,
+        job.origin,
+        annotation,
+        document=job.source.id,
+        page=number,
+        pages=count,
+        rung=page.rung,
+        family=page.family,
+        scene=page.recipe.scene or None,
+        writing=tuple(edit.operator for edit in page.recipe.writing),
+        label=page.label,
+        languages=job.source.languages,
+        case_blind=job.case_blind or None,
+        answer_only=job.answer_only or None,
+        damage=annotation.damage,
+        error=annotation.error,
+    )
+
+
+def _totals(ladders: Sequence[Ladder]) -> SearchTotals:
+    counts = [ladder.counts for ladder in ladders]
+    kept = [page for ladder in ladders for page in ladder.pages if page.rung]
+    return SearchTotals(
+        tried=sum(each.tried for each in counts),
+        read=sum(each.read for each in counts),
+        target_calls=sum(each.target_calls for each in counts),
+        cells=sum(each.cells for each in counts),
+        cells_filled=sum(len({(p.family, p.rung) for p in x.pages if p.rung}) for x in ladders),
+        proposed=sum((Counter(each.proposed) for each in counts), Counter()),
+        kept=Counter(step.effect for page in kept for step in page.recipe.pixels),
+        refused=sum((Counter(each.refused) for each in counts), Counter()),
+    )
 
 
 def _numbered(names: Sequence[str]) -> list[str]:

@@ -6,12 +6,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from tashif.dataset.hashes import fingerprint, sha256
-from tashif.dataset.schema import GENERATED, Source
-from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import Document
-from tashif.render.look import Look
+from tashif.dataset.schema import Source
 from tashif.scans import ScanReference, load_scan
-from tashif.search.sources import DrawnSource, PageSource
+from tashif.search.sources import PageSource
 
 Made = TypeVar("Made")
 
@@ -42,11 +39,6 @@ class Part(Generic[Made]):
 def generated_id(name: str, seed: int, index: int) -> str:
     """With the seed in it, so that sets of different seeds share no id."""
     return f"{name}-s{seed}-{index + 1:04d}"
-
-
-def generated_job(document: Document, seed: int, look: Look, catalogue: Catalogue) -> Job:
-    origin = Source(name=GENERATED, id=document.id, seed=seed)
-    return Job(DrawnSource(document, look, catalogue), document.category, origin)
 
 
 def scans_part(name: str, scans: Sequence[ScanReference]) -> Part[Job]:

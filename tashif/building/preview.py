@@ -4,40 +4,41 @@ from pathlib import Path
 
 from PIL import Image, PngImagePlugin
 
-from tashif.building.look_files import check_all_text_is_declared, read_template
-from tashif.documents.business import generate_document
-from tashif.documents.catalogue import builtin_catalogue
+from tashif.documents.gulf.goods import trade_catalogue
 from tashif.errors import InputError
-from tashif.render.draw import paginate, render, template_wishes
-from tashif.render.look import Look
+from tashif.kinds import check_names, generate
+from tashif.render.draw import render
+from tashif.render.layout.pages import paginate
 from tashif.render.overlay import with_boxes
-from tashif.render.template_text import parse_template
+from tashif.templates.blank_forms import check_all_text_is_declared, undeclared_boxes
+from tashif.templates.design import read_design
 
 _MAKER = "tashif preview"
 
 
-def preview(template: Path, out: Path, seed: int = 0) -> str:
+def preview(template: Path, out: Path, seed: int = 0, category: str | None = None) -> str:
     """Writes the page as a PNG file and returns its truth.
 
     Text on a form that the template does not declare is marked on the page, then reported.
     """
     _check_replaceable(out)
-    file = read_template(template)
-    is_chat = parse_template(file.name, file.text).chat is not None
-    kind = "chat" if is_chat else ("delivery_note", "purchase_order")[seed % 2]
-    look = Look(file)
-    document = generate_document(
-        "preview", seed, builtin_catalogue(), kind, template_wishes(look, kind)
-    )
-    page = render(paginate(document, look)[-1], look)
+    design = read_design(template)
+    if category is None and design.suits is None:
+        raise InputError(f"Say with --category which kind of document {template.name} is for.")
+    kinds = [category] if category else design.suits or ()
+    check_names(kinds, design)
+    name = kinds[seed % len(kinds)]
+    document = paginate(generate(name, "preview", seed, trade_catalogue(), design), design.assets)
+    page = render(document, design.assets, len(document.pages))
+    image = with_boxes(page, document.pages[-1], undeclared_boxes(document, design))
     mark = PngImagePlugin.PngInfo()
     mark.add_text("Software", _MAKER)
     try:
-        Image.fromarray(with_boxes(page, file)).save(out, "PNG", pnginfo=mark, compress_level=1)
+        Image.fromarray(image).save(out, "PNG", pnginfo=mark, compress_level=1)
     except OSError as error:
         raise InputError(f"{out}: cannot be written ({error.strerror}).") from error
     try:
-        check_all_text_is_declared(file)
+        check_all_text_is_declared(document, design)
     except InputError as error:
         raise InputError(f"{error}\nThese places are marked in red in {out}.") from error
     return page.truth

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tashif.building.drawn import announced_corpus, generated_jobs, languages_ahead
 from tashif.building.included import included_part
-from tashif.building.look_files import read_look
 from tashif.building.plan import Job, Part, generated_id, scans_part
 from tashif.building.run import Plan, run_plan
 from tashif.building.work import make_page
@@ -18,14 +17,31 @@ from tashif.dataset.schema import Generator
 from tashif.dataset.stored_sources import shared_files
 from tashif.dataset.summary import Summary
 from tashif.degrade_img.scenes import FAMILIES
-from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.categories import CATEGORIES
+from tashif.documents.gulf.goods import trade_catalogue
 from tashif.errors import InputError
 from tashif.progress import SILENT, Progress
 from tashif.scans import ScanReference
 from tashif.search.rungs import TOP_RUNG
+from tashif.templates.design import read_design
 from tashif.workers import ALL_CORES, WorkerSettings
 
+# Each category's id, with its number of samples in a full release.
+CATEGORIES = {
+    "english_printed": 75,
+    "simplified_chinese": 50,
+    "traditional_chinese": 50,
+    "chinese_english_mixed": 50,
+    "tables": 75,
+    "forms": 50,
+    "invoices_receipts": 50,
+    "math_formulas": 30,
+    "multicolumn": 40,
+    "low_quality_scans": 50,
+    "long_text": 30,
+    "arabic_printed": 50,
+    "arabic_english_mixed": 50,
+    "chat_orders": 50,
+}
 MAX_SCALE = 10_000
 
 _DAMAGED = "low_quality_scans"
@@ -58,14 +74,14 @@ def release_set(
     """Builds or resumes the set. FUNSD forms and included sets come on top of the counts."""
     _check_options(root, options)
     refuse_strangers(root)
-    seed, catalogue = options.generator_seed, builtin_catalogue()
-    look = read_look(None, options.latin_font, options.arabic_font, options.cjk_font)
+    seed, catalogue = options.generator_seed, trade_catalogue()
+    design = read_design(None, options.latin_font, options.arabic_font, options.cjk_font)
     corpus = announced_corpus(options.corpus, progress)
 
     counts = category_counts(options.scale)
     parts = []
     for category, count in counts.items():
-        job = generated_jobs([category], seed, look, catalogue, corpus)
+        job = generated_jobs([category], seed, design, catalogue, corpus)
         if category == _DAMAGED:
             parts.append(Part(count, partial(_damaged, job), languages_ahead(job, count)))
         else:
@@ -84,7 +100,7 @@ def release_set(
         seed=seed,
         settings=settings | ({"corpus": corpus.digest[:16]} if corpus else {}),
     )
-    shared = shared_files(catalogue, look)
+    shared = shared_files(catalogue, design.assets)
     plan = Plan(generator, parts, shared, partial(make_page, seed), _DEADLINE, copies)
     return run_plan(plan, root, options.clean, workers, progress)
 

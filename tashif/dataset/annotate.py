@@ -1,6 +1,8 @@
 """The annotation that a set stores for each kind of variant."""
 
 from tashif.dataset.schema import Annotation
+from tashif.documents.order_schema import ORDER_SCHEMA
+from tashif.documents.schema import Json
 from tashif.search.results import PageVariant, TranscriptVariant
 
 _DECIMALS = 4
@@ -10,6 +12,7 @@ def page_annotation(page: PageVariant, key_values: dict[str, str] | None = None)
     was_read = bool(page.reading or page.error)
     return Annotation(
         answer=page.answer,
+        answer_schema=_unless_usual(page.schema),
         fields=page.fields,
         words=page.words,
         lines=page.lines,
@@ -24,4 +27,11 @@ def page_annotation(page: PageVariant, key_values: dict[str, str] | None = None)
 
 def transcript_annotation(variant: TranscriptVariant) -> Annotation:
     error = round(variant.cer, _DECIMALS)
-    return Annotation(answer=variant.answer, recipe=variant.recipe, error=error)
+    schema = _unless_usual(variant.schema)
+    return Annotation(
+        answer=variant.answer, answer_schema=schema, recipe=variant.recipe, error=error
+    )
+
+
+def _unless_usual(schema: Json | None) -> Json | None:
+    return None if schema == ORDER_SCHEMA else schema

@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from tashif.documents.model import Answer
+from tashif.documents.schema import Json
 from tashif.search.recipe import Recipe
 from tashif.search.results import Label, LocatedField, LocatedWord
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 MANIFEST = "manifest.json"
 JOURNAL = "unfinished.sqlite"  # stands in a set's folder for as long as there is work left
@@ -110,7 +110,7 @@ class Manifest(Record):
 
 
 class Annotation(Record):
-    answer: Answer | None = None
+    answer: Json | None = None
     answer_schema: dict[str, Any] | None = None  # a JSON Schema; left out for an order's answer
     fields: tuple[LocatedField, ...] = ()
     words: tuple[LocatedWord, ...] = ()

@@ -2,54 +2,55 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.paths import is_inside
-from tashif.dataset.schema import CATALOGUE, Record
+from tashif.dataset.schema import CATALOGUE, Record, Sample
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.model import Document
 from tashif.errors import InputError
-from tashif.messages import some_of
-from tashif.render.look import DEFAULT_LOOK, Look
-from tashif.render.stock import builtin_stock, not_built_in
+from tashif.render.assets import Asset
 from tashif.search.sources import DrawnSource, PageSource, ScanSource
 
-LOOK = "look.json"
+ASSETS = "assets.json"
+LOOK = "look.json"  # in format version 1
 
 
 class StoredSource(Record):
-    """Either a document to draw, or a scan whose pixels are in the file `image`."""
+    """Either a paginated document to draw, or a scan whose pixels are in the file `image`."""
 
-    document: Document | None = None
+    tree: Document | None = None
     scan: ScanSource | None = None
     image: str | None = None
+    document: dict[str, Any] | None = None  # in format version 1, in place of `tree`
 
 
-_STORED, _CATALOGUE, _LOOK = TypeAdapter(StoredSource), TypeAdapter(Catalogue), TypeAdapter(Look)
+_STORED, _CATALOGUE = TypeAdapter(StoredSource), TypeAdapter(Catalogue)
+_ASSETS = TypeAdapter(tuple[Asset, ...])
 
 
 def source_path(document: str) -> str:
     return f"sources/{document}.json"
 
 
-def shared_files(catalogue: Catalogue | None, look: Look | None) -> dict[str, bytes]:
-    """What all documents of a set have in common, kept once. Scans have no look."""
+def shared_files(catalogue: Catalogue | None, assets: tuple[Asset, ...] = ()) -> dict[str, bytes]:
+    """What all documents of a set have in common, kept once."""
     files = {} if catalogue is None else {CATALOGUE: _CATALOGUE.dump_json(catalogue) + b"\n"}
-    if look is not None:
-        files[LOOK] = _LOOK.dump_json(replace(look, stock=builtin_stock())) + b"\n"
-    return files
+    return files | ({ASSETS: _ASSETS.dump_json(assets) + b"\n"} if assets else {})
 
 
 def store_source(bundle: Bundle, source: PageSource) -> None:
     """Call it after adding the samples: a scan's pixels are then in the bundle as rung 0."""
-    if isinstance(source, DrawnSource):
-        stored = StoredSource(document=source.document)
-    else:
+    if isinstance(source, ScanSource):
         image = next(path for path, content in bundle.files.items() if content == source.image)
         stored = StoredSource(scan=replace(source, image=b""), image=image)
+    else:
+        assert isinstance(source, DrawnSource)  # no new set is made from an old one's documents
+        stored = StoredSource(tree=source.document)
     content = stored.model_dump_json(exclude_defaults=True)
     bundle.add_file(source_path(source.id), content.encode() + b"\n")
 
@@ -59,32 +60,31 @@ class StoredSources:
         self._loaded = loaded
 
     @cached_property
-    def _look(self) -> Look:
-        has_look = LOOK in self._loaded.manifest.files
-        look = self._loaded.parsed(LOOK, _LOOK) if has_look else DEFAULT_LOOK
-        if unknown := not_built_in(look.stock):
-            raise InputError(
-                f"{self._loaded.root / LOOK}: the set was drawn by a newer Tashif, with "
-                f"{some_of(unknown)}. Upgrade to replay it."
-            )
-        return look
+    def _assets(self) -> tuple[Asset, ...]:
+        return self._loaded.parsed(ASSETS, _ASSETS) if ASSETS in self._loaded.manifest.files else ()
 
     def has(self, document: str | None) -> bool:
         return document is not None and source_path(document) in self._loaded.manifest.files
 
-    def load(self, document: str) -> PageSource:
-        stored = self._loaded.parsed(source_path(document), _STORED)
-        if stored.document and self._loaded.catalogue:
-            return DrawnSource(stored.document, self._look, self._loaded.catalogue)
+    def load(self, document: str, page: int = 1) -> PageSource:
+        loaded, path = self._loaded, source_path(document)
+        stored = loaded.parsed(path, _STORED)
+        if stored.tree and loaded.catalogue and 0 < page <= len(stored.tree.pages):
+            return DrawnSource(stored.tree, self._assets, loaded.catalogue, page)
         if stored.scan and stored.image and is_inside(stored.image):
-            return replace(stored.scan, image=self._loaded.file(stored.image))
+            return replace(stored.scan, image=loaded.file(stored.image))
+        if stored.document and loaded.catalogue:
+            from tashif.frozen.source import LOOK_FILE, SOURCE_FILE, FrozenSource
+
+            old = loaded.parsed(path, SOURCE_FILE).document
+            return FrozenSource(old, loaded.parsed(LOOK, LOOK_FILE), loaded.catalogue)
         raise InputError(
-            f"{self._loaded.root / source_path(document)}: holds neither a scan with its image, "
-            "nor a document with the set's catalogue."
+            f"{loaded.root / path}: holds neither a scan with its image, nor page {page} of a "
+            "document with the set's catalogue."
         )
 
 
-def load_source(loaded: LoadedSet, document: str | None) -> PageSource | None:
-    """The source behind `Sample.document`; None for samples that were imported or included."""
-    sources = StoredSources(loaded)
-    return sources.load(document) if document and sources.has(document) else None
+def load_source(loaded: LoadedSet, sample: Sample) -> PageSource | None:
+    """The sample's page; None for samples that were imported or included."""
+    sources, document = StoredSources(loaded), sample.document
+    return sources.load(document, sample.page or 1) if document and sources.has(document) else None

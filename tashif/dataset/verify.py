@@ -8,13 +8,13 @@ from tashif.dataset.load import LoadedSet
 from tashif.dataset.overlap import Overlap, find_overlaps
 from tashif.dataset.recheck import StoredSample, recheck_document
 from tashif.dataset.schema import JOURNAL, Annotation, Sample
-from tashif.dataset.stored_sources import LOOK, StoredSources, source_path
+from tashif.dataset.stored_sources import ASSETS, LOOK, StoredSources, source_path
+from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.errors import InputError
 from tashif.progress import SILENT, Progress
 from tashif.search.extensions import with_extensions
+from tashif.search.recovery import lost_values
 from tashif.search.sources import PageSource
-from tashif.validate.alignment import lost_fields
-from tashif.validate.parser import parse
 from tashif.versions import differences, library_versions
 from tashif.workers import ALL_CORES, Failure, WorkerSettings, open_workers
 
@@ -56,16 +56,16 @@ def _verified(
     result = Verification(files.faults, without_source=files.opened)
     if (loaded.root / JOURNAL).exists():
         result.faults.append("it is unfinished; run the command that began it again")
-    if quick or not faulty.keys().isdisjoint({loaded.manifest.catalogue, LOOK}):
+    if quick or not faulty.keys().isdisjoint({loaded.manifest.catalogue, ASSETS, LOOK}):
         return result
 
     sources = StoredSources(loaded)
-    documents: dict[str, list[Sample]] = {}
+    documents: dict[tuple[str, int], list[Sample]] = {}
     for sample in loaded.manifest.samples:
         if sample.document and sources.has(sample.document):
             paths = sample.image, sample.ground_truth, sample.annotation
             if faulty.keys().isdisjoint({*paths, source_path(sample.document)}):
-                documents.setdefault(sample.document, []).append(sample)
+                documents.setdefault((sample.document, sample.page or 1), []).append(sample)
 
     if documents or loaded.manifest.transcripts:
         here, recorded = library_versions(), loaded.manifest.generator.versions
@@ -87,10 +87,11 @@ def _parse_transcripts(
     sound = [t for t in loaded.manifest.transcripts if faulty.isdisjoint((t.text, t.annotation))]
     for transcript in progress.track(sound, "transcripts", len(sound)):
         try:
-            answer = (loaded.annotation(transcript) or Annotation()).answer
+            annotation = loaded.annotation(transcript) or Annotation()
+            answer, schema = annotation.answer, annotation.answer_schema or ORDER_SCHEMA
             if answer is None or loaded.catalogue is None:
                 raise InputError(f"{transcript.id}: no answer or no catalogue to check it with")
-            lost = lost_fields(parse(loaded.text(transcript), loaded.catalogue), answer)
+            lost = lost_values(loaded.text(transcript), answer, schema, loaded.catalogue)
         except InputError as error:
             result.faults.append(str(error))
             continue
@@ -103,7 +104,7 @@ def _parse_transcripts(
 def _replay(
     loaded: LoadedSet,
     sources: StoredSources,
-    documents: dict[str, list[Sample]],
+    documents: dict[tuple[str, int], list[Sample]],
     result: Verification,
     workers: WorkerSettings,
     progress: Progress,
@@ -113,16 +114,16 @@ def _replay(
         return StoredSample(sample, loaded.image(sample), loaded.truth(sample), annotation)
 
     def tasks() -> Iterator[tuple[PageSource, list[StoredSample]]]:
-        for document, samples in documents.items():
+        for (document, page), samples in documents.items():
             try:
-                yield sources.load(document), [stored(sample) for sample in samples]
+                yield sources.load(document, page), [stored(sample) for sample in samples]
             except InputError as error:
                 result.faults.append(str(error))
 
     doubts = result.unconfirmed if result.other_versions else result.faults
     with open_workers(workers, progress=progress) as pool:
         outcomes = pool.map(with_extensions(recheck_document), tasks())
-        for outcome in progress.track(outcomes, "documents", len(documents)):
+        for outcome in progress.track(outcomes, "pages", len(documents)):
             if isinstance(outcome.result, Failure):
                 doubts.append(f"{outcome.task[0].id}: cannot be replayed: {outcome.result.reason}")
                 continue

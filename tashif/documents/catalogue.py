@@ -103,19 +103,24 @@ class Catalogue:
         """Whether `name` stands for this item and for no other."""
         return {other.name for other in self.items_called(name)} == {item.name}
 
+    def telling_name(self, item: Item, arabic: bool) -> str:
+        """For where an item is named once: a name that no other has, in that language if any."""
+        names = (item.arabic, item.english) if arabic else (item.english, item.arabic)
+        return next((name for name in (*names, item.sku) if self.identifies(name, item)), item.name)
+
     def rivals(self, field: Field) -> tuple[str, ...]:
         """Names of the other items, units or months that `field` could be mistaken for.
 
         They are in the field's script, the most alike first, and at most `MAX_RIVALS`. For a date
         they are bare month names in the form that the date uses, and none if it is all digits.
         """
-        if field.role == "date":
+        if field.kind == "date":
             found = find_month(field.text)
             return tuple(m[found[2]] for m in MONTHS if m != found[1]) if found else ()
         own: Item | Unit | None
-        if field.role == "item":
+        if field.names == "items":
             own, pool = self.item(field.means), self.index(_item_names)
-        elif field.role == "unit":
+        elif field.names == "units":
             own, pool = self.unit(field.means), self.index(_unit_names)
         else:
             return ()

@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from random import Random
 from typing import NamedTuple
 
-from tashif.documents.catalogue import Catalogue, Item
+from tashif.documents.catalogue import Catalogue, Item, Unit
 from tashif.documents.countries import (
     COMPANY_NAMES,
     COUNTRIES,
@@ -16,9 +16,8 @@ from tashif.documents.countries import (
     currency_decimals,
 )
 from tashif.documents.glossary import Term
+from tashif.documents.schema import Json
 from tashif.errors import InputError
-
-KINDS = ("delivery_note", "purchase_order", "chat")
 
 _FIRST_DAY = datetime.date(2025, 1, 1)
 _EXACT = Context(prec=80, rounding=ROUND_HALF_UP)
@@ -30,6 +29,15 @@ class OrderLine:
     quantity: Decimal
     unit: str  # a `Unit.id` of the catalogue, or empty
     price: Decimal  # of one unit; printed with all its decimals
+
+    def look_up(self, catalogue: Catalogue) -> tuple[Item, Unit]:
+        item = catalogue.item(self.item)
+        unit = catalogue.unit(self.unit) if self.unit else Unit("")
+        if item is None:
+            raise InputError(f"The item {self.item!r} is not in the catalogue. Add it there.")
+        if unit is None:
+            raise InputError(f"The unit {self.unit!r} is not in the catalogue. Add it there.")
+        return item, unit
 
 
 class Totals(NamedTuple):
@@ -52,6 +60,18 @@ class Order:
     address: Term | str = ""  # the supplier's
     place: Term | str = ""  # of delivery
     vat_percent: Decimal = Decimal(0)
+
+    def answer(self, catalogue: Catalogue) -> Json:
+        items = [
+            {
+                "item": line.look_up(catalogue)[0].name,
+                "quantity": f"{line.quantity:f}",
+                "unit": line.unit,
+                "price": f"{line.price:f}",
+            }
+            for line in self.lines
+        ]
+        return {"date": self.date.isoformat(), "items": items}
 
     def amount(self, line: OrderLine) -> Decimal:
         return self._rounded(_EXACT.multiply(line.quantity, line.price))

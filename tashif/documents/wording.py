@@ -1,92 +1,71 @@
-"""How one document writes its numbers, dates and names."""
+"""How a page writes its numbers and dates."""
 
 import datetime
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from random import Random
+from typing import Annotated, Literal
 
-from tashif.documents.catalogue import Catalogue, Item, Unit
-from tashif.documents.countries import currency_decimals, currency_term
-from tashif.documents.glossary import TERMS, Term
-from tashif.documents.model import Direction, Field, Line
+from pydantic import Field as Limits
+
+from tashif.documents.format import SPACED
+from tashif.documents.model import Field, Writer
 from tashif.documents.months import MONTHS
-from tashif.documents.order import OrderLine
-from tashif.documents.scripts import write_digits
-from tashif.errors import InputError
+from tashif.documents.scripts import TO_WESTERN, has_arabic, has_latin, write_digits
 
-_NUMERIC_DATES = ("{d:02}/{m:02}/{y}", "{y}-{m:02}-{d:02}", "{d:02}-{m:02}-{y}")
-_ENGLISH_DATES = (*_NUMERIC_DATES, "{d:02}.{m:02}.{y}", "{d} {short} {y}", "{d} {english} {y}")
-_ARABIC_DATES = ("{d:02}/{m:02}/{y}", "{y}/{m:02}/{d:02}", "{d} {arabic} {y}")
+Language = Literal["en", "ar", "zh-Hans", "zh-Hant"]
+
+_DATE_PART = re.compile(r"YYYY|M{1,4}|D{1,2}")
+_INDIC_DIGIT = re.compile("[٠-٩]")
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    arabic: bool  # the main language
-    digits: str
-    date_format: str
-    thousands: bool
-    currency_code: str
+    """Each key is an attribute of a template, and is passed on to the blocks inside."""
 
-    def term(self, id: str) -> str:
-        return TERMS[id].written(self.arabic)
+    languages: Annotated[tuple[Language, ...], SPACED, Limits(min_length=1)] = ("en",)
+    stacked: bool = False  # a text's two languages stand one above the other
+    digits: Literal["western", "arabic"] = "western"
+    thousands: bool = True
+    dates: Annotated[str, Limits(pattern="YYYY")] = "DD/MM/YYYY"
+    by: Writer | None = None
 
-    def name(self, name: Term | str) -> str:
-        return name if isinstance(name, str) else name.written(self.arabic)
+    @property
+    def in_arabic(self) -> list[bool]:
+        """For each language that a bilingual text is printed in, whether it is Arabic."""
+        return list(dict.fromkeys(language == "ar" for language in self.languages))
 
-    def currency(self) -> str:
-        return currency_term(self.currency_code).written(self.arabic)
+    def number(self, value: Decimal | int) -> str:
+        """With the decimals that it has."""
+        return f"{Decimal(value):{',' * self.thousands}f}"
 
-    def number(self, value: Decimal | int, decimals: int = 0) -> str:
-        """With at least `decimals` places, and more where the value has them."""
-        places = max(decimals, len(f"{Decimal(value):f}".partition(".")[2].rstrip("0")))
-        grouping = "," if self.thousands else ""
-        return write_digits(f"{Decimal(value):{grouping}.{places}f}", self.digits)
-
-    def money(self, value: Decimal) -> str:
-        return self.number(value, currency_decimals(self.currency_code))
-
-    def date(self, day: datetime.date) -> Field:
-        names = MONTHS[day.month - 1]._asdict()
-        text = self.date_format.format(d=day.day, m=day.month, y=day.year, **names)
-        return cell("date", write_digits(text, self.digits), means=day.isoformat())
-
-
-def draw_wording(currency: str, rng: Random, direction: Direction | None = None) -> Wording:
-    arabic = rng.random() < 0.45 if direction is None else direction == "rtl"
-    return Wording(
-        arabic=arabic,
-        digits="arabic" if arabic and rng.random() < 0.5 else "western",
-        date_format=rng.choice(_ARABIC_DATES if arabic else _ENGLISH_DATES),
-        thousands=rng.random() < 0.6,
-        currency_code=currency,
-    )
+    def date(self, day: datetime.date) -> str:
+        month, is_arabic = MONTHS[day.month - 1], self.in_arabic[0]
+        parts = {
+            "YYYY": f"{day.year}",
+            "MMMM": month.arabic if is_arabic else month.english,
+            "MMM": month.arabic if is_arabic else month.short,
+            "MM": f"{day.month:02}",
+            "M": f"{day.month}",
+            "DD": f"{day.day:02}",
+            "D": f"{day.day}",
+        }
+        return _DATE_PART.sub(lambda part: parts[part[0]], self.dates)
 
 
-def cell(role: str, text: str, column: str = "", means: str = "") -> Field:
-    """A field that has no id yet: `line` gives it one."""
-    return Field("", role, " ".join(text.split()), column, means=means)
+def in_digits(field: Field, script: str) -> Field:
+    """Latin text keeps its Western digits, and a name those that the catalogue gives it."""
+    text = field.text
+    is_latin = has_latin(text) and (field.kind == "code" or not has_arabic(text))
+    if field.listed or (script != "western" and is_latin):
+        return field
+    text = write_digits(text, script)
+    text = text.replace("٪", "%") if script == "western" else re.sub("(?<=[٠-٩])%", "٪", text)
+    return replace(field, text=text, struck=tuple(write_digits(x, script) for x in field.struck))
 
 
-def line(id: str, kind: str, *cells: Field) -> Line:
-    """Empty cells stay in tables and are left out elsewhere."""
-    kept = [c for c in cells if c.text or c.column]
-    fields = (Field(f"{id}.{n}", c.role, c.text, c.column, (), c.means) for n, c in enumerate(kept))
-    return Line(id, kind, tuple(fields))
-
-
-def look_up(entry: OrderLine, catalogue: Catalogue) -> tuple[Item, Unit]:
-    item = catalogue.item(entry.item)
-    unit = catalogue.unit(entry.unit) if entry.unit else Unit("")
-    if item is None:
-        raise InputError(f"The item {entry.item!r} is not in the catalogue. Add it there.")
-    if unit is None:
-        raise InputError(f"The unit {entry.unit!r} is not in the catalogue. Add it there.")
-    return item, unit
-
-
-def telling_name(item: Item, arabic: bool, catalogue: Catalogue) -> str:
-    """For where an item is named only once: a name that no other has, in that language if any."""
-    names = (item.arabic, item.english) if arabic else (item.english, item.arabic)
-    return next(
-        (name for name in (*names, item.sku) if catalogue.identifies(name, item)), item.name
-    )
+def written_like(sample: str, value: Decimal) -> str:
+    """`value` with the separators and the digits of `sample`."""
+    grouping = "," * ("," in sample.translate(TO_WESTERN))
+    script = "arabic" if _INDIC_DIGIT.search(sample) else "western"
+    return write_digits(f"{value:{grouping}f}", script)

@@ -34,7 +34,7 @@ def shrink(
     """Writes the pages to `out`, also when it is interrupted. Returns the record and a summary."""
     loaded = load_set(set_path)
     sample = _find(loaded, sample_name)
-    source, annotation = load_source(loaded, sample.document), loaded.annotation(sample)
+    source, annotation = load_source(loaded, sample), loaded.annotation(sample)
     if source is None or annotation is None or annotation.recipe is None:
         raise InputError(
             f"{sample.id} has no recipe, so its damage cannot be undone. Shrink a sample that "

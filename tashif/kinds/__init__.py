@@ -1,1 +1,120 @@
-"""The kinds of document: each is a folder with a schema, a generator and a template."""
+"""The kinds of document. Each is a schema, a generator of facts and a template. Private.
+
+A folder here with a `template.xml` is a kind, and nothing else has to name it. Its module has a
+function `generate`, or several in `GENERATORS`, by name. If it has answers, it has a `schema.json`
+or a `SCHEMA`.
+"""
+
+import importlib
+import inspect
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.corpus import Corpus
+from tashif.documents.model import Document
+from tashif.documents.order import Order
+from tashif.documents.schema import Json
+from tashif.documents.seeds import derive_seed
+from tashif.errors import InputError
+from tashif.kinds.orders import order_facts
+from tashif.registry import Registry
+from tashif.templates.compose import Draft, Template, compose
+from tashif.templates.design import NO_DESIGN, Design
+
+Generator = Callable[..., Mapping[str, Any]]  # of a Random and a Catalogue, and perhaps a `corpus`
+
+DEFAULT_KINDS = ("delivery_note", "purchase_order", "chat")
+# Categories of several kinds, each named as often as it is drawn.
+MIXED = {
+    "arabic_english_mixed": ("delivery_note", "purchase_order"),
+    "chat_orders": ("chat",),
+    "invoices_receipts": ("invoice", "receipt"),
+    # The search checks every word of every variant, so these are short.
+    "low_quality_scans": ("notice", "notice", "tables", "forms", "invoice", "receipt"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentKind:
+    name: str
+    generate: Generator
+    template: Template
+    schema: Json | None = None
+
+    @property
+    def takes_corpus(self) -> bool:
+        return "corpus" in inspect.signature(self.generate).parameters
+
+
+def _built_in() -> Iterator[tuple[str, DocumentKind]]:
+    for path in sorted(Path(__file__).parent.glob("*/template.xml")):
+        folder = path.parent
+        module = importlib.import_module(f"{__name__}.{folder.name}")
+        schema = getattr(module, "SCHEMA", None)
+        if (folder / "schema.json").exists():
+            schema = json.loads((folder / "schema.json").read_bytes())
+        template = Template(f"{folder.name}/{path.name}", path.read_text("utf-8"))
+        generators = getattr(module, "GENERATORS", None) or {folder.name: module.generate}
+        for name, generator in generators.items():
+            yield name, DocumentKind(name, generator, template, schema)
+
+
+KINDS: Registry[DocumentKind] = Registry("kind", _built_in)
+
+
+def check_names(
+    names: Sequence[str], design: Design = NO_DESIGN, corpus: Corpus | None = None
+) -> None:
+    """Raises for an unknown category, and for a template or a corpus that one has no use for."""
+    for name in names:
+        if name not in MIXED and name not in KINDS:
+            choices = ", ".join(sorted({*MIXED, *KINDS}))
+            raise InputError(f"There is no category {name!r}. Choose {choices}.")
+    kinds = [KINDS[kind] for name in names for kind in MIXED.get(name, (name,))]
+    if design.template and not any(design.template_for(kind.name) for kind in kinds):
+        suited = " and ".join(design.suits or ())
+        raise InputError(f"--template lays out only {suited}, and no category here has these.")
+    if corpus and not any(kind.takes_corpus for kind in kinds):
+        raise InputError("--corpus has no effect on these categories, which hold no running text.")
+
+
+def generate(
+    name: str,
+    id: str,
+    seed: int,
+    catalogue: Catalogue,
+    design: Design = NO_DESIGN,
+    corpus: Corpus | None = None,
+) -> Document:
+    """A fictional document of a category or a kind. It depends on `id` and `seed` together."""
+    check_names([name])
+    rng = Random(derive_seed(seed, id, name))
+    kind = KINDS[rng.choice(MIXED[name]) if name in MIXED else name]
+    facts = kind.generate(rng, catalogue, **({"corpus": corpus} if kind.takes_corpus else {}))
+    if not isinstance(facts, Mapping):
+        raise InputError(f"The generator of {kind.name} must return a dict, not {facts!r:.60}.")
+    return _composed(kind, Draft(id, _category(name), seed, facts, kind.schema, catalogue), design)
+
+
+def order_document(
+    order: Order, id: str, seed: int, catalogue: Catalogue, design: Design = NO_DESIGN
+) -> Document:
+    """A user's order. The seed chooses its language, digits and layout, and never a fact."""
+    kind, facts = KINDS[order.kind], order_facts(order, catalogue)
+    draft = Draft(id, _category(order.kind), seed, facts, kind.schema, catalogue)
+    return _composed(kind, draft, design)
+
+
+def _category(name: str) -> str:
+    """The kinds of an order are counted under the categories that they have in a release."""
+    groups = ("arabic_english_mixed", "chat_orders", "invoices_receipts")
+    return next((group for group in groups if name in MIXED[group]), name)
+
+
+def _composed(kind: DocumentKind, draft: Draft, design: Design) -> Document:
+    return compose(draft, design.template_for(kind.name) or kind.template, design.fonts)

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from tashif.documents.business import KINDS, generate_document
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.model import Document
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
+from tashif.paper.orders import KINDS, short_order
 from tashif.search.drafts import Reading
 from tashif.search.results import TranscriptVariant
 from tashif.search.transcript_settings import TranscriptSettings
@@ -45,7 +44,8 @@ class Snapshot:
 
 @dataclass(frozen=True, slots=True)
 class DocumentRun:
-    document: Document
+    document: Reading
+    kind: str
     clean_recoverable: bool
     children: list[Trial]
     random_trials: list[Trial]
@@ -61,7 +61,7 @@ def run_documents(settings: PaperSettings) -> Iterator[DocumentRun]:
     for number in range(settings.documents):
         kind = KINDS[number % len(KINDS)]
         id = f"doc-{number + 1:04}"
-        yield _run(generate_document(id, settings.seed, builtin_catalogue(), kind), settings)
+        yield _run(short_order(id, settings.seed, kind), kind, settings)
 
 
 @contextmanager
@@ -77,10 +77,10 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def _run(document: Document, settings: PaperSettings) -> DocumentRun:
+def _run(document: Reading, kind: str, settings: PaperSettings) -> DocumentRun:
     def start(strategy: str, trials: list[Trial]) -> TranscriptSearch:
         seed = derive_seed(settings.seed, document.id, strategy)
-        readings = [Reading(document)]
+        readings = [document]
         return TranscriptSearch(readings, builtin_catalogue(), seed, settings.search, trials.append)
 
     children: list[Trial] = []
@@ -100,6 +100,7 @@ def _run(document: Document, settings: PaperSettings) -> DocumentRun:
         pass
     return DocumentRun(
         document=document,
+        kind=kind,
         clean_recoverable=bool(evolved.roots),
         children=children,
         random_trials=random_trials,

@@ -7,8 +7,8 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from tashif.documents.business import KINDS
 from tashif.paper.experiment import DocumentRun, PaperSettings
+from tashif.paper.orders import KINDS
 from tashif.search.transcript_settings import RUNGS
 from tashif.search.transcripts import Kept, Trial
 from tashif.textops.flatten import flatten
@@ -74,10 +74,8 @@ def count_figures(runs: Sequence[DocumentRun], settings: PaperSettings) -> Figur
     return {
         "documents": len(runs),
         "clean_recoverable": sum(run.clean_recoverable for run in runs),
-        "clean_characters": _mean(len(flatten(run.document)) for run in runs),
-        "items_per_document": _mean(
-            len(run.document.answer.items) for run in runs if run.document.answer
-        ),
+        "clean_characters": _mean(len(flatten(run.document.lines)) for run in runs),
+        "items_per_document": _mean(len(run.document.answer["items"]) for run in runs),
         "children": len(children),
         "recoverable": len(children) - len(rejected),
         "recoverable_share": _recoverable(children),
@@ -118,7 +116,7 @@ def count_figures(runs: Sequence[DocumentRun], settings: PaperSettings) -> Figur
         "by_document": [
             {
                 "id": run.document.id,
-                "template": run.document.kind,
+                "template": run.kind,
                 "evolved_cer": _cer(run.hardest),
                 "random_cer": _cer(run.hardest_random),
                 "evolved_fitness": _fitness(run.hardest),
@@ -169,10 +167,10 @@ def _operators(
 
 
 def _template(runs: Sequence[DocumentRun], kind: str) -> Figures:
-    own = [run for run in runs if run.document.kind == kind]
+    own = [run for run in runs if run.kind == kind]
     return {
         "documents": len(own),
-        "characters": _mean(len(flatten(run.document)) for run in own),
+        "characters": _mean(len(flatten(run.document.lines)) for run in own),
         "hardest_cer": _mean(_cer(run.hardest) for run in own),
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tashif.documents.model import Document, Field, Line
+from tashif.documents.model import Field, Line
 from tashif.paper.experiment import DocumentRun
 from tashif.textops.flatten import flatten, flatten_line
 
@@ -29,7 +29,7 @@ class Ancestor:
 
 def lineage(run: DocumentRun) -> list[Ancestor]:
     """From the clean document on. At a crossover it follows the first parent."""
-    clean = {field.id: field for field in run.document.fields}
+    clean = {field.id: field for line in run.document.lines for field in line.fields}
 
     def pieces(line: Line) -> Iterator[Piece]:
         for field in line.fields:
@@ -38,8 +38,8 @@ def lineage(run: DocumentRun) -> list[Ancestor]:
             elif clean[field.id].text:
                 yield Piece(clean[field.id].text, "deleted")
 
-    def lines(document: Document) -> tuple[tuple[Piece, ...], ...]:
-        return tuple(tuple(pieces(line)) for line in document.lines)
+    def lines(own: tuple[Line, ...]) -> tuple[tuple[Piece, ...], ...]:
+        return tuple(tuple(pieces(line)) for line in own)
 
     ancestors = []
     kept = run.hardest
@@ -49,7 +49,7 @@ def lineage(run: DocumentRun) -> list[Ancestor]:
             Ancestor(
                 generation=child.generation,
                 text=kept.text,
-                lines=lines(child.draft.document),
+                lines=lines(child.draft.lines),
                 cer=kept.difficulty.cer,
                 fitness=kept.fitness,
                 applications=kept.steps,
@@ -59,7 +59,10 @@ def lineage(run: DocumentRun) -> list[Ancestor]:
             )
         )
         kept = child.parent
-    return [Ancestor(0, flatten(run.document), lines(run.document)), *reversed(ancestors)]
+    return [
+        Ancestor(0, flatten(run.document.lines), lines(run.document.lines)),
+        *reversed(ancestors),
+    ]
 
 
 def _marked(field: Field) -> str:

@@ -20,6 +20,6 @@ def html_report(experiment: Experiment) -> str:
         rungs=rung_labels(figures["settings"]["search"]["budget"]),
         hottest=max(cers) or 1,
         widest=max(shares) or 1,
-        document=experiment.followed,
+        run=experiment.followed,
         ancestors=experiment.ancestors,
     )

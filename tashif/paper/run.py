@@ -14,11 +14,11 @@ from tashif.dataset.bundle import Bundle
 from tashif.dataset.schema import CATALOGUE, Generator
 from tashif.dataset.writer import SetWriter, open_set
 from tashif.documents.catalogue import Catalogue, builtin_catalogue
-from tashif.documents.model import Document
 from tashif.errors import InputError
 from tashif.paper.experiment import DocumentRun, PaperSettings, run_documents
 from tashif.paper.figures import Figures, count_figures, spread
 from tashif.paper.lineage import Ancestor, lineage
+from tashif.paper.orders import category_of
 from tashif.paper.tables import published
 from tashif.progress import SILENT, Progress
 
@@ -28,7 +28,7 @@ GENERATOR = "tashif paper"
 @dataclass(frozen=True, slots=True)
 class Experiment:
     figures: Figures
-    followed: Document  # the first one
+    followed: DocumentRun  # the first one
     ancestors: list[Ancestor]
 
     def to_json(self) -> str:
@@ -64,7 +64,7 @@ def run_paper(
     figures |= by_seed[settings.seed]
     if seeds > 1:
         figures["spread"] = spread(by_seed)
-    return Experiment(figures, runs[0].document, lineage(runs[0]))
+    return Experiment(figures, runs[0], lineage(runs[0]))
 
 
 def _recorded(settings: PaperSettings) -> Figures:
@@ -97,6 +97,6 @@ def _bundle(run: DocumentRun) -> Bundle:
             document=run.document.id,
             rung=variant.rung,
             family=variant.family,
-            category=run.document.category,
+            category=category_of(run.kind),
         )
     return bundle

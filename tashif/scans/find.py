@@ -11,8 +11,8 @@ from tashif.dataset import images
 from tashif.dataset.polygons import joined
 from tashif.dataset.schema import Source
 from tashif.documents.ids import distinct_ids
-from tashif.documents.model import Answer
 from tashif.documents.problems import Problems
+from tashif.documents.schema import Json
 from tashif.errors import InputError
 from tashif.scans import pdf
 from tashif.scans.folder import ScanFile, ScanFolder, read_transcript
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 
 def find_scans(
-    folder: Path, answers: Mapping[str, Answer] | None = None
+    folder: Path, answers: Mapping[str, Json] | None = None
 ) -> tuple[ScanReference, ...]:
     """`answers`, by document number, labels the scans whose files are named after them."""
     book = _AnswerBook(answers or {})
@@ -59,13 +59,13 @@ def with_safe_ids(scans: Sequence[ScanReference]) -> tuple[ScanReference, ...]:
 class _AnswerBook:
     """Finds `DN/26/7` under the file name `dn-26-7`, since a name cannot hold every character."""
 
-    def __init__(self, answers: Mapping[str, Answer]) -> None:
+    def __init__(self, answers: Mapping[str, Json]) -> None:
         self.answers = answers
         self._numbers: dict[str, list[str]] = {}
         for number in answers:
             self._numbers.setdefault(self._loose(number), []).append(number)
 
-    def get(self, stem: str) -> Answer | None:
+    def get(self, stem: str) -> Json | None:
         for name in (stem, stem.rpartition("/")[2]):
             numbers = [name] if name in self.answers else self._numbers.get(self._loose(name), [])
             if len(numbers) > 1:

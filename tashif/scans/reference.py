@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tashif.dataset import images
 from tashif.dataset.schema import Source
-from tashif.documents.model import Answer
+from tashif.documents.schema import Json
 from tashif.scans import pdf
 from tashif.scans.languages import languages_of
 from tashif.search.results import LocatedField, LocatedWord
@@ -21,7 +21,7 @@ class ScanReference:
     source: Source
     truth: str = ""
     pages: tuple[int, ...] = (0,)  # several are stacked into one image
-    answer: Answer | None = None
+    answer: Json | None = None
     words: tuple[LocatedWord, ...] = ()
     lines: tuple[LocatedWord, ...] = ()
     fields: tuple[LocatedField, ...] = ()

@@ -1,30 +1,34 @@
 """Comparing what the parser read with the answer, field by field."""
 
-from itertools import starmap
+from decimal import Decimal
 
-from tashif.documents.model import Answer, AnswerItem
+from tashif.documents.schema import Json
 from tashif.validate.parser import Parsed, ParsedItem
 
 FIELDS = ("item", "quantity", "unit", "price", "date")
 
 
-def lost_fields(parsed: Parsed, answer: Answer) -> tuple[str, ...]:
+def lost_fields(parsed: Parsed, answer: Json) -> tuple[str, ...]:
     """The kinds of field that did not come back, in the order of `FIELDS`. Empty: recoverable.
 
     The order of lines does not matter. A whole order line that the answer lacks loses `item`.
     """
-    rows = [(each.item, each.quantity, each.unit or None, each.price) for each in answer.items]
+    rows = [
+        ParsedItem(
+            row["item"], Decimal(row["quantity"]), row["unit"] or None, Decimal(row["price"])
+        )
+        for row in answer["items"]
+    ]
+    lost = set() if parsed.date == (answer["date"] or None) else {"date"}
     unmatched = list(parsed.items)
-    if unmatched == rows and parsed.date == (answer.date or None):
+    if unmatched == rows and not lost:
         return ()
     missing = []
-    for wanted, row in zip(answer.items, starmap(ParsedItem, rows), strict=True):
+    for row in rows:
         if row in unmatched:
             unmatched.remove(row)
         else:
-            missing.append(wanted)
-
-    lost = set() if parsed.date == (answer.date or None) else {"date"}
+            missing.append(row)
     for wanted in missing:
         same_item = [row for row in unmatched if row.item == wanted.item]
         if same_item:
@@ -38,10 +42,10 @@ def lost_fields(parsed: Parsed, answer: Answer) -> tuple[str, ...]:
     return tuple(field for field in FIELDS if field in lost) if lost else ()
 
 
-def _differences(row: ParsedItem, wanted: AnswerItem) -> list[str]:
+def _differences(row: ParsedItem, wanted: ParsedItem) -> list[str]:
     agrees = {
         "quantity": row.quantity == wanted.quantity,
-        "unit": (row.unit or "") == wanted.unit,
+        "unit": (row.unit or None) == wanted.unit,
         "price": row.price == wanted.price,
     }
     return [field for field, same in agrees.items() if not same]

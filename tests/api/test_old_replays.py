@@ -13,10 +13,10 @@ from pydantic import TypeAdapter
 
 from tashif.dataset.annotate import page_annotation
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.model import Document
-from tashif.render.look import Look
+from tashif.frozen.look import Look
+from tashif.frozen.model import Document
+from tashif.frozen.source import FrozenSource
 from tashif.search.recipe import Recipe
-from tashif.search.sources import DrawnSource
 from tashif.search.variants import page_variant
 from tashif.search.workbench import Workbench
 from tashif.versions import library_versions
@@ -43,7 +43,7 @@ def test_a_recipe_keeps_its_digest(case):
 @each_case
 def test_an_old_recipe_replays(case):
     look = parsed(Look, STORED["looks"][case["look"]])
-    source = DrawnSource(parsed(Document, case["document"]), look, builtin_catalogue())
+    source = FrozenSource(parsed(Document, case["document"]), look, builtin_catalogue())
     page = page_variant(Workbench(source).print(parsed(Recipe, case["recipe"])), 0.1)
     annotation = json.loads(page_annotation(page).model_dump_json(exclude_none=True))
     assert page.truth == case["truth"]

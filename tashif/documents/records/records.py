@@ -1,14 +1,12 @@
-"""A user's checked records, and the documents and answers that they give."""
+"""A user's checked records, and the answers that they give."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from tashif.documents.business import NO_WISHES, Wishes, compose
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.ids import distinct_ids
-from tashif.documents.model import Answer, AnswerItem, Document
 from tashif.documents.order import Order
+from tashif.documents.schema import Json
 from tashif.documents.seeds import derive_seed
 
 
@@ -24,16 +22,9 @@ class Records:
         return {id: number for number, id in distinct_ids(list(self.orders)).items()}
 
     @cached_property
-    def answers(self) -> dict[str, Answer]:
+    def answers(self) -> dict[str, Json]:
         """By the user's document number."""
-        names = {item.key: item.name for item in self.catalogue.items}
-        return {
-            number: Answer(
-                order.date.isoformat(),
-                tuple(AnswerItem(names[e.item], e.quantity, e.unit, e.price) for e in order.lines),
-            )
-            for number, order in self.orders.items()
-        }
+        return {number: order.answer(self.catalogue) for number, order in self.orders.items()}
 
     def sample(self, count: int | None, seed: int) -> "Records":
         """A larger sample with the same seed holds the smaller one."""
@@ -45,11 +36,3 @@ class Records:
         items = self.catalogue.items
         kept = (*items[: self.listed], *(i for i in items[self.listed :] if i.key in used))
         return Records(orders, Catalogue(kept, self.catalogue.units), self.listed)
-
-    def documents(
-        self, seed: int, wishes_for: Callable[[str], Wishes] = lambda kind: NO_WISHES
-    ) -> tuple[Document, ...]:
-        orders = ((id, self.orders[number]) for id, number in self.numbers.items())
-        return tuple(
-            compose(order, id, seed, self.catalogue, wishes_for(order.kind)) for id, order in orders
-        )

@@ -1,0 +1,147 @@
+"""Runs a template on a generator's facts. A template is Jinja, in a sandbox, that writes XML."""
+
+import traceback
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from random import Random
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.glossary import Term
+from tashif.documents.model import Block, Document
+from tashif.documents.schema import Json, read_schema
+from tashif.documents.scripts import has_arabic
+from tashif.documents.seeds import derive_seed
+from tashif.documents.wording import Wording
+from tashif.errors import InputError
+from tashif.fonts.families import FAMILIES, Genre, Script, families_for
+from tashif.templates.markup import MarkupReader
+from tashif.templates.values import Printer, Value
+
+_TESSERACT_CODES = {"en": "eng", "ar": "ara", "zh-Hans": "chi_sim", "zh-Hant": "chi_tra"}
+_PENS = ("#122a8c", "#182268", "#0c3496", "#1a1a22")
+_SERIF_SHARE = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    name: str
+    text: str = field(repr=False)
+    variables: Mapping[str, Any] = field(default_factory=dict)  # beside the facts
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """What a document says, before any template has set it."""
+
+    id: str
+    category: str
+    seed: int
+    facts: Mapping[str, Any]
+    schema: Json | None
+    catalogue: Catalogue
+
+
+def compose(draft: Draft, template: Template, fonts: Mapping[str, str] = {}) -> Document:
+    """`fonts` take the place of the template's own, by script: latin, arabic or chinese."""
+    rng = Random(derive_seed(draft.seed, draft.id, "template"))
+    printer = Printer(draft.catalogue)
+    facts = printer.wrapped(draft.facts, read_schema(draft.schema) if draft.schema else None)
+    markup = _run(template, facts | dict(template.variables), printer, rng)
+    paper, wording, pages = MarkupReader(template.name, printer).read(markup)
+    seeded = _seeded_fonts(wording, rng)
+    pages = tuple(_with_fonts(page, seeded, fonts) for page in pages)
+    seed = derive_seed(draft.seed, draft.id, "pen")
+    document = Document(draft.id, draft.category, seed, pages, paper, draft.schema)
+    return replace(document, languages=_languages(document, wording))
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A fact may be called `items` or `values`, like a method of the dict that holds it."""
+        if isinstance(obj, dict) and attribute in obj:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    """Any template may include or import those of the built-in kinds."""
+    return _Sandbox(
+        loader=jinja2.PackageLoader("tashif", "kinds"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        auto_reload=False,
+        extensions=["jinja2.ext.loopcontrols"],
+    )
+
+
+@lru_cache(maxsize=32)
+def _compiled(name: str, text: str) -> jinja2.Template:
+    environment = _environment()
+    code = environment.compile(text, name, name)
+    return jinja2.Template.from_code(environment, code, environment.make_globals(None))
+
+
+def _run(template: Template, variables: Mapping[str, Any], printer: Printer, rng: Random) -> str:
+    def label(english: str, arabic: str = "") -> Value:
+        return Value(printer, Term(str(english), str(arabic)), "label")
+
+    helpers = {
+        "t": label,
+        "pick": lambda *options: rng.choice(options),
+        "chance": lambda share: rng.random() < share,
+        "between": lambda low, high: round(rng.uniform(low, high), 2),
+        "font": lambda script, genre: _font(script, genre, rng),
+    }
+    try:
+        return _compiled(template.name, template.text).render({**helpers, **variables})
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{error.name}, line {error.lineno}: {error.message}.") from None
+    except InputError:
+        raise
+    except Exception as error:  # whatever the template's own expressions raise
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if frame.filename.endswith((template.name, ".xml"))]
+        place = f"{own[-1].filename.rpartition('kinds/')[2]}, line {own[-1].lineno}" if own else ""
+        raise InputError(f"{place or template.name}: {error}.") from None
+
+
+def _font(script: Script, genre: Genre, rng: Random) -> str:
+    return rng.choice(families_for(script, genre) or families_for(script, "sans")).name
+
+
+def _seeded_fonts(wording: Wording, rng: Random) -> dict[str, str]:
+    genre: Genre = "serif" if rng.random() < _SERIF_SHARE else "sans"
+    chinese: Script = "chi_tra" if "zh-Hant" in wording.languages else "chi_sim"
+    scripts: dict[str, Script] = {"latin": "latin", "arabic": "arabic", "chinese": chinese}
+    return {key: _font(s, genre, rng) for key, s in scripts.items()} | {"pen": rng.choice(_PENS)}
+
+
+def _with_fonts(page: Block, seeded: Mapping[str, str], given: Mapping[str, str]) -> Block:
+    def with_fonts(block: Block) -> Block:
+        defaults = seeded if block.tag == "page" else {}
+        names: dict[str, Any] = {
+            key: given.get(key) or family_name(name)
+            for key in seeded
+            if (name := getattr(block.format, key) or defaults.get(key))
+        }
+        return replace(block, format=replace(block.format, **names)) if names else block
+
+    return page.with_blocks(with_fonts)
+
+
+def family_name(name: str) -> str:
+    """`Noto Naskh Arabic` and `NotoNaskhArabic` name the same family."""
+    wanted = name.replace(" ", "").casefold()
+    return next((family for family in FAMILIES if family.casefold() == wanted), name)
+
+
+def _languages(document: Document, wording: Wording) -> tuple[str, ...]:
+    text = " ".join(field.text for field in document.fields)
+    codes = [_TESSERACT_CODES[language] for language in wording.languages]
+    return tuple(dict.fromkeys([*codes, "eng", *["ara"] * has_arabic(text)]))
