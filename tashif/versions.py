@@ -26,8 +26,8 @@ _LIBRARIES = (
     "tesserocr",
 )
 _CODE = (
-    *("building", "dataset", "degrade_img", "documents", "importers", "ocr", "render", "scans"),
-    *("scoring", "search", "textops", "validate"),
+    *("building", "dataset", "degrade_img", "documents", "frozen", "importers", "kinds", "ocr"),
+    *("render", "scans", "scoring", "search", "templates", "textops", "validate"),
 )
 _COMPILED = frozenset({".pyc", ".nbi", ".nbc"})
 _DIGITS = 16
