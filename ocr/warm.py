@@ -1,5 +1,6 @@
 """Tesseract kept in memory, for reading many small crops."""
 
+import functools
 import importlib.util
 import os
 import threading
@@ -28,10 +29,16 @@ def read_crop(crop: Pixels, language: str, mode: int) -> CropReading:
     """A grey crop of one line. Raises EngineError; a blank crop reads as empty."""
     if not _HAS_TESSEROCR:
         return read_crop_cold(crop, language, mode)
+    height, width = crop.shape
+    return _read(crop.tobytes(), width, height, language, mode)
+
+
+# A clean page repeats its words and figures, and its next drawing repeats most of the page.
+@functools.lru_cache(maxsize=1024)
+def _read(pixels: bytes, width: int, height: int, language: str, mode: int) -> CropReading:
     engine = _engine(language)
     engine.SetPageSegMode(mode)
-    height, width = crop.shape
-    engine.SetImageBytes(crop.tobytes(), width, height, 1, width)
+    engine.SetImageBytes(pixels, width, height, 1, width)
     if not engine.Recognize(_TIME_LIMIT * 1000):
         raise EngineError(f"Tesseract failed on a crop of {width}x{height} pixels.")
     return CropReading(engine.MeanTextConf(), engine.GetUTF8Text())

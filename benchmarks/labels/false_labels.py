@@ -1,105 +1,118 @@
 """Counts the false labels that the judge lets through.
 
-A short search gives each document recipes from mild damage to the limit of legibility. Only those
-that pass on the true page are used, so no forgery is caught by damage that had spoilt the page
-anyway. Words are then forged on the clean page, the same damage is applied, and a forgery counts as
-caught only if the judge faults that very word.
+Each page gets random damage, from mild to the limit. Only words that pass under it on the true page
+are forged, so no forgery is caught by damage that had spoilt its word anyway. All such words are
+forged at once on the clean page, the same damage is applied, and a forgery counts as caught only if
+the judge faults that very word.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
 
 import cv2
 import harness
+import numpy as np
 from forgeries import FORGERIES
 
 from tashif.degrade_img.pipeline import Pipeline
+from tashif.degrade_img.scenes import scenes_for
 from tashif.degrade_img.sheet import decode_luma, grey
-from tashif.documents.model import KEY_ROLES
-from tashif.render.page import Box, Pixels
-from tashif.search.pages import search_pages
-from tashif.search.rungs import rung_of
-from tashif.search.settings import SearchSettings
-from tashif.search.sources import PageSource
-from tashif.search.targets import Misreading
-from tashif.search.trials import Trials
-from tashif.search.workbench import Print, Workbench
+from tashif.render.page import Box, Page, Pixels
+from tashif.search.mutation import random_recipe
+from tashif.search.page_tuning import TUNING
+from tashif.search.workbench import Print
 from tashif.validate.legibility.judge import Finding
+from tashif.validate.legibility.piece import Piece
 
-# Every fourth document is running text, so that each script has ordinary words.
-PROSE = ("arabic_printed", "simplified_chinese", "arabic_printed", "english_printed")
-MOST_FORGED = 30
-RARE_KINDS_FIRST = (4, 6, 6, 4, 4, 1, 1, 1, 1, 1)
-
-
-def legible_prints(source: PageSource, seed: int, tries: int) -> Iterator[tuple[Print, int]]:
-    workbench = Workbench(source)
-    # With damage as the fitness the search presses against the judge, and needs no OCR.
-    trials = Trials(workbench, lambda print, verdict: Misreading(verdict.damage))
-    search_pages(trials, SearchSettings(seed), tries=tries)
-    for attempt in trials.attempts.values():
-        if not attempt.refusal:
-            yield workbench.print(attempt.recipe), rung_of(attempt.damage)
+# The subtle forgeries fit few words, so they are tried first.
+ODDS = dict.fromkeys(FORGERIES, 1) | {"digit swapped": 6, "letter swapped": 12, "point lost": 4}
+ODDS |= {"point or zero added": 4, "dot lost": 4, "dot gained": 4}
+GROUPS = ("key value", "latin", "arabic", "indic", "chinese")
+SMALL_PRINT = 20  # pixels to the em, below which a word is counted apart
 
 
-def findings_on(forged: Pixels, print: Print) -> tuple[list[Finding], Pixels]:
-    sheet = Pipeline().apply(print.drawing.sheet.with_luma(grey(forged)), print.recipe.pixels)
-    luma = decode_luma(sheet.in_grey().encode())
+def judged(
+    print: Print, image: Pixels, pieces: Sequence[Piece]
+) -> tuple[dict[Box, Finding], Pixels]:
+    """The findings on `image` under the print's damage, and the damaged image."""
+    sheet = Pipeline().apply(print.drawing.sheet.with_luma(grey(image)), print.recipe.pixels)
+    return findings_on(print, luma := decode_luma(sheet.in_grey().encode()), pieces), luma
+
+
+def findings_on(print: Print, luma: Pixels, pieces: Sequence[Piece]) -> dict[Box, Finding]:
     judge = print.drawing.judge
-    return list(judge.findings(judge.even_page(luma, print.geometry), print.geometry)), luma
+    findings = judge.findings(judge.even_page(luma, print.geometry), print.geometry, pieces)
+    return {finding.box: finding for finding in findings}
 
 
-def overlap(first: Box, second: Box) -> bool:
-    union = first.union(second)
-    return union.width < first.width + second.width and union.height < first.height + second.height
-
-
-def forge_document(seed: int, misses: Path | None, number: int) -> Counter[tuple[object, ...]]:
-    category = PROSE[number // 4 % len(PROSE)] if number % 4 == 3 else None
-    rng = Random(seed * 1000 + number)
-    counts: Counter[tuple[object, ...]] = Counter()
-    for print, rung in legible_prints(harness.source(number, seed, category), seed, 40):
-        page = print.drawing.page
-        keys = {field.id for field in page.fields if field.role in KEY_ROLES}
-        pieces = [p for p in print.drawing.judge.pieces if p.word and any(map(str.isalnum, p.text))]
-        rng.shuffle(pieces)
-        image, forged = page.image.copy(), {}
-        for piece in sorted(pieces, key=lambda p: p.field not in keys or rng.random() < 0.3):
-            inside = piece.window == piece.window.clipped(*page.size)
-            if not inside or any(overlap(piece.window, other.window) for other in forged):
-                continue
-            while not FORGERIES[kind := rng.choices([*FORGERIES], RARE_KINDS_FIRST)[0]](
+def forged(page: Page, pieces: Sequence[Piece], rng: Random) -> tuple[Pixels, dict[Piece, str]]:
+    """The page with as many of the pieces forged as lie clear of each other's windows."""
+    image, kinds = page.image.copy(), {}
+    is_watched, is_forged = np.zeros((2, *image.shape[:2]), bool)
+    for piece in pieces:
+        window = piece.window.slices
+        reach = piece.box.grown(round(0.4 * piece.em), round(0.2 * piece.em)).slices
+        is_inside = piece.window == piece.window.clipped(*page.size)
+        if is_inside and not is_forged[window].any() and not is_watched[reach].any():
+            while not FORGERIES[kind := rng.choices([*ODDS], [*ODDS.values()])[0]](
                 image, piece.word, rng
             ):
                 pass
-            forged[piece] = kind
-            if len(forged) == MOST_FORGED:
-                break
-        findings, luma = findings_on(image, print)
-        by_box = {finding.box: finding for finding in findings}
-        for piece, kind in forged.items():
-            passed = not by_box[piece.box].is_fault
+            kinds[piece] = kind
+            is_watched[window] = is_forged[reach] = True
+    return image, kinds
+
+
+def outcomes(print: Print, rounds: int, rng: Random, misses: Path | None) -> Iterator[tuple]:
+    """For each forgery, a key for each table that counts it."""
+    page, judge = print.drawing.page, print.drawing.judge
+    keys = {field.id for field in page.fields if field.path}
+    true = findings_on(print, decode_luma(print.sheet.in_grey().encode()), judge.pieces)
+    is_kept = not any(finding.is_fault for finding in true.values())
+    pieces = [p for p in judge.pieces if p.word and any(map(str.isalnum, p.text))]
+    pieces = [piece for piece in pieces if not true[piece.box].is_fault]
+    for _ in range(rounds if pieces else 0):
+        rng.shuffle(pieces)
+        image, kinds = forged(page, sorted(pieces, key=lambda p: p.field not in keys), rng)
+        findings, luma = judged(print, image, [*kinds])
+        for piece, kind in kinds.items():
+            passed = not findings[piece.box].is_fault
             group = "key value" if piece.field in keys else piece.script
-            counts[group, kind, passed] += 1
-            counts["rung", rung, passed] += 1
-            counts["scene", print.recipe.scene, passed] += 1
+            yield group, kind, passed
+            if piece.field in keys:
+                yield "Scene", print.recipe.scene, passed
+                yield "Print", "small" if piece.em < SMALL_PRINT else "usual", passed
+                yield "True page", "kept" if is_kept else "refused for other words", passed
             if passed and misses:
                 name = f"{group}-{kind}-{piece.text.replace('/', '')}-{print.recipe.scene}"
-                name += f"-{piece.word.face.font}-{by_box[piece.box].load}.png"
-                cv2.imwrite(str(misses / name), print.geometry.flatten(luma)[piece.window.slices])
+                name += f"-{piece.word.face.font}-{piece.em}-{findings[piece.box].load}.png"
+                seen = print.geometry.flatten(luma)[piece.window.slices]
+                views = [grey(each[piece.window.slices]) for each in (page.image, image)]
+                cv2.imwrite(str(misses / name), np.vstack([*views, seen]))
+
+
+def forge_document(given, number: int) -> Counter[tuple]:
+    rng = Random(given.seed * 1000 + number)
+    workbench, clean = harness.page(number, given.seed, given.categories)
+    scenes = scenes_for(workbench.drawing(clean).page.medium)
+    counts: Counter[tuple] = Counter()
+    for strength in TUNING.strengths.values():
+        recipe = harness.damaged(clean, random_recipe(rng.choice(scenes), strength, rng))
+        counts.update(outcomes(workbench.print(recipe), given.rounds, rng, given.misses))
     return counts
 
 
 def main() -> None:
-    options = harness.parser(__doc__, documents=24)
+    options = harness.parser(__doc__, documents=36)
+    options.add_argument("--rounds", type=int, default=3, help="of forging, for each damaged page")
     options.add_argument("--misses", type=Path, help="a folder for crops of what got through")
     given = options.parse_args()
     if given.misses:
         given.misses.mkdir(parents=True, exist_ok=True)
-    work = partial(forge_document, given.seed, given.misses)
+    work = partial(forge_document, given)
     counts = sum(harness.run(work, range(given.documents), given.jobs), Counter())
 
     def cell(group: str, kinds: list[object]) -> str:
@@ -107,13 +120,12 @@ def main() -> None:
         total = passed + sum(counts[group, kind, False] for kind in kinds)
         return f"{passed} / {total}" if total else "-"
 
-    groups = ["key value", "latin", "arabic", "indic", "chinese"]
-    rows = [[kind, *(cell(group, [kind]) for group in groups)] for kind in FORGERIES]
-    rows.append(["all", *(cell(group, [*FORGERIES]) for group in groups)])
-    harness.table(["Accepted / forged", *groups], rows)
-    for slice_by in ("rung", "scene"):
-        values = sorted({value for group, value, _ in counts if group == slice_by}, key=str)
-        harness.table([slice_by, "Accepted / forged"], ([v, cell(slice_by, [v])] for v in values))
+    rows = [[kind, *(cell(group, [kind]) for group in GROUPS)] for kind in FORGERIES]
+    rows.append(["all", *(cell(group, [*FORGERIES]) for group in GROUPS)])
+    harness.table(["Accepted / forged", *GROUPS], rows)
+    for slice_by in ("Scene", "Print", "True page"):
+        values = sorted({value for group, value, _ in counts if group == slice_by})
+        harness.table([slice_by, "Key values"], ([v, cell(slice_by, [v])] for v in values))
 
 
 if __name__ == "__main__":

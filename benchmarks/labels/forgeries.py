@@ -1,6 +1,6 @@
 """Ways to make a page's label false. Each repaints one word, and knows nothing of the judge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from random import Random
 
@@ -15,6 +15,8 @@ Forgery = Callable[[Pixels, Word, Random], bool]
 
 LOOK_ALIKES = ("38", "68", "08", "56", "17", "89", "06", "09", "35", "49", "27")
 LOOK_ALIKES += ("٢٣", "٧٨", "١٩", "٥٠", "٦١", "٦٩", "٢٤", "۲۳", "۷۸", "۱۹", "۵۰", "۳۴")
+LETTER_ALIKES = ("O0", "I1", "B8", "S5", "Z2", "G6", "D0", "OQ", "OD", "CG", "EF", "PR", "UV", "T7")
+LETTER_ALIKES += ("A4", "MN", "HN", "KX", "LI", "JI", "YV", "WM", "l1", "lI", "o0")
 ONE_DOT_FEWER = {"ت": "ن", "ث": "ت", "ي": "ب", "ج": "ح", "خ": "ح", "ذ": "د", "ز": "ر", "ض": "ص"}
 ONE_DOT_FEWER |= {"ظ": "ط", "غ": "ع", "ق": "ف"}
 ONE_DOT_MORE = {fewer: more for more, fewer in ONE_DOT_FEWER.items()}
@@ -39,18 +41,33 @@ def _centred(drawn: Word, x: int, baseline: int) -> Word:
     return drawn.moved(x - drawn.box.width // 2 - drawn.box.left, baseline)
 
 
-def digit_swapped(image: Pixels, word: Word, rng: Random) -> bool:
-    glyphs = [g for g in word.glyphs if any(g.char in pair for pair in LOOK_ALIKES)]
+def _swapped(image: Pixels, word: Word, rng: Random, pairs: Sequence[str]) -> bool:
+    glyphs = [g for g in word.glyphs if any(g.char in pair for pair in pairs)]
     if not glyphs:
         return False
     glyph = rng.choice(glyphs)
-    other = rng.choice([pair for pair in LOOK_ALIKES if glyph.char in pair]).replace(glyph.char, "")
+    other = rng.choice([pair for pair in pairs if glyph.char in pair]).replace(glyph.char, "")
     paper, ink = _colours(image, word)
-    middle = glyph.box.left + glyph.box.width // 2
-    drawn = _centred(draw_word(other, glyph.face), middle, glyph.baseline)
+    drawn = draw_word(other, glyph.face)
+    if other.isalpha() and rng.random() < 0.5:  # as when a letter has lost or gained a part
+        drawn = drawn.moved(glyph.box.left - drawn.box.left, glyph.baseline)
+    else:
+        drawn = _centred(drawn, glyph.box.left + glyph.box.width // 2, glyph.baseline)
     _wipe(image, glyph.box, glyph.ink, paper)
     _paint(image, drawn.box, drawn.ink, ink)
     return True
+
+
+def digit_swapped(image: Pixels, word: Word, rng: Random) -> bool:
+    return _swapped(image, word, rng, LOOK_ALIKES)
+
+
+def letter_swapped(image: Pixels, word: Word, rng: Random) -> bool:
+    """In a code with letters. Among capitals, an `l` would be read as the `I` that it replaced."""
+    if not any(glyph.char.isalpha() for glyph in word.glyphs):
+        return False
+    pairs = [pair for pair in LETTER_ALIKES if pair.isupper() or not word.text.isupper()]
+    return _swapped(image, word, rng, pairs)
 
 
 def point_lost(image: Pixels, word: Word, rng: Random) -> bool:
@@ -90,6 +107,8 @@ def _redotted(changes: dict[str, str]) -> Forgery:
         place = rng.choice(places)
         text = word.text[:place] + changes[word.text[place]] + word.text[place + 1 :]
         drawn, own = draw_word(text, word.face), draw_word(word.text, word.face)
+        if own.ink.shape != word.ink.shape:  # turned, as in a stamp
+            return False
         # The letters' bodies stay where they were, whichever way the dots change the box.
         drawn = drawn.moved(word.box.left - own.box.left, word.baseline)
         paper, ink = _colours(image, word)
@@ -152,6 +171,7 @@ def struck(image: Pixels, word: Word, rng: Random) -> bool:
 
 FORGERIES: dict[str, Forgery] = {
     "digit swapped": digit_swapped,
+    "letter swapped": letter_swapped,
     "point lost": point_lost,
     "point or zero added": point_or_zero_added,
     "dot lost": _redotted(ONE_DOT_FEWER),

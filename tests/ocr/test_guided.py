@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tashif import fonts
+from tashif.ocr import warm
 from tashif.ocr.cleaning import EvenPage
 from tashif.ocr.glyphs import match_glyphs
 from tashif.ocr.guided import read_run
@@ -84,6 +85,7 @@ def test_a_warm_engine_reads_the_same_in_any_order():
         noise = np.random.default_rng(seed).normal(0, 14, luma.shape)
         crops.append(np.clip(luma + noise, 0, 255).astype(np.uint8))
     forwards = [read_crop(crop, "eng", LINE) for crop in crops]
+    warm._read.cache_clear()
     assert [read_crop(crop, "eng", LINE) for crop in reversed(crops)] == forwards[::-1]
     assert len(set(forwards)) > 10
 

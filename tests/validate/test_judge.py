@@ -270,3 +270,52 @@ def test_the_compiled_filter_is_opencvs(data, rows, columns, across, down):
     right, bottom = data.draw(st.integers(left + 1, columns)), data.draw(st.integers(top + 1, rows))
     expected = cv2.sepFilter2D(patch, -1, x, y)[top:bottom, left:right]
     assert np.allclose(filtered(patch, x, y, (left, top, right, bottom)), expected, rtol=1e-4)
+
+
+def dense_line(texts, face, language):
+    """Words side by side, on a page that states its resolution."""
+    image, fields, left = np.full((*SIZE[::-1], 3), 250, np.uint8), [], 20
+    for number, text in enumerate(texts):
+        word = draw_word(text, face, "number").moved(left, 70)
+        image[word.box.slices] = (250 - word.ink * 0.9)[..., None]
+        run = Run(language, word.box, (word,))
+        fields.append(PlacedField(str(number), "", text, "printed", word.box, (run,)))
+        left += 80
+    return Page(image, "", tuple(fields), dpi=200)
+
+
+@pytest.mark.parametrize("font", ["Almarai-Regular", "Almarai-Bold", "NotoSansArabic-Regular"])
+@pytest.mark.parametrize("pair", ["دقيق ذقيق", "عربية غربية", "عربية عزبية", "خلاص خلاض"])
+def test_a_dot_gained_in_small_print_is_refused(font, pair):
+    page, other = (dense_line([text], Face(font, 18), "ara") for text in pair.split())
+    assert passes(page, luma_of(page), blur=0.8, noise=2)
+    assert not passes(page, luma_of(other), blur=0.8, noise=2)
+
+
+def slipped(luma):
+    slips = np.random.default_rng(3).choice([-1, 0, 1], len(luma))
+    return np.stack([np.roll(row, slip) for row, slip in zip(luma, slips, strict=True)])
+
+
+def streaked(luma, column):
+    luma[:, column : column + 2] = luma[:, column : column + 2] * 0.68
+    return luma
+
+
+@pytest.mark.parametrize("mishap", ["slips", "streak"])
+@pytest.mark.parametrize("forged", ["46.60", "48.50", "46,50"])
+def test_a_second_look_sees_past_a_mishap_and_hides_no_forgery(mishap, forged, monkeypatch):
+    face = Face("LiberationSans-Regular", 17)
+    page, other = (
+        dense_line(["108.75", "3,914", text, "20.16", "774"], face, "eng")
+        for text in ("46.50", forged)
+    )
+    column = page.fields[2].words[0].glyphs[2].box.left
+    true, false = (
+        slipped(luma_of(each)) if mishap == "slips" else streaked(luma_of(each), column)
+        for each in (page, other)
+    )
+    assert passes(page, true, blur=0.6, noise=2)
+    assert not passes(page, false, blur=0.6, noise=2)
+    monkeypatch.setattr("tashif.validate.legibility.judge.second_looks", lambda *_: ())
+    assert not passes(page, true, blur=0.6, noise=2)

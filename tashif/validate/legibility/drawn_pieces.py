@@ -18,7 +18,7 @@ from tashif.validate.legibility import piece as pieces
 from tashif.validate.legibility.landmarks import find_clear, find_marks, find_strokes
 from tashif.validate.legibility.piece import Piece
 from tashif.validate.legibility.rival_glyphs import rival_glyphs
-from tashif.validate.legibility.rival_words import rival_texts, rival_words
+from tashif.validate.legibility.rival_words import Rivalry, nearest_names, rival_words
 
 SCRIPTS = {
     "ara": "arabic",
@@ -33,6 +33,8 @@ def drawn_pieces(
     page: Page, even: EvenPage, rivals: Mapping[str, Sequence[str]], known: dict[object, Piece]
 ) -> Iterator[Piece]:
     """`known` holds pieces by what they look like, so none is prepared twice, wherever it is."""
+    # Pages that state no resolution are in stored sets, whose measured damage must not move.
+    has_small_print = page.dpi is not None
     for field in page.fields:
         letters = letters_of(field.words)
         names = () if letters else rivals.get(field.id, ())
@@ -42,15 +44,15 @@ def drawn_pieces(
             for word in run.words:
                 window = _window(word)
                 clean, paper = even.darkness(window), even.paper_level(word.box)
-                texts = rival_texts(word.text, names)
+                rivalry = Rivalry(nearest_names(word.text, names), letters, has_small_print)
                 shape = word.ink.shape, word.baseline - word.box.top, len(word.glyphs)
                 pixels = hash((clean.shape, clean.tobytes(), word.ink.tobytes()))
-                key = word.text, word.face, script, is_struck, texts, letters, paper, shape, pixels
+                key = word.text, word.face, script, is_struck, rivalry, paper, shape, pixels
                 if piece := known.get(key):
                     drawn = None if is_struck else word
                     yield replace(piece, field=field.id, box=word.box, window=window, word=drawn)
                 elif word.ink.any():
-                    known[key] = _piece(field, word, script, window, clean, paper, texts, letters)
+                    known[key] = _piece(field, word, script, window, clean, paper, rivalry)
                     yield known[key]
 
 
@@ -100,8 +102,7 @@ def _piece(
     window: Box,
     clean: Darkness,
     paper_level: float,
-    texts: Sequence[str],
-    letters: str,
+    rivalry: Rivalry,
 ) -> Piece:
     em = word.face.size
     inner = pieces.within(word.box, window)
@@ -143,8 +144,8 @@ def _piece(
         least_ink=least_ink,
         glance=pieces.glance_at(clean, inner),
         word=None if is_struck else word,
-        rivals=None if is_struck else rival_words(word, window, own, texts),
-        rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window, letters)),
+        rivals=None if is_struck else rival_words(word, window, own, rivalry),
+        rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window, rivalry.letters)),
     )
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from functools import partial
+from itertools import chain, starmap, zip_longest
 from statistics import fmean
 
 import numpy as np
@@ -16,9 +17,10 @@ from tashif.render.page import Box, Page, Pixels
 from tashif.validate.legibility.checks import BLUR_CHECKS, Loads, loads
 from tashif.validate.legibility.drawn_pieces import drawn_pieces
 from tashif.validate.legibility.fit import Fit, fit_piece, page_optics
-from tashif.validate.legibility.limits import SECOND_LOOK, STRUCK_UNDER_VEIL
+from tashif.validate.legibility.limits import LOOKED_AGAIN, STRUCK_UNDER_VEIL, VEIL_SUSPECTED
 from tashif.validate.legibility.piece import Piece
 from tashif.validate.legibility.scan_pieces import scan_pieces
+from tashif.validate.legibility.second_looks import second_looks
 from tashif.validate.legibility.veil import unveiled, veil_over
 
 OPTICS_SAMPLES = 5
@@ -68,7 +70,11 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, pieces: Sequence[Piece], em: float, rows: int) -> None:
+    def __init__(
+        self, pieces: Sequence[Piece], em: float, rows: int, clean: EvenPage | None = None
+    ) -> None:
+        """`clean` is the undamaged page, if it was drawn."""
+        self._clean = clean
         self.pieces = tuple(pieces)
         self._em = em
         self._rows = rows
@@ -95,7 +101,7 @@ class Judge:
         rows = min(page.size[1], max(field.box.bottom for field in page.fields) + 3 * USUAL_EM)
         even = EvenPage(grey(page.image[:rows]), USUAL_EM)
         pieces = list(drawn_pieces(page, even, rivals, {} if known is None else known))
-        return cls(pieces, USUAL_EM, rows)
+        return cls(pieces, USUAL_EM, rows, even)
 
     @classmethod
     def of_scan(cls, luma: Pixels, em: float) -> "Judge":
@@ -126,21 +132,31 @@ class Judge:
         worst = max(findings, key=lambda finding: (finding.is_fault, finding.load))
         return Verdict(worst, round(max(damage, 0.0), 4), highest, page)
 
-    def findings(self, page: EvenPage, geometry: Geometry) -> Iterator[Finding]:
-        """One for each piece, those that are likeliest to fail first."""
+    def findings(
+        self, page: EvenPage, geometry: Geometry, among: Sequence[Piece] | None = None
+    ) -> Iterator[Finding]:
+        """One for each piece, or each of `among`, those that are likeliest to fail first."""
         optics = page_optics([(piece, page.darkness(piece.window)) for piece in self._samples])
+        wanted = self._frail_first if among is None else among
         # Damage to the whole page shows in the frailest few. After them, faults are local.
-        for pieces in (self._frail_first[:FEWEST_FINDINGS], self._frail_first[FEWEST_FINDINGS:]):
+        for pieces in (wanted[:FEWEST_FINDINGS], wanted[FEWEST_FINDINGS:]):
             seen = [page.darkness(piece.window) for piece in pieces]
             likenesses = list(map(Piece.likeness, pieces, seen))
             scales = _scales(pieces, geometry) if pieces else []
             for n in sorted(range(len(pieces)), key=likenesses.__getitem__):
-                paper = page.paper_level(pieces[n].box)
-                yield _finding(pieces[n], seen[n], likenesses[n], optics, paper, scales[n])
+                piece = pieces[n]
+                judged = partial(
+                    _finding, piece, likenesses[n], page.paper_level(piece.box), scales[n]
+                )
+                finding = judged(seen[n], optics)
+                if finding.is_fault and self._clean:
+                    looks = starmap(judged, second_looks(piece, seen[n], optics, page, self._clean))
+                    finding = next((look for look in looks if look.load <= LOOKED_AGAIN), finding)
+                yield finding
 
 
 def _finding(
-    piece: Piece, seen: Darkness, likeness: float, optics: Optics, paper: float, scale: float
+    piece: Piece, likeness: float, paper: float, scale: float, seen: Darkness, optics: Optics
 ) -> Finding:
     fit = fit_piece(piece, seen, optics)
     measured = _measured(piece, seen, fit, paper, scale)
@@ -160,7 +176,7 @@ def _finding(
 def _measured(piece: Piece, seen: Darkness, fit: Fit, paper: float, scale: float) -> Loads:
     """A piece that is near a limit is looked at once more, through any veil that lies over it."""
     plain = loads(piece, fit, paper, scale)
-    if not max(plain.values()) > SECOND_LOOK or (veil := veil_over(piece, seen, fit)) is None:
+    if not max(plain.values()) > VEIL_SUSPECTED or (veil := veil_over(piece, seen, fit)) is None:
         return plain
     through = fit_piece(piece, unveiled(seen, veil), fit.optics)
     second = loads(piece, through, paper * (1 - float(veil.max())), scale)

@@ -65,9 +65,19 @@ LONGEST_MARK = 3.6  # in dots
 FAINTEST_VEIL = 0.14
 DARKEST_VEIL = 0.5
 VEIL_AGAINST_INK = 0.62  # the most, as a share of the darkest of the print under it
-SECOND_LOOK = 0.75  # the load above which a veil is looked for
+VEIL_SUSPECTED = 0.75  # the load above which a veil is looked for
 STRUCK_UNDER_VEIL = 1.35  # times the load: part of a blurred line can pass for the veil
 NARROWEST_VEIL = (0.36, 0.5)  # its height and width in ems; anything thinner could be a stroke
+
+# For the second looks at a word that fails.
+LOOKED_AGAIN = 0.9  # the most load with which one passes: more looks must not mean more luck
+SPREAD_DOUBT = 0.5  # in pixels
+WIDEST_STREAK = 4  # in pixels
+STREAK_HEIGHT = 0.8  # the least, as a share of the word's window, which no glyph comes near
+FAINTEST_STREAK = 0.04  # as a share of black
+SLIP_REACH = 12  # in ems: how far to each side other words are asked
+SLIP_DOUBT = 0.3  # about the evidence of two upright strokes; a row with less is hardly moved
+LEAST_SLIP = 0.25  # in pixels
 
 # Shares of a dot that may go from a mark, or appear where it would be read as one.
 MARK_LOST = 0.55

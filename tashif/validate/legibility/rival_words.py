@@ -1,8 +1,10 @@
 """Other words that a drawn word could be taken for, each drawn in its place."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -16,11 +18,14 @@ from tashif.validate.legibility import kernels, limits
 from tashif.validate.legibility.dot_filter import DotFilter
 
 NEAREST_NAMES = 2
+_UNCHANGED = 0.04  # of full ink
 # Where a letter has dots already, one more or fewer changes their outline more than their darkness,
 # which the checks on single marks would miss.
 OTHER_DOT_COUNTS = {"ب": "ي", "ي": "ب", "ن": "ت", "ت": "نث", "ث": "ت", "ف": "ق", "ق": "ف"}
 # These hold their dot within the letter, where in bold or small type it joins the strokes.
 OTHER_DOT_COUNTS |= {"ج": "ح", "ظ": "ط"}
+# A dot gained on a bare letter is a speck on clear paper, but in small type it touches the ink.
+FIRST_DOTS = {"ح": "خ", "د": "ذ", "ر": "ز", "ص": "ض", "ط": "ظ", "ع": "غ"}
 
 
 class RivalWords:
@@ -45,38 +50,63 @@ class RivalWords:
         )
 
 
-def rival_texts(text: str, names: Sequence[str]) -> tuple[str, ...]:
-    """`names` are the other names that the word's field could hold."""
-    return *_redotted(text), *(_nearest(text, tuple(names)) if names and text.isalpha() else ())
+class Rivalry(NamedTuple):
+    """What a word could be taken for, besides itself with one dot more or fewer."""
+
+    names: tuple[str, ...]  # the nearest words among the other names that its field could hold
+    letters: str  # that its glyphs could be
+    first_dots: bool  # whether itself with a dot on a bare letter
 
 
-def rival_words(word: Word, window: Box, own: Darkness, texts: Sequence[str]) -> RivalWords | None:
-    if not texts:
+def nearest_names(text: str, names: Sequence[str]) -> tuple[str, ...]:
+    return _nearest(text, tuple(names)) if names and text.isalpha() else ()
+
+
+def rival_words(word: Word, window: Box, own: Darkness, rivalry: Rivalry) -> RivalWords | None:
+    texts = [*_redotted(word.text, OTHER_DOT_COUNTS), *rivalry.names]
+    bare = list(_redotted(word.text, FIRST_DOTS)) if rivalry.first_dots else []
+    if not texts and not bare:
         return None
     itself = draw_word(word.text, word.face).box
-    differences = []
-    for text in texts:
+    if rivalry.first_dots and (itself.width, itself.height) != (word.box.width, word.box.height):
+        return None  # it is turned or bent, as in a stamp, so no rival can be drawn in its place
+
+    def difference(text: str) -> Darkness:
         rival = draw_word(text, word.face)
         at = rival.box.moved(word.box.left - itself.left, word.box.top - itself.top)
-        differences.append(pasted(coverage(rival.ink), at, window) - own)
-    return RivalWords(differences)
+        return pasted(coverage(rival.ink), at, window) - own
+
+    # Drawing is what costs, and one drawing usually shows the dots of all the bare letters.
+    if len(bare) > 1:
+        dots = _lone_dots(difference(word.text.translate(str.maketrans(FIRST_DOTS))))
+        if len(dots) == len(bare):
+            return RivalWords([*map(difference, texts), *dots])
+    return RivalWords([*map(difference, texts + bare)])
 
 
-def _redotted(text: str) -> Iterator[str]:
+def _lone_dots(difference: Darkness) -> list[Darkness]:
+    """Each blob of gained ink by itself. There are none if any letter has moved."""
+    if difference.min() < -_UNCHANGED:
+        return []
+    count, labels = cv2.connectedComponents((difference > _UNCHANGED).view(np.uint8))
+    return [difference * (labels == label) for label in range(1, count)]
+
+
+def _redotted(text: str, changes: Mapping[str, str]) -> Iterator[str]:
     for place, letter in enumerate(text):
-        for other in OTHER_DOT_COUNTS.get(letter, ""):
+        for other in changes.get(letter, ""):
             yield text[:place] + other + text[place + 1 :]
 
 
 @functools.lru_cache(maxsize=4096)
-def _nearest(text: str, names: tuple[str, ...]) -> list[str]:
+def _nearest(text: str, names: tuple[str, ...]) -> tuple[str, ...]:
     others = [
         other
         for other in _words_of(names)
         if other.casefold() != text.casefold() and _is_arabic(other) == _is_arabic(text)
     ]
     nearest = process.extract(text, others, scorer=Levenshtein.distance, limit=NEAREST_NAMES)
-    return [other for other, _, _ in nearest]
+    return tuple(other for other, _, _ in nearest)
 
 
 def _is_arabic(text: str) -> bool:
