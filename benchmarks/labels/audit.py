@@ -24,7 +24,7 @@ from tashif.ocr.warm import LINE, RAW_LINE, read_crop
 from tashif.render.page import Pixels
 from tashif.search.results import Polygon
 
-WESTERN_VALUE = regex.compile(r"[0-9][0-9.,/-]*")
+WESTERN_VALUE = regex.compile(r"(?=.*[0-9])[A-Z0-9][A-Z0-9.,/ -]*")  # figures and codes
 ARABIC_VALUE = regex.compile(r"\p{Arabic}")
 MARGIN = 0.25  # of the value's height
 
@@ -69,12 +69,15 @@ def tesseract(crop: Pixels) -> str:
 
 
 def key_crops(folder: Path, sample: Sample) -> list[tuple[str, Pixels]]:
+    """Each value of the answer, without spaces if it is a figure or a code."""
     image = decode_luma(opened(folder).image(sample))
-    fields = opened(folder).annotation(sample).fields
-    return [(field.text, cut(image, field.polygon)) for field in fields if field.evidence]
+    fields = [field for field in opened(folder).annotation(sample).fields if field.evidence]
+    texts = (f.text.replace(" ", "") if WESTERN_VALUE.fullmatch(f.text) else f.text for f in fields)
+    return [(text, cut(image, field.polygon)) for text, field in zip(texts, fields, strict=True)]
 
 
-def read_sample(folder: Path, sample: Sample) -> list[Reading]:
+def read_sample(folder: Path, most: int, sample: Sample) -> list[Reading]:
+    values = [pair for pair in key_crops(folder, sample) if WESTERN_VALUE.fullmatch(pair[0])]
     return [
         Reading(
             sample,
@@ -84,8 +87,7 @@ def read_sample(folder: Path, sample: Sample) -> list[Reading]:
             tesseract(crop) == text,
             tesseract(denoised(crop)) == text,
         )
-        for text, crop in key_crops(folder, sample)
-        if WESTERN_VALUE.fullmatch(text)
+        for text, crop in Random(sample.id).sample(values, min(most, len(values)))
     ]
 
 
@@ -140,9 +142,10 @@ def main() -> None:
     options.add_argument("--jobs", type=int, default=2)
     options.add_argument("--sheets", type=Path, help="a folder for sheets of crops")
     options.add_argument("--rung", type=int, help="this rung only")
+    options.add_argument("--values", type=int, default=40, help="the most to read on a page")
     given = options.parse_args()
     samples = [s for s in opened(given.set).manifest.samples if given.rung in (None, s.rung)]
-    batches = harness.run(partial(read_sample, given.set), samples, given.jobs)
+    batches = harness.run(partial(read_sample, given.set, given.values), samples, given.jobs)
     readings = [reading for batch in batches for reading in batch]
 
     columns = ["Values", "RapidOCR", "Tesseract, raw", "denoised", "either"]

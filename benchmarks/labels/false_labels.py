@@ -8,6 +8,7 @@ the judge faults that very word.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -30,6 +31,7 @@ from tashif.validate.legibility.piece import Piece
 # The subtle forgeries fit few words, so they are tried first.
 ODDS = dict.fromkeys(FORGERIES, 1) | {"digit swapped": 6, "letter swapped": 12, "point lost": 4}
 ODDS |= {"point or zero added": 4, "dot lost": 4, "dot gained": 4}
+PROSE = ("arabic_printed", "simplified_chinese")  # so that each script has ordinary words
 GROUPS = ("key value", "latin", "arabic", "indic", "chinese")
 SMALL_PRINT = 20  # pixels to the em, below which a word is counted apart
 
@@ -96,17 +98,17 @@ def outcomes(print: Print, rounds: int, rng: Random, misses: Path | None) -> Ite
 
 def forge_document(given, number: int) -> Counter[tuple]:
     rng = Random(given.seed * 1000 + number)
-    workbench, clean = harness.page(number, given.seed, given.categories)
+    workbench, clean = harness.first_page(given, number)
     scenes = scenes_for(workbench.drawing(clean).page.medium)
     counts: Counter[tuple] = Counter()
     for strength in TUNING.strengths.values():
-        recipe = harness.damaged(clean, random_recipe(rng.choice(scenes), strength, rng))
+        recipe = replace(random_recipe(rng.choice(scenes), strength, rng), layout=clean.layout)
         counts.update(outcomes(workbench.print(recipe), given.rounds, rng, given.misses))
     return counts
 
 
 def main() -> None:
-    options = harness.parser(__doc__, documents=36)
+    options = harness.parser(__doc__, documents=36, categories=(*harness.PAPERS, *PROSE))
     options.add_argument("--rounds", type=int, default=3, help="of forging, for each damaged page")
     options.add_argument("--misses", type=Path, help="a folder for crops of what got through")
     given = options.parse_args()

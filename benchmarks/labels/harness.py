@@ -14,35 +14,52 @@ import cv2  # noqa: E402
 import numpy as np  # noqa: E402
 from tqdm import tqdm  # noqa: E402
 
-from tashif.documents.business import KINDS, generate_document  # noqa: E402
-from tashif.documents.catalogue import builtin_catalogue  # noqa: E402
-from tashif.documents.categories import generate  # noqa: E402
-from tashif.render.look import Look  # noqa: E402
+from tashif.documents.gulf.goods import trade_catalogue  # noqa: E402
+from tashif.kinds import generate  # noqa: E402
+from tashif.render.layout_steps import LayoutStep  # noqa: E402
 from tashif.render.page import Pixels  # noqa: E402
+from tashif.search.recipe import Recipe  # noqa: E402
 from tashif.search.sources import DrawnSource  # noqa: E402
+from tashif.search.workbench import Workbench  # noqa: E402
 
 cv2.setNumThreads(1)
 
 # Thresholds and cut points were set on other seeds. Take a new one after changing them.
-COUNTING_SEED = 2060
+COUNTING_SEED = 2061
+PAPERS = ("tax_invoice", "goods_received", "bank_statement", "customs_declaration", "price_list")
+PAPERS += ("till_receipt", "delivery_note")
+_SMALL, _INDIC = LayoutStep("size", 6), LayoutStep("digits", "arabic")
+# How documents are set, in turn: as their seed has it, in small print, and in its hardest digits.
+LAYOUTS = ((), (_SMALL,), (), (_SMALL, _INDIC))
 
 
-def parser(description: str | None, documents: int) -> argparse.ArgumentParser:
+def parser(
+    description: str | None, documents: int, categories: Sequence[str] = PAPERS
+) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(description=description)
     options.add_argument("--documents", type=int, default=documents)
+    options.add_argument("--categories", nargs="+", default=categories, help="taken in turn")
     options.add_argument("--seed", type=int, default=COUNTING_SEED)
     options.add_argument("--jobs", type=int, default=2)
     return options
 
 
-def source(number: int, seed: int, category: str | None = None) -> DrawnSource:
-    """Without a category: delivery notes, purchase orders and chats in turn."""
-    catalogue = builtin_catalogue()
-    name = f"doc-{number}"
-    if category:
-        return DrawnSource(generate(category, name, seed * 1000 + number), Look(), catalogue)
-    kind = KINDS[number % len(KINDS)]
-    return DrawnSource(generate_document(name, seed, catalogue, kind), Look(), catalogue)
+def category(given: argparse.Namespace, number: int) -> str:
+    return given.categories[number % len(given.categories)]
+
+
+def source(given: argparse.Namespace, number: int) -> DrawnSource:
+    catalogue = trade_catalogue()
+    document = generate(category(given, number), f"doc-{number}", given.seed, catalogue)
+    return DrawnSource(document, (), catalogue)
+
+
+def first_page(given: argparse.Namespace, number: int) -> tuple[Workbench, Recipe]:
+    """A document's first page, and the recipe that sets it without damage."""
+    page = source(given, number).pages()[0]
+    layout = LAYOUTS[number % len(LAYOUTS)]
+    layout = tuple(step for step in layout if step != _INDIC or "ara" in page.languages)
+    return Workbench(page), Recipe(layout=layout)
 
 
 def run(work: Callable[[Any], Any], tasks: Iterable[Any], jobs: int) -> list[Any]:

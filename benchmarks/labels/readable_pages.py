@@ -6,58 +6,70 @@ error over all the text rises by less than one point.
 """
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from random import Random
 
+import cv2
 import harness
 
-from tashif.degrade_img.scenes import scenes_for
-from tashif.documents.model import KEY_ROLES
-from tashif.ocr.cleaning import EvenPage
+from tashif.degrade_img.scenes import FAMILIES, scenes_for
 from tashif.ocr.guided import read_field
 from tashif.render.page import PlacedField
-from tashif.search.breeders import STRENGTHS
 from tashif.search.mutation import random_recipe
-from tashif.search.recipe import Recipe
-from tashif.search.workbench import Workbench
+from tashif.search.page_tuning import TUNING
 from tashif.textops.distance import grapheme_edits
+from tashif.validate.legibility.judge import Verdict
 
 TOLERATED = 0.01
 
 
-def reads_as_well(page: EvenPage, on_clean: dict[PlacedField, int]) -> bool:
+def reads_as_well(verdict: Verdict, on_clean: dict[PlacedField, int]) -> bool:
     extra = 0
-    for field in sorted(on_clean, key=lambda field: field.role not in KEY_ROLES):
-        edits = grapheme_edits(field.text, read_field(page, field)).edits
-        if edits and not on_clean[field] and field.role in KEY_ROLES:
+    # The order changes only how soon an unreadable page is given up.
+    for field in sorted(on_clean, key=lambda f: (f.id != verdict.worst.field, not f.path)):
+        edits = grapheme_edits(field.text, read_field(verdict.page, field)).edits
+        if edits and not on_clean[field] and field.path:
             return False
         extra += edits - on_clean[field]
     return extra < TOLERATED * sum(len(field.text) for field in on_clean)
 
 
-def try_document(seed: int, number: int) -> Counter[tuple[str, str]]:
-    rng = Random(seed * 1000 + number)
-    workbench = Workbench(harness.source(number, seed))
-    clean = workbench.print(Recipe())
+def try_document(given, number: int) -> Counter[tuple[str, str]]:
+    rng = Random(given.seed * 1000 + number)
+    workbench, plain = harness.first_page(given, number)
+    clean = workbench.print(plain)
     page, pixels = clean.drawing.page, clean.verdict().page
     on_clean = {f: grapheme_edits(f.text, read_field(pixels, f)).edits for f in page.fields}
     scenes = scenes_for(page.medium)
     counts: Counter[tuple[str, str]] = Counter()
     for family in dict.fromkeys(scene.family for scene in scenes):
-        for strength in STRENGTHS.values():
+        for strength in TUNING.strengths.values():
             scene = rng.choice([scene for scene in scenes if scene.family == family])
-            verdict = workbench.print(random_recipe(scene, strength, rng)).verdict()
-            counts[family, "pages"] += 1
-            counts[family, "refused"] += not verdict.legible
-            if reads_as_well(verdict.page, on_clean):
-                counts[family, "readable"] += 1
-                counts[family, "readable, refused"] += not verdict.legible
+            recipe = replace(random_recipe(scene, strength, rng), layout=plain.layout)
+            verdict = workbench.print(recipe).verdict()
+            is_readable, is_refused = reads_as_well(verdict, on_clean), not verdict.legible
+            for group in (family, "all"):
+                counts[group, "pages"] += 1
+                counts[group, "refused"] += is_refused
+                counts[group, "readable"] += is_readable
+                counts[group, "readable, refused"] += is_readable and is_refused
+            if is_readable and is_refused and given.refusals:
+                worst = verdict.worst
+                name = f"{number}-{scene.name}-{strength}-{worst.check}-{worst.load}.png"
+                crop = 200 * (1 - verdict.page.darkness(worst.box.grown(20, 10)))
+                cv2.imwrite(str(given.refusals / name), cv2.convertScaleAbs(crop))
     return counts
 
 
 def main() -> None:
-    given = harness.parser(__doc__, documents=60).parse_args()
-    work = partial(try_document, given.seed)
+    options = harness.parser(__doc__, documents=28)
+    options.add_argument("--refusals", type=Path, help="a folder for crops of the words at fault")
+    given = options.parse_args()
+    if given.refusals:
+        given.refusals.mkdir(parents=True, exist_ok=True)
+    work = partial(try_document, given)
     counts = sum(harness.run(work, range(given.documents), given.jobs), Counter())
     columns = ["pages", "refused", "readable", "readable, refused"]
     rows = [
@@ -66,7 +78,7 @@ def main() -> None:
             *(counts[family, column] for column in columns),
             harness.share(counts[family, "readable, refused"], counts[family, "readable"]),
         ]
-        for family in dict.fromkeys(family for family, _ in counts)
+        for family in (*FAMILIES, "all")
     ]
     harness.table(["Family", *columns, "share"], rows)
 

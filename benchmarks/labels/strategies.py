@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import harness
 
-from tashif.search.breeders import STRENGTHS
 from tashif.search.mutation import random_recipe
+from tashif.search.page_tuning import TUNING
 from tashif.search.pages import scenes_of, search_pages
 from tashif.search.rungs import TOP_RUNG
 from tashif.search.settings import SearchSettings
@@ -34,8 +34,9 @@ class Outcome(NamedTuple):
     loads: list[float]  # of the unchecked pages
 
 
-def compare(seed: int, tries: int, number: int) -> Outcome:
-    workbench = Workbench(harness.source(number, seed))
+def compare(given, number: int) -> Outcome:
+    seed, tries = given.seed, given.tries
+    workbench = Workbench(harness.source(given, number).pages()[0])
     hardest = []
     for strategy in ("evolve", "random"):
         trials = Trials(workbench, guided_error)
@@ -44,7 +45,7 @@ def compare(seed: int, tries: int, number: int) -> Outcome:
         hardest.append(Hardest(best.fitness, best.error - trials.clean.error))
     rng = Random(seed * 1000 + number)
     scenes = rng.choices(scenes_of(trials), k=UNCHECKED_PAGES)
-    prints = (workbench.print(random_recipe(s, STRENGTHS[TOP_RUNG], rng)) for s in scenes)
+    prints = (workbench.print(random_recipe(s, TUNING.strengths[TOP_RUNG], rng)) for s in scenes)
     return Outcome(*hardest, [page.verdict().worst.load for page in prints])
 
 
@@ -52,7 +53,7 @@ def main() -> None:
     options = harness.parser(__doc__, documents=24)
     options.add_argument("--tries", type=int, default=110, help="about what standard effort takes")
     given = options.parse_args()
-    work = partial(compare, given.seed, given.tries)
+    work = partial(compare, given)
     outcomes = harness.run(work, range(given.documents), given.jobs)
     rows = ([n, *(f"{x:.3f}" for x in (*o.evolved, *o.random))] for n, o in enumerate(outcomes))
     harness.table(["Document", "Evolved: fitness", "error", "Random: fitness", "error"], rows)

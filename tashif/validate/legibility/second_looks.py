@@ -31,7 +31,7 @@ def second_looks(
 
 
 def _without_streaks(piece: Piece, seen: Darkness, optics: Optics) -> Darkness | None:
-    """Without pale, thin, upright lines that are far taller than the print, or None if there is none."""
+    """Without pale, thin, upright lines far taller than the print, or None if there is none."""
     fit = fit_piece(piece, seen, optics)
     rank = round((1 - limits.STREAK_HEIGHT) * len(seen))
     columns = np.partition(fit.residue, rank, axis=0)[rank] * (fit.gain * piece.strength)
