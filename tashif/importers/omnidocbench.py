@@ -26,6 +26,7 @@ _MOST_BYTES = 512 << 20
 _FURNITURE = frozenset({"header", "footer", "page_number", "page_footnote", "abandon"})
 # Annotators typed "\t" or "/t" for an indent. In a formula, \t begins a command.
 _INDENT = re.compile(r"(\$\$[^$]*\$\$|\$[^$\n]*\$)|(?:\\t(?![a-z]{2})|(?<!\S)/t(?![a-z]))")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
 class _Block(BaseModel):
@@ -48,7 +49,9 @@ class _Block(BaseModel):
     @property
     def markup(self) -> str:
         text = self.html or self.latex or _INDENT.sub(lambda m: m[1] or " ", self.text or "")
-        lines = (" ".join(truth_form(line).split()) for line in text.splitlines())
+        lines = (
+            " ".join(_CONTROL.sub(" ", truth_form(line)).split()) for line in text.splitlines()
+        )
         return "\n".join(filter(None, lines))
 
 

@@ -15,6 +15,7 @@ from tashif.textops.normal_forms import (
     fold_spaces,
     normalize,
     parse_text,
+    unwrap,
 )
 
 _STRUCK = re.compile(rf"(?:{STRUCK.pattern}|(?<!\\)<(?P<tag>del|s|strike)>[^<>\n]*+</(?P=tag)>) ?")
@@ -52,6 +53,8 @@ def comparable(truth: str, reply: str, rules: Rules) -> Comparable:
     source = _with_struck(truth, frozenset()) if "~~" in truth or "</" in truth else truth
     printed, chosen = _read(source, rules)
     required = chosen
+    if not written.formulas and "\\" in reply and _is_one_formula(printed):
+        written = parse_text(f"$${unwrap(reply)}$$")  # a formula recogniser writes no delimiters
     if source != truth and (kept := _given_struck(truth, required, prediction, rules)):
         printed, chosen = _read(_with_struck(truth, kept), rules)
     if (printed.formulas or written.formulas) and rules.profile != "strict":
@@ -68,6 +71,13 @@ def _read(text: str, rules: Rules) -> tuple[ParsedText, str]:
     if rules.profile == "strict":
         return parsed, rules.text(text)
     return parsed, rules.fold(without_styles(parsed.marked_text()))
+
+
+def _is_one_formula(text: ParsedText) -> bool:
+    if len(text.formulas) != 1:
+        return False
+    marked = text.marked_text().strip()
+    return marked[:1] + marked[-1:] == FORMULA_MARKS
 
 
 def _with_struck(truth: str, kept: frozenset[int]) -> str:

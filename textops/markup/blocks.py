@@ -54,14 +54,14 @@ class ParsedText:
     def tables(self) -> list[TextTable]:
         return [block for block in self.blocks if isinstance(block, TextTable)]
 
-    def marked_text(self, cell_gap: str = " ") -> str:
+    def marked_text(self) -> str:
         """All the text with its inline marks. A table row is a line."""
         lines: list[str] = []
         for block in self.blocks:
             if isinstance(block, str):
                 lines.append(block)
             else:
-                lines += (cell_gap.join([cell.text for cell in row]) for row in block.rows)
+                lines += (" ".join([cell.text for cell in row]) for row in block.rows)
         return "\n".join(lines)
 
 

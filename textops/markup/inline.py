@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline.state_inline import Scanned, StateInline
 
 from tashif.textops.markup.blocks import CLOSE, OPEN
+from tashif.textops.markup.scripts import raised
 
 # markdown-it is slow, so it gets only the lines in which it could find something.
 INLINE_SIGNS = "*_`~[\\&<"
@@ -18,6 +19,7 @@ _PIECE = re.compile(r".{1,4000}(?: |\Z)|.{1,4000}", re.DOTALL)
 _CHECK_BOX = re.compile(
     r"\[(?<![^\s\U0010fe00-\U0010feff]\[)([ xX✓✔])\](?![^\s\U0010fe00-\U0010feff])"
 )
+_FOOTNOTE = re.compile(r"^\[\^(\d{1,3})\]:|(?<!\\)\[\^(\d{1,3})\]", re.M)
 _PICTURE = re.compile(r"!\[[^\[\]]*+\]\((?:[^()]|\([^()]*+\))*+\)(?:\d{1,4}(?:,\d{1,4}){3})?")
 _EMBEDDED_PICTURE = re.compile(r"(?<=\]\()data:image/[^()\s]*+")
 _ADDRESS = re.compile(r"https?:|mailto:|tel:|www\.|#|\.{0,2}/")
@@ -78,6 +80,7 @@ def read_inline(text: str) -> str:
         return text
     if "[" in text:
         text = _CHECK_BOX.sub(lambda box: "☐" if box[1] == " " else "☒", text)
+        text = _FOOTNOTE.sub(lambda note: raised(note[1] or note[2]), text)
         text = _EMBEDDED_PICTURE.sub("", text)
     return "\n".join(
         "".join(map(_read_piece, _PIECE.findall(line))) if _MAY_HAVE_MARKUP.search(line) else line

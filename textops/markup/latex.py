@@ -155,9 +155,10 @@ class _Speller:
         if token == r"\not":
             negated = self._argument(setting)
             return names.NEGATIONS.get(negated, token + negated)
-        if token in ("^", "_") and not in_text:
+        if token in ("^", "_") and (not in_text or self.tokens[-1:] == ["{"]):
             return self._script(token, self._argument(setting))
-        token = names.SPELLINGS.get(token, token)
+        if token.startswith("\\") or not (in_text and self.as_prose):
+            token = names.SPELLINGS.get(token, token)
         if token in names.ARGUMENTS:
             return self._command(token, setting)
         return self._in_font(token, setting.font)

@@ -47,9 +47,9 @@ def read_markup(text: str) -> ParsedText:
     return ParsedText(tuple(blocks), tuple(formulas))
 
 
-def plain_text(text: str, *, cell_gap: str = " ", mark_struck: bool = False) -> str:
+def plain_text(text: str, *, mark_struck: bool = False) -> str:
     """The text without marks. A table row is a line."""
-    marked = read_markup(text).marked_text(cell_gap)
+    marked = read_markup(text).marked_text()
     return without_styles(struck_as_tildes(marked) if mark_struck else marked)
 
 

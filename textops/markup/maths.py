@@ -105,7 +105,7 @@ def _is_inline_formula(match: re.Match[str]) -> bool:
         return True
     if _MATHS_SIGN.search(source):
         return True
-    is_money = re.search(r"\d \Z", before) or (
+    is_money = (re.search(r"\d \Z", before) and re.search(r" [-+(]?[\d.,]+\)? \Z", source)) or (
         _AMOUNT.match(source) and re.match(r" [-(]?\d", after)
     )
     is_words = _PROSE_WORD.search(source) or "|" in source or not any(map(str.isalnum, source))

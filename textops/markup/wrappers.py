@@ -54,6 +54,8 @@ def _after_reasoning(text: str) -> str:
 
 def _answer(text: str) -> str:
     """The text without the tags of an answer that opens it. Whatever follows them still counts."""
+    if text.rstrip().endswith("</answer>") and "\n<answer>" in text:  # after untagged reasoning
+        text = text[text.find("<answer>") :]
     opener = _ANSWER.match(text)
     if not opener:
         return text
