@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.schema import Listed
 from tashif.textops.arabizi import transliterate
+from tashif.validate.names import tolerance
 from tashif.validate.parser import locate_values, parse_line
 from tashif.validate.tokens import name_tokens, standing_text
 
@@ -68,11 +69,19 @@ def name_spans(line: str, catalogue: Catalogue) -> list[tuple[int, int]]:
 def spells_item(line: str, name: str, catalogue: Catalogue, page_text: str = "") -> bool:
     """Whether each name that the parser found on the line is that item's, slips aside."""
     spellings = [_parts(spelling) for spelling in catalogue.index(_spellings).get(name, ())]
+    found = _names_on(line, catalogue)
+    # Beside a name, a misread SKU is an error in the text and not another item.
+    skus = ["".join(_parts(item.sku)) for item in catalogue.items_called(name) if item.sku]
+    names = [parts for parts in found if not any(_is_near("".join(parts), sku) for sku in skus)]
     return all(
         any(_is_slip(given, spelling) for spelling in spellings)
         or any(given in _names_on(printed, catalogue) for printed in page_text.split("\n"))
-        for given in _names_on(line, catalogue)
+        for given in names or found
     )
+
+
+def _is_near(text: str, other: str) -> bool:
+    return Levenshtein.distance(text, other) <= tolerance(len(other) + 1)
 
 
 def _names_on(line: str, catalogue: Catalogue) -> list[tuple[str, ...]]:

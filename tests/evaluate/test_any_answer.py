@@ -88,6 +88,8 @@ GOODS = Catalogue(
         (0, "Skimmed Milk Powder 10kg", False),
         (0, "Milk Powder 10kg Premium", False),
         (0, "حليب مجفف 10 جم", False),
+        (0, "NP-10 Milk Powder 10kg", True),
+        (0, "MP-10 Milk Powder 10g", False),
         (1, "Eggs Grade B", False),
         (1, "Eggs Grade AA", False),
         (2, "Unsalted Butter 500g", False),
