@@ -11,10 +11,14 @@ import argparse
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import permutations
+from random import Random
 
 import regex
 
-from tashif.documents.categories import CATEGORIES, generate
+from tashif.building.release import CATEGORIES
+from tashif.documents.catalogue import builtin_catalogue
+from tashif.documents.seeds import derive_seed
+from tashif.kinds import KINDS, MIXED
 
 PROSE = (
     "english_printed",
@@ -33,13 +37,22 @@ TOKEN = regex.compile(r"\p{Han}|\d+(?:[.,]\d+)*|[^\W\d\p{Han}]+(?:['’-][^\W\d\
 Release = Mapping[str, list[str]]  # each category's paragraphs
 
 
+def running_text(category: str, number: int, seed: int) -> list[str]:
+    """The paragraphs of one page, from its facts: nothing is laid out."""
+    rng = Random(derive_seed(seed, f"{category}-{number}", category))
+    kind = KINDS[rng.choice(MIXED[category]) if category in MIXED else category]
+    if not kind.takes_corpus:  # a table or a form among the scans
+        return []
+    lines = kind.generate(rng, builtin_catalogue())["lines"]
+    return [line["texts"][-1] for line in lines if line["role"] in RUNNING]
+
+
 def release_of(seed: int) -> Release:
     return {
         category: [
-            line.fields[-1].text
+            text
             for number in range(CATEGORIES[category])
-            for line in generate(category, f"{category}-{number}", seed).lines
-            if line.kind in RUNNING
+            for text in running_text(category, number, seed)
         ]
         for category in PROSE
     }

@@ -3,7 +3,8 @@ from random import Random
 
 import pytest
 
-from tashif.documents.categories import generate
+from tashif import kinds
+from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.corpus import read_corpus, reader
 from tashif.documents.corpus.grammar import Filler
 from tashif.documents.corpus.library import load_library
@@ -19,6 +20,10 @@ SENTENCES = {
     "mixed": "第{}号 truck 从北门出发，中午以前到达 container port，货物没有损坏。",
     "arabic": "غادرت الشاحنة {} البوابة الشمالية، ووصلت إلى الميناء قبل الظهر.",
 }
+
+
+def generate(category, id, seed, corpus=None):
+    return kinds.generate(category, id, seed, builtin_catalogue(), corpus=corpus)
 
 
 def paragraphs(language):
