@@ -15,6 +15,7 @@ from safetensors.torch import load_file, save_file
 
 # Special tokens that belong to the prompt, and not to the DocTags of a reply.
 PROMPT_TOKENS = ("<|", "<image>", "<fake_token_around_image>", "<global-img>", "<row_")
+WEIGHTS_IN_A_GROUP = 32
 
 
 def edit_json(path: Path, edit) -> None:
@@ -30,11 +31,13 @@ def keep_doctags(tokens) -> None:
 
 
 def rounded(weight, bits: int):
-    """Each row on its own scale of 2^bits levels, each weight at the nearest level."""
-    rows = weight.float()
-    lowest = rows.amin(1, keepdim=True)
-    step = (rows.amax(1, keepdim=True) - lowest).clamp(min=1e-12) / (2**bits - 1)
-    return (((rows - lowest) / step).round() * step + lowest).to(weight.dtype)
+    """Each weight at the nearest of 2^bits levels, spread evenly over its group's range."""
+    groups = weight.float().reshape(-1, WEIGHTS_IN_A_GROUP)
+    lowest = groups.amin(1, keepdim=True)
+    step = (groups.amax(1, keepdim=True) - lowest).clamp(min=1e-12) / (2**bits - 1)
+    return (
+        (((groups - lowest) / step).round() * step + lowest).reshape(weight.shape).to(weight.dtype)
+    )
 
 
 def main() -> None:

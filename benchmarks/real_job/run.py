@@ -21,7 +21,7 @@ import psutil
 
 HERE = Path(__file__).parent
 MODEL = "ibm-granite/granite-docling-258M"
-MAX_TOKENS = 700  # ends a rounded model's loop, and is more than any of these pages needs
+MAX_TOKENS = 300  # ends a rounded model's loop, and is more than any of these pages needs
 SECONDS_A_PAGE = 3000
 
 
