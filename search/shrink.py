@@ -167,7 +167,7 @@ class Shrinker:
         if self._own_reading is None:
             self._own_reading = reply
         # A scan with no transcript is held to the engine's own reading of the original.
-        if print.drawing.page.fields:
+        if page.fields:
             lines = placed_lines(page.fields)
         else:
             lines = text_lines(page.truth or self._own_reading)

@@ -10,12 +10,11 @@ from tashif.degrade_img.pipeline import in_physical_order
 from tashif.degrade_img.sheet import encode_png
 from tashif.degrade_img.step import Damage
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.model import Document, Field, Line
+from tashif.documents.format import Paper
+from tashif.documents.model import Block, Document, Field
 from tashif.errors import EngineError, InputError
 from tashif.evaluate.preprocess import preprocess
 from tashif.ocr.engines import EngineSpec, open_engine
-from tashif.render.draw import render
-from tashif.render.look import DEFAULT_LOOK
 from tashif.search.recipe import Recipe
 from tashif.search.shrink import NothingToShrinkError, Shrinker
 from tashif.search.sources import DrawnSource, ScanSource
@@ -39,18 +38,19 @@ def severities(recipe):
 
 @pytest.fixture(scope="module")
 def source():
+    cells = (Field("unit", "unit", "bags"), Field("price", "price", "46.50", "money"))
     lines = (
-        Line("a", "title", (Field("title", "title", "Delivery of rice"),)),
-        Line("b", "row", (Field("unit", "unit", "bags"), Field("price", "price", "46.50"))),
+        Block("p", (Field("title", "title", "Delivery of rice"),), id="a", role="title"),
+        Block("p", cells, id="b", role="row"),
     )
-    return DrawnSource(
-        Document("d", "chat_orders", "chat", 1, lines), DEFAULT_LOOK, builtin_catalogue()
-    )
+    paper = Paper(width=600, height=0, em=32, paged=False)
+    document = Document("d", "notes", 1, (Block("page", lines),), paper)
+    return DrawnSource(document, (), builtin_catalogue()).pages()[0]
 
 
 @pytest.fixture(scope="module")
 def scan(source):
-    page = render(source.document, source.look)
+    page = source.draw(Recipe()).page
     bottom = max(field.box.bottom for field in page.fields) + 40
     return ScanSource("s", encode_png(page.image[:bottom]), ".png", TEXT)
 
