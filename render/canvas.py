@@ -14,6 +14,7 @@ from tashif.render import pen
 from tashif.render.page import Box, Medium, Page, Pixels, PlacedField
 from tashif.render.paragraph import Align, SetWord, Span, TextBlock, set_text
 from tashif.render.runs import placed_field
+from tashif.render.shaping import UndrawableError
 from tashif.render.style import BLACK, Colour, Style
 
 PAGE_WIDTH = 1240
@@ -72,7 +73,7 @@ class Canvas:
     def add_field(self, field: PlacedField, colour: Colour | None = BLACK) -> None:
         """A field that the caller has laid out. With no colour, its ink is already on the page."""
         if field.box.left < 0 or field.box.top < 0 or field.box.right > self.width:
-            raise ValueError(f"field {field.id} was laid out off the page, at {field.box}")
+            raise UndrawableError(f"{field.text!r} runs off the page. Give it more room.")
         self.fields.append(field)
         self._reach(field.box.bottom)
         if colour is not None:

@@ -52,6 +52,8 @@ def _table(table: Block) -> str:
         )
         return f"<table>\n{''.join(sections)}</table>"
     cells = [[list(cell.fields()) for cell in row.blocks] for row in (*head, *body)]
+    count = max(map(len, cells))  # Markdown drops the cells that its first row lacks
+    cells = [row + [[]] * (count - len(row)) for row in cells]
     return table_markdown(cells if head else [[[] for _ in cells[0]], *cells])
 
 

@@ -14,13 +14,13 @@ from tashif.render.layout.boxes import backdrop
 from tashif.render.layout.frame import Frame, Placed, holding, offset
 from tashif.render.layout.setting import Setting
 from tashif.render.layout.table import Grid
-from tashif.render.layout.widths import Extent, shared_out
+from tashif.render.layout.widths import Extent, one_above_another, shared_out, side_by_side
 from tashif.render.page import Box
 from tashif.render.shaping import CLEARANCE, UndrawableError
 
 # Text keeps clear of the edges of its box on a form, where rules run, unless it cannot fit.
 _INSETS = (CLEARANCE + 3, 2)
-_SHRINKING = [1 - step / 25 for step in range(9)]
+SMALLEST_IN_A_BOX = 22  # pixels to the em
 
 
 def arrange(block: Block, outer: Setting, room: int, least_height: int = 0) -> Frame:
@@ -56,22 +56,21 @@ def extent(block: Block, outer: Setting, room: int) -> Extent:
     if format.at or block.tag == "stamp":
         return Extent(0, 0, True)
     if block.tag in ("table", "group"):
-        least, most = Grid(block, setting, room, extent, boxed).extent
+        own = Grid(block, setting, room, extent, boxed).extent
     elif block.tag == "formula":
-        least = most = text.formula(block, setting, None).width
+        own = Extent(0, 0).padded(text.formula(block, setting, None).width)
     else:
         parts = [_part_extent(part, format, setting, room) for part in _parts(block)]
-        least, most = (max((part[end] for part in parts), default=0) for end in (0, 1))
         if block.tag in ("row", "line"):
-            gaps = setting.across(format.gap) * max(0, len(parts) - 1)
-            least, most = (sum(part[end] for part in parts) + gaps for end in (0, 1))
-        padding = 2 * setting.padding(format.pad)[1]
-        least, most = least + padding, most + padding
+            own = side_by_side(parts).padded(setting.across(format.gap) * max(0, len(parts) - 1))
+        else:
+            own = one_above_another(parts)
+        own = own.padded(2 * setting.padding(format.pad)[1])
     if format.width is None or format.width == "fit":
-        return Extent(least, most, format.width == "fit")
+        return own._replace(is_fixed=format.width == "fit")
     given = float(format.width.rstrip("%"))
     wanted = round(room * given / 100) if format.width.endswith("%") else setting.across(given)
-    return Extent(least if block.children else wanted, max(least, wanted), True)
+    return Extent(own.least if block.children else wanted, max(own.least, wanted), True, own.firm)
 
 
 def stacked(
@@ -103,10 +102,7 @@ def _part_extent(
 ) -> Extent:
     if isinstance(part, Block):
         return extent(part, setting, room)
-    line = text.set_fields(part, format, setting)
-    # Chinese could otherwise shrink to a character a line, and a code would part at its spaces.
-    stays_whole = line.width < 4 * setting.em or (len(part) == 1 and part[0].kind == "code")
-    return Extent((line.width if stays_whole else line.narrowest) + 1, line.width + 1)
+    return text.extent(part, format, setting)
 
 
 def _content(block: Block, setting: Setting, width: int) -> Frame:
@@ -140,7 +136,7 @@ def _abreast(block: Block, setting: Setting, width: int) -> Frame:
     if block.tag == "row":
         left = max(0, room - sum(e.most for e in extents if e.is_fixed))
         share = left // max(1, sum(not e.is_fixed for e in extents))
-        extents = [e if e.is_fixed else Extent(e.least, share) for e in extents]
+        extents = [e if e.is_fixed else e._replace(most=share) for e in extents]
     widths = shared_out(extents, room)
     settings = [setting.within(child.format) for child in blocks]
     frames = list(map(boxed, blocks, settings, widths))
@@ -204,20 +200,35 @@ def _picture(format: Format, setting: Setting, width: int) -> Frame:
 
 def _at_box(block: Block, outer: Setting, box: Box) -> Frame:
     """Text is written smaller, and wrapped, to fit. It is never clipped."""
+    if box.right > outer.paper.width:
+        raise UndrawableError(
+            f"The box at {list(box)} reaches outside the page, which is {outer.paper.width} wide."
+        )
     loose = replace(block, format=replace(block.format, at=None, valign="middle"))
-    has_text = any(field.text for field in block.fields())
-    for inset in _INSETS if has_text else (0,):
-        room = box.grown(-inset, -inset + CLEARANCE // 2 * has_text)
-        for factor in _SHRINKING:
-            setting = outer.scaled(factor)
-            frame = boxed(loose, setting.within(loose.format), room.width, room.height)
-            if frame.height <= room.height and extent(loose, setting, room.width)[0] <= room.width:
-                return Frame(paint=lambda canvas, _: frame.draw(canvas, room.left, room.top))  # noqa: B023
-    words = " ".join(field.text for field in block.fields())
+    if block.tag == "stamp":
+        middle = (box.left + box.right) // 2, (box.top + box.bottom) // 2
+        return _pinned(arrange(loose, outer, 0), *middle)
+    written = [field for field in block.fields() if field.text]
+    full = outer.within(block.format).style.size
+    for inset in _INSETS if written else (0,):
+        room = box.grown(-inset, -inset + CLEARANCE // 2 * bool(written))
+        for size in range(full, min(full, SMALLEST_IN_A_BOX) - 1, -1):
+            setting = outer.scaled(size / full)
+            if extent(loose, setting, room.width).least <= room.width:
+                frame = boxed(loose, setting.within(loose.format), room.width, room.height)
+                if frame.height <= room.height:
+                    return _pinned(frame, room.left, room.top)
+    words = " ".join(field.text for field in written)
+    what = f"The {written[0].role} {words!r}" if written else f"A {block.tag}"
     raise UndrawableError(
-        f"{words!r} does not fit its box, even in the smallest text. Enlarge the box, or draw "
-        "the page wider."
+        f"{what} does not fit its box at {list(box)}, even in the smallest text. Enlarge the box "
+        "in the template, or draw the page wider."
     )
+
+
+def _pinned(frame: Frame, left: int, top: int) -> Frame:
+    """It takes no room, and is drawn at this place on the page."""
+    return Frame(paint=lambda canvas, _: frame.draw(canvas, left, top))
 
 
 def _stamp(block: Block, setting: Setting) -> Frame:

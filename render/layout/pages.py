@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import zip_longest
 
 import regex
 
+from tashif.documents.format import Paper
 from tashif.documents.model import Block, Document, Field
 from tashif.documents.wording import written_like
-from tashif.render.assets import Asset
+from tashif.render.assets import Asset, asset_named, picture_size
 from tashif.render.layout.blocks import arrange, boxed, extent, stacked
 from tashif.render.layout.boxes import backdrop
 from tashif.render.layout.frame import Frame, holding
@@ -19,8 +21,16 @@ _MARGINS = ("header", "footer")
 _ROOM_FOR_EDITS = 1.5  # ems that a full page keeps free: a correction by hand may wrap a row
 
 
+def sized(paper: Paper, assets: tuple[Asset, ...]) -> Paper:
+    """Paper with a background is as tall as that."""
+    if paper.background is None:
+        return paper
+    across, down = picture_size(asset_named(assets, paper.background))
+    return replace(paper, height=round(down * (paper.width / across)))
+
+
 def page_frame(page: Block, outer: Setting) -> Frame:
-    """A page that holds too much grows."""
+    """A page that holds too much grows. One with a height of its own starts from that."""
     paper, setting = outer.paper, outer.within(page.format)
     width, gap = paper.width - 2 * paper.margin, page.format.gap
     body = [block for block in page.blocks if block.tag != "footer"]
@@ -29,7 +39,7 @@ def page_frame(page: Block, outer: Setting) -> Frame:
     frames = [arrange(block, setting, width) for block in body]
     used = stacked(body, frames, setting, gap, width).height + 2 * paper.margin
     used += foot.height and foot.height + setting.down(gap)
-    height = max(paper.height, used)
+    height = max(setting.across(page.format.height) or paper.height, used)
     for place, block in enumerate(body):
         if block.format.stretch:
             frames[place] = arrange(block, setting, width, frames[place].height + height - used)
@@ -49,11 +59,12 @@ def paginate(document: Document, assets: tuple[Asset, ...] = ()) -> Document:
 
     The breaks are final: a variant of a page holds the same rows, however it is edited or set.
     """
-    outer = Setting.of(document.paper, assets, document.seed)
+    paper = sized(document.paper, assets)
+    outer = Setting.of(paper, assets, document.seed)
     broken = [
         (page, body)
         for page in document.pages
-        for body in (_bodies(page, outer) if document.paper.paged else [_unbroken(page)])
+        for body in (_bodies(page, outer) if paper.paged and paper.height else [_unbroken(page)])
     ]
     pages = []
     before: list[Field] = []
@@ -97,7 +108,8 @@ def _bodies(page: Block, outer: Setting) -> Iterator[list[Block]]:
 
     later_room, room = room_on(False), room_on(True)
     body: list[Block] = []
-    for block in (block for block in page.blocks if block.tag not in _MARGINS):
+    blocks = [block for block in page.blocks if block.tag not in _MARGINS]
+    for block, following in zip_longest(blocks, blocks[1:]):
         if block.tag != "table":
             needed = height(block)
             if needed > room and body:
@@ -110,8 +122,10 @@ def _bodies(page: Block, outer: Setting) -> Iterator[list[Block]]:
         table = _LongTable(
             block, Grid(block, setting.within(block.format), own_width, extent, boxed)
         )
+        # Totals never stand alone on a page: the last row goes with them.
+        tail = height(following) if following and following.tag != "table" else 0
         while not table.is_placed:
-            if part := table.take(room - space(block), must=not body):
+            if part := table.take(room - space(block), not body, tail * (2 * tail < later_room)):
                 body.append(part[0])
                 room -= part[1] + space(block)
             if not table.is_placed:
@@ -139,14 +153,17 @@ class _LongTable:
         self._taken = 0
         self.is_placed = False
 
-    def take(self, room: int, must: bool) -> tuple[Block, int] | None:
-        """As many rows as fit, and their height. A page that `must` take one grows for it."""
+    def take(self, room: int, must: bool, tail: int) -> tuple[Block, int] | None:
+        """As many rows as fit, and their height. A page that `must` take one grows for it.
+
+        The last row needs `tail` pixels below it.
+        """
         left, continued = self._bands[self._taken :], self._taken > 0
         used = self._heights["head"] + self._heights["in"] * continued
         count = len(left)
-        if used + sum(height for _, height in left) > room:
+        if used + sum(height for _, height in left) + tail > room:
             count, free = 0, room - used - self._heights["out"]
-            while count < len(left) and (free := free - left[count][1]) >= 0:
+            while count < len(left) - 1 and (free := free - left[count][1]) >= 0:
                 count += 1
             if not count and not must:
                 return None
@@ -181,7 +198,8 @@ def _filled_in(page: Block, before: Sequence[Field], number: int, count: int) ->
         seen.append(field)
         if field.role == "sum":
             pattern = regex.compile(regex.escape(field.means).replace(r"\*", r"\d+"))
-            values = {f.path: f.value for f in seen if f.value and pattern.fullmatch(f.path)}
+            figures = (f for f in seen if f.value and f.kind in ("number", "money"))
+            values = {f.path: f.value for f in figures if pattern.fullmatch(f.path)}
             total = sum(map(Decimal, values.values()), Decimal(0))
             return [replace(field, role="carried", means="", text=written_like(field.text, total))]
         if field.role in ("page", "pages"):

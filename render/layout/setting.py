@@ -8,9 +8,11 @@ from tashif.documents.seeds import derive_seed
 from tashif.fonts.families import FAMILIES, Family, Script
 from tashif.fonts.library import register_font
 from tashif.render.assets import Asset, asset_named
+from tashif.render.shaping import UndrawableError
 from tashif.render.style import BLACK, Colour, Style, Typefaces
 
 SMALLEST_POINTS = 6
+LARGEST_EM = 500  # pixels
 _TYPEFACES = Typefaces(
     FAMILIES["LiberationSans"], FAMILIES["NotoSansArabic"], FAMILIES["NotoSansSC"]
 )
@@ -37,6 +39,8 @@ class Setting:
     def within(self, format: Format) -> "Setting":
         """The setting inside a block of this format."""
         style, faces, em = self.style, self.style.typefaces, self.em * format.size
+        if em > LARGEST_EM:
+            raise UndrawableError(f"Text may be {LARGEST_EM} pixels to the em. Lower its `size`.")
         if format.latin or format.arabic or format.chinese or format.pen:
             faces = Typefaces(
                 self._family(format.latin, "latin") or faces.latin,

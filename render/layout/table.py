@@ -10,10 +10,11 @@ from tashif.documents.model import Block
 from tashif.render.layout.boxes import backdrop
 from tashif.render.layout.frame import Frame, Placed, holding, offset
 from tashif.render.layout.setting import Setting
-from tashif.render.layout.widths import Extent, shared_out
+from tashif.render.layout.widths import Extent, shared_out, side_by_side
 
 _CELL_PADDING = (0.2, 0.4)
-_SHRINKING = (1, 0.94, 0.88, 0.82, 0.76)  # of the text, before any word is cut
+_SHRINKING = (1, 0.94, 0.88, 0.82, 0.76, 0.68, 0.6)  # of the text
+_SMALLEST_FOR_WORDS = 0.82  # a word is cut sooner than that; a figure never is
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,19 +72,21 @@ class Grid:
             self._setting = setting.scaled(factor)
             self._row_settings = [self._row_setting(row) for row in self.rows]
             self._extents = self._column_extents(measure)
-            if self.extent[0] <= width:
+            if (self.extent.least if factor > _SMALLEST_FOR_WORDS else self.extent.firm) <= width:
                 break
 
     @property
-    def extent(self) -> tuple[int, int]:
-        return sum(e.least for e in self._extents), sum(e.most for e in self._extents)
+    def extent(self) -> Extent:
+        return side_by_side(self._extents)
 
     @cached_property
     def widths(self) -> list[int]:
         extents, shares = self._extents, self._format.shares
         if len(shares) == len(extents) and any(shares):
             wanted = (self._width * share // sum(shares) for share in shares)
-            extents = [Extent(e.least, most) for e, most in zip(extents, wanted, strict=True)]
+            extents = [
+                Extent(e.least, m, False, e.firm) for e, m in zip(extents, wanted, strict=True)
+            ]
         if all(e.is_fixed for e in extents):
             extents = [e._replace(is_fixed=False) for e in extents]
         return shared_out(extents, self._width)
@@ -165,18 +168,18 @@ class Grid:
 
     def _column_extents(self, measure: Callable[[Block, Setting, int], Extent]) -> list[Extent]:
         count = max((cell.column + cell.columns for cell in self.cells), default=0)
-        least, most, fixed = [0] * count, [0] * count, [False] * count
+        least, most, firm, fixed = [0] * count, [0] * count, [0] * count, [False] * count
         for cell in sorted(self.cells, key=lambda cell: cell.columns):
             own = measure(cell.block, self._row_settings[cell.row], self._width)
             span = range(cell.column, cell.column + cell.columns)
             # A heading wraps before it widens its column.
             wanted = own.least if self.rows[cell.row].head and not own.is_fixed else own.most
-            for widths, needed in ((least, own.least), (most, wanted)):
+            for widths, needed in ((least, own.least), (most, wanted), (firm, own.firm)):
                 lacking = max(0, needed - sum(widths[x] for x in span))
                 for x in span:
                     widths[x] += -(-lacking // cell.columns)
             fixed[cell.column] |= own.is_fixed and cell.columns == 1
-        return list(map(Extent, least, most, fixed))
+        return list(map(Extent, least, most, fixed, firm))
 
     @cached_property
     def _contents(self) -> list[tuple[int, Frame]]:

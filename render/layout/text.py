@@ -1,6 +1,7 @@
 """Frames of text: paragraphs, formulas, and lines that a blank form already shows."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tashif.documents.format import Format
 from tashif.documents.model import Block, Field
@@ -10,22 +11,44 @@ from tashif.render.blank import load_blank, printed_field
 from tashif.render.canvas import Canvas
 from tashif.render.layout.frame import Frame, offset
 from tashif.render.layout.setting import Setting
+from tashif.render.layout.widths import Extent
 from tashif.render.mathtext import typeset
 from tashif.render.page import Box, PlacedField, Run
 from tashif.render.paragraph import TextBlock, set_text
 from tashif.render.shaping import UndrawableError
+from tashif.render.tokens import may_break
+
+_FIGURES = ("number", "money", "date")  # cut in two, they would read as other values
+_SHORT_LINE = 4  # ems
 
 
 def paragraph(fields: Sequence[Field], format: Format, setting: Setting, width: int) -> Frame:
     text = set_fields(fields, format, setting, max(width, 1))
     if not text.words:
         return Frame(width)
+    for before, after in pairwise(text.words):
+        field = text.spans[after.token.span].field
+        is_cut = before.line != after.line and not may_break(before.token, after.token)
+        if is_cut and field.kind in _FIGURES:
+            raise UndrawableError(
+                f"The {field.role} {field.text!r} would be cut over two lines. Give it more room."
+            )
     return Frame(
         width,
         text.height,
         paint=lambda canvas, box: canvas.place(text, box.left, box.top),
         baseline=text.baselines[0],
     )
+
+
+def extent(fields: Sequence[Field], format: Format, setting: Setting) -> Extent:
+    line = set_fields(fields, format, setting)
+    short = round(_SHORT_LINE * setting.em)
+    # Chinese could otherwise shrink to a character a line, and a code would part at its spaces.
+    stays_whole = line.width < short or (len(fields) == 1 and fields[0].kind == "code")
+    least = line.width if stays_whole else line.narrowest
+    has_figure = any(field.kind in _FIGURES and field.text for field in fields)
+    return Extent(least, line.width, firm=least if has_figure else min(least, short)).padded(1)
 
 
 def set_fields(

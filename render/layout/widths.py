@@ -8,6 +8,23 @@ class Extent(NamedTuple):
     least: int  # at which no word is cut
     most: int  # at which no line is wrapped
     is_fixed: bool = False  # it wants `most`, and none of what is left over
+    firm: int = 0  # at which no figure is cut
+
+    def padded(self, pixels: int) -> "Extent":
+        return Extent(self.least + pixels, self.most + pixels, self.is_fixed, self.firm + pixels)
+
+
+def side_by_side(extents: Sequence[Extent]) -> Extent:
+    return Extent(
+        sum(e.least for e in extents),
+        sum(e.most for e in extents),
+        firm=sum(e.firm for e in extents),
+    )
+
+
+def one_above_another(extents: Sequence[Extent]) -> Extent:
+    least, most, _, firm = map(max, zip(Extent(0, 0), *extents, strict=True))
+    return Extent(least, most, firm=firm)
 
 
 def shared_out(extents: Sequence[Extent], total: int) -> list[int]:
@@ -21,8 +38,10 @@ def shared_out(extents: Sequence[Extent], total: int) -> list[int]:
     for floor in (kept, least):
         if sum(floor) <= total:
             return _topped_up(floor, [m - f for m, f in zip(most, floor, strict=True)], total)
-    while sum(least) > max(total, 0):  # words will be cut, the longest first
-        least[least.index(max(least))] -= 1
+    # Words will be cut: the longest first, and figures last.
+    for floor in ([e.firm for e in extents], [0] * len(extents)):
+        while sum(least) > total and (loose := [x for x, f in enumerate(floor) if least[x] > f]):
+            least[max(loose, key=least.__getitem__)] -= 1
     return least
 
 

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from PIL import Image, PngImagePlugin
 
-from tashif.documents.gulf.goods import trade_catalogue
 from tashif.errors import InputError
 from tashif.kinds import check_names, generate
 from tashif.render.draw import render
@@ -17,7 +16,7 @@ _MAKER = "tashif preview"
 
 
 def preview(template: Path, out: Path, seed: int = 0, category: str | None = None) -> str:
-    """Writes the page as a PNG file and returns its truth.
+    """Writes the first page as a PNG file and returns its truth.
 
     Text on a form that the template does not declare is marked on the page, then reported.
     """
@@ -28,9 +27,10 @@ def preview(template: Path, out: Path, seed: int = 0, category: str | None = Non
     kinds = [category] if category else design.suits or ()
     check_names(kinds, design)
     name = kinds[seed % len(kinds)]
-    document = paginate(generate(name, "preview", seed, trade_catalogue(), design), design.assets)
-    page = render(document, design.assets, len(document.pages))
-    image = with_boxes(page, document.pages[-1], undeclared_boxes(document, design))
+    whole = generate(name, "preview", seed, design.default_catalogue(), design)
+    document = paginate(whole, design.assets)
+    page = render(document, design.assets)
+    image = with_boxes(page, document.pages[0], undeclared_boxes(document, design))
     mark = PngImagePlugin.PngInfo()
     mark.add_text("Software", _MAKER)
     try:

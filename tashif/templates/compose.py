@@ -3,12 +3,10 @@
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
 from random import Random
 from typing import Any
 
 import jinja2
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.glossary import Term
@@ -20,6 +18,7 @@ from tashif.documents.wording import Wording
 from tashif.errors import InputError
 from tashif.fonts.families import FAMILIES, Genre, Script, families_for
 from tashif.templates.markup import MarkupReader
+from tashif.templates.sandbox import run_template
 from tashif.templates.values import Printer, Value
 
 _TESSERACT_CODES = {"en": "eng", "ar": "ara", "zh-Hans": "chi_sim", "zh-Hant": "chi_tra"}
@@ -60,33 +59,6 @@ def compose(draft: Draft, template: Template, fonts: Mapping[str, str] = {}) -> 
     return replace(document, languages=_languages(document, wording))
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        """A fact may be called `items` or `values`, like a method of the dict that holds it."""
-        if isinstance(obj, dict) and attribute in obj:
-            return obj[attribute]
-        return super().getattr(obj, attribute)
-
-
-@cache
-def _environment() -> jinja2.Environment:
-    """Any template may include or import those of the built-in kinds."""
-    return _Sandbox(
-        loader=jinja2.PackageLoader("tashif", "kinds"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        auto_reload=False,
-        extensions=["jinja2.ext.loopcontrols"],
-    )
-
-
-@lru_cache(maxsize=32)
-def _compiled(name: str, text: str) -> jinja2.Template:
-    environment = _environment()
-    code = environment.compile(text, name, name)
-    return jinja2.Template.from_code(environment, code, environment.make_globals(None))
-
-
 def _run(template: Template, variables: Mapping[str, Any], printer: Printer, rng: Random) -> str:
     def label(english: str, arabic: str = "") -> Value:
         return Value(printer, Term(str(english), str(arabic)), "label")
@@ -99,9 +71,14 @@ def _run(template: Template, variables: Mapping[str, Any], printer: Printer, rng
         "font": lambda script, genre: _font(script, genre, rng),
     }
     try:
-        return _compiled(template.name, template.text).render({**helpers, **variables})
+        return run_template(template.name, template.text, {**helpers, **variables})
     except jinja2.TemplateSyntaxError as error:
         raise InputError(f"{error.name}, line {error.lineno}: {error.message}.") from None
+    except jinja2.TemplateNotFound as error:
+        raise InputError(
+            f"{template.name}: there is no {error.name} to include. A template may include only "
+            "those of the built-in kinds, such as parts/gulf.xml."
+        ) from None
     except InputError:
         raise
     except Exception as error:  # whatever the template's own expressions raise

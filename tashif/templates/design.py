@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tashif.documents.catalogue import Catalogue, builtin_catalogue
+from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.images import image_file
 from tashif.documents.problems import Problems
 from tashif.documents.text_files import read_bytes, read_text
 from tashif.errors import InputError
-from tashif.fonts.families import FAMILIES, Script
+from tashif.fonts.families import FAMILIES, Family, Script
 from tashif.fonts.library import coverage, register_font
 from tashif.render.assets import Asset
 from tashif.render.page import Face
@@ -26,8 +28,6 @@ _SAMPLES: dict[Script, tuple[str, str]] = {
     "arabic": ("Arabic", "ابت"),
     "chi_sim": ("Chinese", "一人"),
 }
-
-
 _SCRIPTS: dict[str, Script] = {"latin": "latin", "arabic": "arabic", "chinese": "chi_sim"}
 # Only a name that is written out can be read before the template runs.
 _FILE_ATTRIBUTE = re.compile(r"""\b(src|background|latin|arabic|chinese)=["']([^"'{}]+)["']""")
@@ -44,6 +44,11 @@ class Design:
 
     def template_for(self, kind: str) -> Template | None:
         return self.template if self.suits is None or kind in self.suits else None
+
+    def default_catalogue(self) -> Catalogue:
+        """The boxes of a TOML form may have no room for goods with their grades and pack sizes."""
+        options = self.template.variables.get("options", ()) if self.template else ()
+        return builtin_catalogue() if "form" in options else trade_catalogue()
 
 
 NO_DESIGN = Design()
@@ -82,16 +87,19 @@ def _read_assets(template: Path, named: Iterator[tuple[str, str, str]]) -> tuple
     """Each is named by its place in the template, its attribute and its path from there."""
     problems = Problems(template.name)
     assets: dict[str, Asset] = {}
+    read: set[tuple[str, Script | None]] = set()
     for place, attribute, name in named:
         script, source = _SCRIPTS.get(attribute), template.parent / name.replace("\\", "/")
-        if name in assets or (script and family_name(name) in FAMILIES):
+        family = FAMILIES.get(family_name(name))
+        if (name, script) in read or (script and family and _suits(family, script)):
             continue
+        read.add((name, script))
         try:
             if name.startswith(("/", "\\", "~")) or name[1:2] == ":":
                 # The template's text is stored in the set, which must not depend on this machine.
                 raise InputError(f"{name} is an absolute path. Give it from the template's folder.")
             if script and not source.suffix:
-                families = ", ".join(f.name for f in FAMILIES.values() if f.script == script)
+                families = ", ".join(f.name for f in FAMILIES.values() if _suits(f, script))
                 raise InputError(f"{name!r} is neither a font file nor one of {families}.")
             data = _read_font(source, script).data if script else image_file(source)[0]
             assets[name] = Asset(name, data)
@@ -99,6 +107,10 @@ def _read_assets(template: Path, named: Iterator[tuple[str, str, str]]) -> tuple
             problems.add(f"{place}: {error}")
     problems.raise_any()
     return tuple(assets.values())
+
+
+def _suits(family: Family, script: Script) -> bool:
+    return family.script == script or (family.script, script) == ("chi_tra", "chi_sim")
 
 
 def _read_font(path: Path, script: Script) -> Asset:

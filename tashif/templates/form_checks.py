@@ -3,12 +3,27 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from tashif.documents.model import Field
+from tashif.render.assets import Asset, picture_size
+from tashif.render.blank import load_blank, printed_field
 from tashif.render.page import Box
+from tashif.render.shaping import UndrawableError
 from tashif.templates.toml_format import Form
 
 _SMALLEST_BOX = 32  # on the page, in both directions
 _TALLEST_PAGE = 6000
 _TOLERANCE = 3  # boxes drawn by hand may overlap by this much
+
+
+def printed_problems(form: Form, scan: Asset) -> Iterator[str]:
+    """Declared text that the scan does not show. The form's geometry must be sound."""
+    scale = form.width / picture_size(scan)[0]
+    for number, line in enumerate(form.printed, 1):
+        box = Box(*(round(edge * scale) for edge in line.box))
+        try:
+            printed_field(load_blank(scan, form.width), Field("", "preprinted", line.text), box)
+        except UndrawableError as error:
+            yield f"form.printed[{number}]: {error}"
 
 
 def geometry_problems(form: Form, width: int, height: int) -> Iterator[str]:

@@ -35,6 +35,8 @@ _PARENTS = {
 _ROLES = {"tr": "row", "formula": "formula"}
 _COUNTERS = {"page-number": "page", "page-count": "pages", "sum": "sum"}
 _WIDEST_SUM = 1_000_000
+MAX_BLOCKS = 50_000
+MAX_DEPTH = 24
 
 
 class MarkupReader:
@@ -45,7 +47,9 @@ class MarkupReader:
 
     def read(self, markup: str) -> tuple[Paper, Wording, tuple[Block, ...]]:
         """The pages are those that the template sets apart, or else one that holds it all."""
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        parser = etree.XMLParser(
+            encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True
+        )
         try:
             root = etree.fromstring(markup.strip().encode(), parser)
         except etree.XMLSyntaxError as error:
@@ -54,6 +58,8 @@ class MarkupReader:
             raise InputError(f"{self._name}: not valid XML: {error.msg}, near {near!r}.") from None
         if root.tag != "document":
             raise self._fault(root, "should be <document>, which holds all the rest")
+        if sum(1 for _ in root.iter()) > MAX_BLOCKS:
+            raise self._fault(root, f"holds more than the limit of {MAX_BLOCKS:,} blocks")
         given = self._attributes(root)
         paper = self._options(Paper, root, given, {})
         wording = self._options(Wording, root, given, {})
@@ -62,7 +68,12 @@ class MarkupReader:
         inner = [block for block in page.blocks if block.tag == "page"]
         if inner and len(inner) < len(page.blocks):
             raise self._fault(root, "holds pages, so it may hold nothing beside them")
-        return paper, wording, tuple(replace(p, format=page.format) for p in inner) or (page,)
+        formats = (
+            self._options(Format, element, own | self._attributes(element), {})
+            for element in root.iterchildren("page")
+        )
+        pages = tuple(replace(p, format=f) for p, f in zip(inner, formats, strict=True))
+        return paper, wording, pages or (page,)
 
     def _block(
         self, element: Element, outer: Wording, ids: Iterator[str] | None, given: dict[str, str]
@@ -81,9 +92,14 @@ class MarkupReader:
             ids = (f"{id}.{number}" for number in count())
         text_role = "heading" if element.tag == "th" else "preprinted" if format.printed else role
         children = tuple(self._children(element, wording, ids, text_role))
+        if tag == "formula":
+            if len(children) > 1 or any(isinstance(child, Block) for child in children):
+                raise self._fault(element, "should hold one text or one value, and nothing else")
+            children = tuple(replace(child, role="formula") for child in children)
         block = Block(tag, children, format, id, role if id else "")
-        if format.fill and not is_light(format.fill) and any(f.text for f in block.fields()):
-            raise self._fault(element, "has a fill that is too dark to write on; lighten it")
+        for key, colour in (("fill", format.fill), ("stripe", format.stripe)):
+            if colour and not is_light(colour) and any(f.text for f in block.fields()):
+                raise self._fault(element, f"has a {key} that is too dark to write on; lighten it")
         return block
 
     def _children(
@@ -160,6 +176,7 @@ class MarkupReader:
             fault = error.errors()[0]
             key = str(fault["loc"][0])
             message = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+            message = message.removeprefix("String ").removeprefix("Tuple ")
             raise self._fault(element, f"has {key}={own.get(key)!r}, which {message}") from None
         return options
 
@@ -175,6 +192,15 @@ class MarkupReader:
         tag = _TAGS[name]
         if tag not in _INSIDE.get(parent, (tag,)) or parent not in _PARENTS.get(tag, (parent,)):
             raise self._fault(element, f"cannot stand in <{parent}>")
+        around = [outer.tag for outer in element.iterancestors()]
+        if len(around) > MAX_DEPTH:
+            raise self._fault(element, f"lies deeper than the limit of {MAX_DEPTH} blocks")
+        if tag == "page" and around != ["document"]:
+            raise self._fault(element, "can stand only in <document>")
+        if tag == "formula" and "table" in around:
+            raise self._fault(element, "cannot stand in <table>; use a <group>")
+        if tag == "thead" and element.getprevious() is not None:
+            raise self._fault(element, "should come first in its table")
 
     def _fault(self, element: Element, fault: str) -> InputError:
         place = element.getroottree().getpath(element)

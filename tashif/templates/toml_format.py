@@ -1,4 +1,4 @@
-"""The template format, which built-in templates and users' own share. See docs/templates.md."""
+"""The keys of a TOML template, which sets options of built-in ones. See docs/templates.md."""
 
 from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self

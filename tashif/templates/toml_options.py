@@ -5,12 +5,16 @@ from functools import cmp_to_key
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from tashif.documents.format import Direction
+from tashif.documents.format import Direction, Format, Paper
+from tashif.documents.model import Field
 from tashif.documents.problems import Problems
 from tashif.render.assets import Asset, asset_named, picture_size
+from tashif.render.layout.setting import Setting
 from tashif.render.page import Box
-from tashif.templates.compose import Template
-from tashif.templates.form_checks import geometry_problems
+from tashif.render.paragraph import set_text
+from tashif.render.shaping import UndrawableError
+from tashif.templates.compose import Template, family_name
+from tashif.templates.form_checks import geometry_problems, printed_problems
 from tashif.templates.toml_format import Form, TomlTemplate
 
 _ORDERS = ("delivery_note", "purchase_order")
@@ -44,9 +48,7 @@ def from_toml(
     name: str, toml: TomlTemplate, assets: Sequence[Asset]
 ) -> tuple[Template, tuple[str, ...]]:
     """The template, and the kinds of document that it suits."""
-    if toml.labels and not toml.layout:
-        fault = "labels: apply to a [layout] only. A form's own words go in form.printed."
-        Problems(name, [fault]).raise_any()
+    Problems(name, list(_label_problems(toml, tuple(assets)))).raise_any()
     fonts = {key: value or "" for key, value in toml.fonts}
     options: dict[str, Any] = {"direction": toml.direction, "labels": toml.labels, "fonts": fonts}
     if toml.chat:
@@ -60,11 +62,25 @@ def from_toml(
         included, options["layout"] = "orders/layout.xml", _plain(dict(layout) | tints)
     else:
         assert toml.form
-        size = picture_size(asset_named(assets, toml.form.image))
+        scan = asset_named(assets, toml.form.image)
+        size = picture_size(scan)
         Problems(name, list(dict.fromkeys(geometry_problems(toml.form, *size)))).raise_any()
+        Problems(name, list(printed_problems(toml.form, scan))).raise_any()
         included, options["form"] = "orders/form.xml", _form(toml.form, toml.form.width / size[0])
     template = Template(name, f'{{% include "{included}" %}}', {"options": options})
     return template, ("chat",) if toml.chat else _ORDERS
+
+
+def _label_problems(toml: TomlTemplate, assets: tuple[Asset, ...]) -> Iterator[str]:
+    if toml.labels and not toml.layout:
+        yield "labels: apply to a [layout] only. A form's own words go in form.printed."
+    latin, arabic = (name and family_name(name) for name in (toml.fonts.latin, toml.fonts.arabic))
+    style = Setting.of(Paper(), assets, 0).within(Format(latin=latin, arabic=arabic)).style
+    for key, texts in toml.labels.items():
+        try:
+            set_text(Field(key, "label", " ".join(texts)), style)
+        except UndrawableError as error:
+            yield f"labels.{key}: {error}"
 
 
 def _plain(section: dict[str, Any]) -> dict[str, Any]:

@@ -57,6 +57,7 @@ class Value:
     _path: str = ""
     _form: str = ""  # en, ar, sku or grouped
     _count: Decimal = Decimal(1)
+    _is_capitalised: bool = False
 
     def __str__(self) -> str:
         self._printer.printed.append(self)
@@ -90,6 +91,11 @@ class Value:
         return replace(self, _form="grouped")
 
     @property
+    def capitalised(self) -> "Value":
+        """A name from the catalogue, or a label, with a capital first."""
+        return replace(self, _is_capitalised=isinstance(self.raw, Item | Unit | Term))
+
+    @property
     def code(self) -> "Value":
         """For a value outside the schema, whose every character is to be checked."""
         return replace(self, _kind="code")
@@ -117,6 +123,8 @@ def fields_of(value: Value, wording: Wording) -> list[Field]:
     if struck is not None:
         blank = replace(blank, struck=tuple(_texts(struck, value, wording))[:1])
     texts = dict.fromkeys(" ".join(text.split()) for text in _texts(raw, value, wording))
+    if value._is_capitalised and value._kind != "code":
+        texts = dict.fromkeys(text[:1].upper() + text[1:] for text in texts)
     fields = (replace(blank, text=text, value=blank.value or text) for text in texts)
     return [in_digits(field, wording.digits) for field in fields]
 

@@ -1,23 +1,27 @@
 import random
 import re
 import unicodedata
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.model import Document, Field
+from tashif.documents.model import Field
+from tashif.fonts.families import FAMILIES
+from tashif.kinds import generate
 from tashif.render import shaping
 from tashif.render.canvas import Canvas
-from tashif.render.look import Look
 from tashif.render.paragraph import _set, set_text
-from tashif.render.style import Style, choose_typefaces
+from tashif.render.style import Style, Typefaces
+from tashif.search.sources import DrawnSource
+from tashif.templates.design import NO_DESIGN
 from tashif.textops.markup.markdown import plain_text
-from tashif.textops.operators import BUILT_IN, apply_edits, propose
+from tashif.textops.operators import BUILT_IN, OPERATORS
 
+_ORDERS = ("delivery_note", "purchase_order", "chat")
 _NEAR = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
 _SCRIPTS = ("[A-Za-z]", "[\u0621-\u064a]", "[٠-٩۰-۹]")
 _GLYPH = re.compile(r"\d|(?<=\d)[.,/:٫٬-](?=\d)")
@@ -30,7 +34,9 @@ def examples():
 
 @pytest.fixture(scope="session")
 def style():
-    return Style(choose_typefaces(Document("d", "", "", 1, ()), Look(), "sans"))
+    return Style(
+        Typefaces(*(FAMILIES[n] for n in ("LiberationSans", "NotoSansArabic", "NotoSansSC")))
+    )
 
 
 @pytest.fixture(scope="session")
@@ -64,17 +70,22 @@ def shaper(request, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def edited_document():
-    def edited_document(seed, kind=None, edits=0):
-        catalogue, rng = builtin_catalogue(), random.Random(seed)
-        document = generate_document("d", seed, catalogue, kind)
-        for _ in range(edits):
-            name = rng.choice((*BUILT_IN, "correction", "correction"))
-            if edit := propose(name, document, catalogue, rng, drawn=True):
-                document = apply_edits(document, [edit], catalogue, drawn=True)
-        return document
+def order_page():
+    """The source of a short order's only page, after so many tries at a writing edit."""
 
-    return edited_document
+    def order_page(seed, kind=None, edits=0, design=NO_DESIGN):
+        catalogue, rng = builtin_catalogue(), random.Random(seed)
+        document = generate(kind or _ORDERS[seed % 3], "d", seed, catalogue, design)
+        (source,) = DrawnSource(document, design.assets, catalogue).pages()
+        context = source.editable()
+        for _ in range(edits):
+            operator = OPERATORS[rng.choice((*BUILT_IN, "correction", "correction"))]
+            if edit := operator.propose(context, rng):
+                context = context._replace(lines=operator.apply(context, edit))
+        pages = (source.document.pages[0].with_lines(context.lines),)
+        return replace(source, document=replace(source.document, pages=pages))
+
+    return order_page
 
 
 @pytest.fixture(scope="session")
@@ -83,7 +94,7 @@ def check_page():
     return _check_page
 
 
-def _check_page(page):
+def _check_page(page, smallest=22):
     texts = " ".join(
         field.text for field in page.fields if field.text != "•"
     )  # a list's mark is markup
@@ -97,9 +108,13 @@ def _check_page(page):
         for word in field.words:
             assert word.box.grown(6, 6) == word.box.grown(6, 6).clipped(*page.size), word.text
             assert cv2.boundingRect(word.ink) == (0, 0, word.box.width, word.box.height)
-            if field.role != "preprinted":
-                assert word.face.size >= 22
-                assert [glyph.char for glyph in word.glyphs] == _GLYPH.findall(word.text)
+            if field.role not in ("preprinted", "stamp"):
+                assert word.face.size >= smallest
+                glyphs = "".join(glyph.char for glyph in word.glyphs)
+                if field.kind == "code":
+                    assert re.sub(r"\W", "", glyphs) == re.sub(r"\W", "", word.text)
+                else:
+                    assert list(glyphs) == _GLYPH.findall(word.text)
                 if field.status != "struck":
                     _check_ink(grey, field, word)
 

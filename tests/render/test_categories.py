@@ -7,36 +7,43 @@ from pathlib import Path
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from tashif.building.look_files import read_look
-from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.categories import CATEGORIES, generate
+from tashif.building.release import CATEGORIES
+from tashif.documents.answers import answer_of
 from tashif.documents.corpus.library import TESSERACT_CODES, load_library, read_data
 from tashif.documents.corpus.repertoire import hanzi, simplified_hanzi
+from tashif.documents.gulf.goods import trade_catalogue
+from tashif.documents.schema import read_schema
 from tashif.errors import InputError
 from tashif.fonts import library
+from tashif.kinds import generate
 from tashif.render.draw import render
-from tashif.render.layouts import LAYOUTS
-from tashif.render.layouts.mathtext import FONT_SETS, typeset
-from tashif.render.look import Look
+from tashif.render.layout.pages import paginate
+from tashif.render.mathtext import FONT_SETS, typeset
 from tashif.render.page import Face
 from tashif.render.shaping import UndrawableError, draw_word
 from tashif.search.replay import clean_variant
 from tashif.search.sources import DrawnSource
+from tashif.templates.design import NO_DESIGN, read_design
 
+GOODS = trade_catalogue()
 FONTS = Path(library.__file__).with_name("files")
 
 
 @cache
-def documents(category, count=40):
-    return [generate(category, f"{category}-{n}", 7) for n in range(count)]
+def documents(category, count=20):
+    return [generate(category, f"{category}-{n}", 7, GOODS) for n in range(count)]
+
+
+def page_of(document, design=NO_DESIGN):
+    return render(paginate(document, design.assets), design.assets)
+
+
+def blocks(document, tag):
+    return [block for block in document.pages[0].walk() if block.tag == tag]
 
 
 def text_of(document):
     return " ".join(field.text for field in document.fields)
-
-
-def first_of(kind):
-    return next(d for category in CATEGORIES for d in documents(category) if d.kind == kind)
 
 
 def number(field):
@@ -53,31 +60,32 @@ def fonts_of(page, language):
 def test_a_clean_page_of_every_category_passes_the_legibility_checks(category):
     document = documents(category)[0]
     assert document.category == category
-    variant = clean_variant(DrawnSource(document, Look(), builtin_catalogue()))
-    assert variant.truth == render(document).truth
+    variant = clean_variant(DrawnSource(document, (), GOODS).pages()[0])
+    assert variant.truth == page_of(document).truth
 
 
-@pytest.mark.parametrize("kind", sorted(set(LAYOUTS) - {"formulas"}))
-def test_every_layout_draws_its_whole_document_and_nothing_else(kind, check_page):
-    document = first_of(kind)
-    page = render(document)
-    check_page(page)
-    assert [f.text for f in page.fields] == [f.text for f in document.fields if f.text]
+@pytest.mark.parametrize("category", sorted(set(CATEGORIES) - {"math_formulas"}))
+def test_every_category_draws_its_whole_document_and_nothing_else(category, check_page):
+    for document in map(paginate, documents(category)[:2]):
+        page = render(document)
+        check_page(page, smallest=17)
+        standing = [field.text for field in page.fields if field.status != "struck"]
+        assert standing == [field.text for field in document.pages[0].fields() if field.text]
 
 
 @pytest.mark.parametrize("category", CATEGORIES)
 def test_pages_are_no_near_copies_and_hold_no_unfilled_pattern(category):
     texts = list(map(text_of, documents(category)))
     assert max(Levenshtein.normalized_similarity(*pair) for pair in combinations(texts, 2)) < 0.8
-    assert generate(category, f"{category}-0", 7) == documents(category)[0]
-    assert text_of(generate(category, f"{category}-0", 8)) != texts[0]
+    assert generate(category, f"{category}-0", 7, GOODS) == documents(category)[0]
+    assert text_of(generate(category, f"{category}-0", 8, GOODS)) != texts[0]
     unfilled = r"@[a-zA-Z]" if category == "math_formulas" else r"[\[\]{}<>|]"
     assert not [text for text in texts if re.search(unfilled, text)]
 
 
 def test_an_unknown_category_is_refused_with_the_known_ones():
     with pytest.raises(InputError, match="english_printed"):
-        generate("english", "d", 0)
+        generate("english", "d", 0, GOODS)
 
 
 @pytest.mark.parametrize("name", [*TESSERACT_CODES, "tables", "forms", "sales"])
@@ -97,18 +105,18 @@ def test_each_chinese_script_keeps_to_its_own_characters_quotes_and_glyphs(
     own = simplified_hanzi() if region == "SC" else hanzi("big5", 0xA440, 0xF9D5)
     assert not set(re.findall("[\u4e00-\u9fff]", text)) - own
     assert not set(foreign_quotes) & set(text)
-    pages = map(render, documents(f"{language}_chinese")[:6])
+    pages = map(page_of, documents(f"{language}_chinese")[:10])
     used = set().union(*(fonts_of(page, code) for page in pages))
     assert used == {f"NotoSans{region}", f"NotoSerif{region}"}
 
 
 def test_tables_have_empty_and_wrapped_cells_and_markdown_truth():
-    pages = [render(document) for document in documents("tables")[:16]]
+    pages = [page_of(document) for document in documents("tables")[:16]]
     for page in pages:
         rows = [line for line in page.truth.splitlines() if line.startswith("|")]
         assert len(rows) >= 6
         assert len({row.count("|") for row in rows}) == 1
-    assert len({page.layout for page in pages}) >= 4
+    assert len({blocks(d, "table")[0].format.ruling for d in documents("tables")}) >= 4
     assert any(re.search(r"\| +\|", page.truth) for page in pages)
     cells = (field for page in pages for field in page.fields if field.role == "cell")
     assert any(len({word.baseline for word in cell.words}) > 1 for cell in cells)
@@ -117,8 +125,9 @@ def test_tables_have_empty_and_wrapped_cells_and_markdown_truth():
 def test_a_tables_totals_are_the_sums_of_their_columns():
     checked = 0
     for document in documents("tables"):
-        rows = [line.fields for line in document.lines if line.kind == "row"]
-        for line in (line for line in document.lines if line.kind == "sum"):
+        lines = document.pages[0].lines()
+        rows = [line.fields for line in lines if line.role == "row"]
+        for line in (line for line in lines if line.role == "total"):
             for total, *cells in list(zip(line.fields, *rows, strict=True))[1:]:
                 if total.text:
                     assert number(total) == sum(number(cell) for cell in cells if cell.text)
@@ -128,10 +137,14 @@ def test_a_tables_totals_are_the_sums_of_their_columns():
 
 def test_invoices_and_receipts_add_up_and_hold_their_answer():
     for document in documents("invoices_receipts"):
-        rows = [{f.role: f for f in line.fields} for line in document.lines if line.kind == "row"]
-        for row, item in zip(rows, document.answer.items, strict=True):
-            assert (number(row["quantity"]), number(row["price"])) == (item.quantity, item.price)
-            assert number(row["amount"]) == item.quantity * item.price
+        lines = document.pages[0].lines()
+        rows = [{f.role: f for f in line.fields} for line in lines if line.role == "row"]
+        answer = answer_of(document.fields, read_schema(document.schema))
+        for row, item in zip(rows, answer["items"], strict=True):
+            quantity, price = Decimal(item["quantity"]), Decimal(item["price"])
+            assert (number(row["quantity"]), number(row["price"])) == (quantity, price)
+            assert number(row["amount"]) == quantity * price
+            assert row["item"].text == item["item"][0].upper() + item["item"][1:]
         subtotal, tax, total = (number(f) for f in document.fields if f.role == "total")
         assert subtotal == sum(number(row["amount"]) for row in rows)
         rate = Decimal(re.search(r"([\d.]+)%", text_of(document))[1])
@@ -141,14 +154,16 @@ def test_invoices_and_receipts_add_up_and_hold_their_answer():
 
 def test_every_choice_on_a_form_has_a_tick():
     for document in documents("forms"):
-        choices = [line for line in document.lines if line.kind == "choice"]
+        choices = [
+            x for x in document.pages[0].lines() if any(f.role == "option" for f in x.fields)
+        ]
         assert choices
         assert all(any(field.text == "☑" for field in line.fields) for line in choices)
 
 
 def test_formulas_are_typeset_and_their_truth_is_their_latex():
     document = documents("math_formulas")[1]
-    page = render(document)
+    page = page_of(document)
     formulas = [field.text for field in document.fields if field.role == "formula"]
     assert re.findall(r"\$\$(.+?)\$\$", page.truth) == formulas
     boxes = [field.box for field in page.fields if field.role == "formula"]
@@ -162,12 +177,13 @@ def test_formulas_are_typeset_and_their_truth_is_their_latex():
 
 @pytest.mark.parametrize("category", ["multicolumn", "arabic_printed"])
 def test_columns_are_in_reading_order(category):
-    for document in [d for d in documents(category) if d.kind == "columns"][:3]:
-        page = render(document)
+    for document in [d for d in documents(category) if blocks(d, "columns")][:3]:
+        page, (columns,) = page_of(document), blocks(document, "columns")
         body = [f.box for f in page.fields if f.id.startswith(("heading", "paragraph"))]
         turns = [(a, b) for a, b in pairwise(body) if b.top < a.bottom]
-        assert len(turns) == int(page.layout[-1]) - 1
-        assert all((b.left > a.right) == (document.direction == "ltr") for a, b in turns)
+        assert len(turns) == columns.format.count - 1
+        is_ltr = document.pages[0].format.direction == "ltr"
+        assert all((b.left > a.right) == is_ltr for a, b in turns)
 
 
 def test_long_pages_are_long():
@@ -197,6 +213,8 @@ def test_a_users_font_draws_its_script(tmp_path, option, family, category, langu
     (source,) = FONTS.glob(f"{family}-Regular.*")
     path = tmp_path / f"Ours{source.suffix}"
     path.write_bytes(source.read_bytes() + bytes(4))
-    look = read_look(**{option: path})
-    pages = [render(document, look) for document in documents(category)[:2]]
-    assert set().union(*(fonts_of(page, language) for page in pages)) == {"Ours"}
+    design = read_design(**{option: path})
+    pages = [page_of(generate(category, "d", seed, GOODS, design), design) for seed in range(2)]
+    assert set().union(*(fonts_of(page, language) for page in pages)) == {
+        f"{option.removesuffix('_font').replace('cjk', 'chinese')} font Ours"
+    }

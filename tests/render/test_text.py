@@ -8,16 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tashif.documents.model import Document, Field
+from tashif.documents.model import Field
 from tashif.fonts.families import FAMILIES, families_for
 from tashif.fonts.library import coverage, font_source
-from tashif.render.look import Look
 from tashif.render.look_alikes import ambiguous_in
 from tashif.render.markdown import inline_markdown, line_markdown, table_markdown
 from tashif.render.page import Face
 from tashif.render.paragraph import set_text
 from tashif.render.shaping import draw_word
-from tashif.render.style import choose_typefaces
 from tashif.textops.markup.markdown import plain_text
 
 ARABIC = families_for("arabic", "sans", "serif", "hand")
@@ -64,9 +62,7 @@ def test_digits_stand_apart_and_are_drawn_as_their_rivals_are(family):
 
 
 def test_each_chinese_region_has_its_own_glyphs(style):
-    traditional = choose_typefaces(
-        Document("d", "", "", 1, (), languages=("chi_tra",)), Look(), "sans"
-    )
+    traditional = replace(style.typefaces, chinese=FAMILIES["NotoSansTC"])
     faces = [each.face("chinese") for each in (style, replace(style, typefaces=traditional))]
     assert len({draw_word("骨", face).ink.tobytes() for face in faces}) == 2
 

@@ -35,7 +35,7 @@
   latin="{{ options.fonts.latin or font('latin', 'sans') }}" arabic="{{ options.fonts.arabic or font('arabic', 'sans') }}">
   <header art="top_bar" fill="{{ chat.bar }}" languages="{{ main }}">
     <stack height="{{ 52 / em }}"/>
-    <p role="sender" bold="true" height="{{ 108 / em }}" valign="middle" pad="0 {{ 184 / em }}" by="machine">
+    <p role="sender" bold="true" height="{{ 108 / em }}" valign="middle" pad="0.2 {{ 184 / em }}" by="machine">
       {{ ((customer if is_supplier else supplier) or t("Sales", "المبيعات")).named("sender") }}</p>
   </header>
   {% for rows in items | batch(7) %}

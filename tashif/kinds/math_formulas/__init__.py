@@ -7,8 +7,6 @@ from typing import Any
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.corpus.grammar import Filler
 from tashif.documents.corpus.library import load_library, read_data
-from tashif.kinds.parts import LANGUAGE_CODES as LANGUAGE_CODES
-from tashif.kinds.parts import any_language as any_language
 from tashif.kinds.parts import text_line
 
 _PLACEHOLDER = re.compile(r"@([a-zA-Z])")

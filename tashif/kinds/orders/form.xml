@@ -6,6 +6,8 @@
 {% set values = {
   "supplier": supplier, "address": address, "title": title, "currency": currency,
   "number": number.code, "date": date, "customer": customer, "place": place,
+  "note": (t("Cash on delivery", "الدفع عند الاستلام") if kind == "purchase_order"
+    else t("Received in good condition", "استلمت بحالة جيدة")).named("note") if chance(0.2) else "",
 } %}
 {% set sums = {"total": total, "subtotal": subtotal, "vat": vat} if vat_percent else {"total": total} %}
 {% set aligns = {"index": "center", "item": "left", "item_ar": "right", "quantity": "center", "price": "right", "amount": "right"} %}
@@ -45,7 +47,9 @@
             <tr role="entry">
               {% for cell in cells %}
                 <td>
-                  {% for entry in cell.printed %}{{ printed(entry) }}{% else %}{% if row and cell.name %}
+                  {% for entry in cell.printed %}{{ printed(entry) }}{% endfor %}
+                  {# A form may have its rows' numbers printed. #}
+                  {% if row and cell.name and not (cell.printed and cell.name == "index") %}
                     <p at="{{ cell.at }}" hand="{{ form.handwritten }}" align="{{ aligns.get(cell.name, '') }}"
                       languages="{{ {'item': 'en', 'item_ar': 'ar'}.get(cell.name, main) }}">
                       {% if cell.name == "index" %}{{ index }}
@@ -53,7 +57,7 @@
                       {% elif cell.name in ("item", "item_ar") and form.has_both_names %}{{ row.item.en if cell.name == "item" else row.item.ar }}
                       {% else %}{{ row.get(cell.name, row.item) }}{% endif %}
                     </p>
-                  {% endif %}{% endfor %}
+                  {% endif %}
                 </td>
               {% endfor %}
             </tr>

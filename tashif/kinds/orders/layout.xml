@@ -40,9 +40,10 @@
   {% endif %}
 {% endmacro %}
 
-<document {{ gulf_wording(arabic) }} width="{{ layout.width }}" height="{{ layout.height }}"
+<document {{ gulf_wording(arabic) }} width="{{ layout.width }}" height="{{ [layout.height, 1754] | max }}"
   margin="{{ layout.margin }}" em="{{ options.fonts.size }}" fill="{{ layout.paper }}" gap="0.8"
   latin="{{ options.fonts.latin }}" arabic="{{ options.fonts.arabic }}" stroke="{{ layout.accent }}">
+<page height="{{ layout.height / options.fonts.size if layout.height < 1754 else '' }}">
   <header gap="0.8">
     {% set align = "center" if layout.letterhead == "centered" else "start" %}
     <stack border="bottom" pad="0.3 0" weight="3" languages="{{ main }}">
@@ -55,7 +56,7 @@
       {% else %}
         <row gap="1" valign="middle">{{ logo() }}<stack>{% for place in range(4) %}{{ company(place) }}{% endfor %}</stack></row>
       {% endif %}
-      <p role="address" align="{{ align }}">{{ label("address", address, "address") }}</p>
+      <p role="address" above="0.2" align="{{ align }}">{{ label("address", address, "address") }}</p>
     </stack>
     <p role="title" size="1.3" bold="true" colour="{{ layout.accent }}" pad="0.3 {{ 0 if layout.title == 'plain' else 0.8 }}"
       align="{{ 'start' if layout.title == 'plain' else 'center' }}" place="center"
@@ -77,7 +78,7 @@
   </header>
 
   {% set is_ruled = layout.table in ("grid", "columns") %}
-  {% set aligns = {"index": "center", "quantity": "center", "price": "end", "amount": "end"}
+  {% set aligns = {"index": "center", "item_ar": "right", "quantity": "center", "price": "end", "amount": "end"}
     if not arabic or is_ruled else {} %}
   <table ruling="{{ layout.table }}" stripe="{{ layout.stripe }}" pad="0.3 0.45" languages="{{ main }}">
     <thead bold="true" colour="{{ layout.accent }}" fill="{{ layout.tint if layout.table in ('grid', 'striped') else '' }}">
@@ -118,4 +119,5 @@
       {% endfor %}
     </row>
   </footer>
+</page>
 </document>

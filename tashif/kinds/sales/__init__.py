@@ -7,7 +7,6 @@ from typing import Any
 
 from tashif.documents.catalogue import Catalogue, Item
 from tashif.documents.corpus.grammar import Filler
-from tashif.documents.corpus.grammar import capitalised as capitalised
 from tashif.documents.corpus.library import draw_day, load_library, read_data
 from tashif.documents.order import Order, OrderLine
 from tashif.documents.order_schema import ORDER_SCHEMA
