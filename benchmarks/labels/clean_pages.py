@@ -14,7 +14,7 @@ from tashif.search.workbench import Workbench
 def check(given, number: int) -> tuple[list[str], bool]:
     groups = ["all", harness.category(given, number)]
     try:
-        for source in harness.source(given, number).pages()[: given.pages]:
+        for source in harness.document(given, number).pages()[: given.pages]:
             require_answer_in_print(source)
             recipe = Recipe(layout=harness.LAYOUTS[-1] if given.small else ())
             clean = Workbench(source).print(recipe)

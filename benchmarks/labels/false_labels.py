@@ -1,9 +1,9 @@
 """Counts the false labels that the judge lets through.
 
-Each page gets random damage, from mild to the limit. Only words that pass under it on the true page
-are forged, so no forgery is caught by damage that had spoilt its word anyway. All such words are
-forged at once on the clean page, the same damage is applied, and a forgery counts as caught only if
-the judge faults that very word.
+Each page gets random damage at each rung's strength, eased until the true page passes. So many lie
+just inside the limit, and no forgery is caught by damage that had spoilt the page anyway. Words all
+over the clean page are then forged at once, the same damage is applied, and a forgery counts as
+caught only if the judge faults that very word.
 """
 
 from collections import Counter
@@ -22,9 +22,10 @@ from tashif.degrade_img.pipeline import Pipeline
 from tashif.degrade_img.scenes import scenes_for
 from tashif.degrade_img.sheet import decode_luma, grey
 from tashif.render.page import Box, Page, Pixels
-from tashif.search.mutation import random_recipe
+from tashif.search.mutation import random_recipe, with_steps
 from tashif.search.page_tuning import TUNING
-from tashif.search.workbench import Print
+from tashif.search.recipe import Recipe
+from tashif.search.workbench import Print, Workbench
 from tashif.validate.legibility.judge import Finding
 from tashif.validate.legibility.piece import Piece
 
@@ -32,6 +33,8 @@ from tashif.validate.legibility.piece import Piece
 ODDS = dict.fromkeys(FORGERIES, 1) | {"digit swapped": 6, "letter swapped": 12, "point lost": 4}
 ODDS |= {"point or zero added": 4, "dot lost": 4, "dot gained": 4}
 PROSE = ("arabic_printed", "simplified_chinese")  # so that each script has ordinary words
+HARSHER = 1.5  # times a rung's strength
+EASINGS = (1.0, 0.65, 0.35)
 GROUPS = ("key value", "latin", "arabic", "indic", "chinese")
 SMALL_PRINT = 20  # pixels to the em, below which a word is counted apart
 
@@ -39,15 +42,11 @@ SMALL_PRINT = 20  # pixels to the em, below which a word is counted apart
 def judged(
     print: Print, image: Pixels, pieces: Sequence[Piece]
 ) -> tuple[dict[Box, Finding], Pixels]:
-    """The findings on `image` under the print's damage, and the damaged image."""
+    """The findings on some pieces of `image` under the print's damage, and the damaged image."""
     sheet = Pipeline().apply(print.drawing.sheet.with_luma(grey(image)), print.recipe.pixels)
-    return findings_on(print, luma := decode_luma(sheet.in_grey().encode()), pieces), luma
-
-
-def findings_on(print: Print, luma: Pixels, pieces: Sequence[Piece]) -> dict[Box, Finding]:
-    judge = print.drawing.judge
+    judge, luma = print.drawing.judge, decode_luma(sheet.in_grey().encode())
     findings = judge.findings(judge.even_page(luma, print.geometry), print.geometry, pieces)
-    return {finding.box: finding for finding in findings}
+    return {finding.box: finding for finding in findings}, luma
 
 
 def forged(page: Page, pieces: Sequence[Piece], rng: Random) -> tuple[Pixels, dict[Piece, str]]:
@@ -72,11 +71,8 @@ def outcomes(print: Print, rounds: int, rng: Random, misses: Path | None) -> Ite
     """For each forgery, a key for each table that counts it."""
     page, judge = print.drawing.page, print.drawing.judge
     keys = {field.id for field in page.fields if field.path}
-    true = findings_on(print, decode_luma(print.sheet.in_grey().encode()), judge.pieces)
-    is_kept = not any(finding.is_fault for finding in true.values())
     pieces = [p for p in judge.pieces if p.word and any(map(str.isalnum, p.text))]
-    pieces = [piece for piece in pieces if not true[piece.box].is_fault]
-    for _ in range(rounds if pieces else 0):
+    for _ in range(rounds):
         rng.shuffle(pieces)
         image, kinds = forged(page, sorted(pieces, key=lambda p: p.field not in keys), rng)
         findings, luma = judged(print, image, [*kinds])
@@ -87,7 +83,6 @@ def outcomes(print: Print, rounds: int, rng: Random, misses: Path | None) -> Ite
             if piece.field in keys:
                 yield "Scene", print.recipe.scene, passed
                 yield "Print", "small" if piece.em < SMALL_PRINT else "usual", passed
-                yield "True page", "kept" if is_kept else "refused for other words", passed
             if passed and misses:
                 name = f"{group}-{kind}-{piece.text.replace('/', '')}-{print.recipe.scene}"
                 name += f"-{piece.word.face.font}-{piece.em}-{findings[piece.box].load}.png"
@@ -96,15 +91,24 @@ def outcomes(print: Print, rounds: int, rng: Random, misses: Path | None) -> Ite
                 cv2.imwrite(str(misses / name), np.vstack([*views, seen]))
 
 
+def legible_prints(workbench: Workbench, clean: Recipe, rng: Random) -> Iterator[Print]:
+    scenes = scenes_for(workbench.drawing(clean).page.medium)
+    for strength in TUNING.strengths.values():
+        recipe = random_recipe(rng.choice(scenes), HARSHER * strength, rng)
+        for ease in EASINGS:
+            steps = (replace(step, severity=step.severity * ease) for step in recipe.pixels)
+            print = workbench.print(replace(with_steps(recipe, steps), layout=clean.layout))
+            if print.verdict().legible:
+                yield print
+                break
+
+
 def forge_document(given, number: int) -> Counter[tuple]:
     rng = Random(given.seed * 1000 + number)
-    workbench, clean = harness.first_page(given, number)
-    scenes = scenes_for(workbench.drawing(clean).page.medium)
-    counts: Counter[tuple] = Counter()
-    for strength in TUNING.strengths.values():
-        recipe = replace(random_recipe(rng.choice(scenes), strength, rng), layout=clean.layout)
-        counts.update(outcomes(workbench.print(recipe), given.rounds, rng, given.misses))
-    return counts
+    prints = legible_prints(*harness.first_page(given, number), rng)
+    return Counter(
+        key for print in prints for key in outcomes(print, given.rounds, rng, given.misses)
+    )
 
 
 def main() -> None:
@@ -125,7 +129,7 @@ def main() -> None:
     rows = [[kind, *(cell(group, [kind]) for group in GROUPS)] for kind in FORGERIES]
     rows.append(["all", *(cell(group, [*FORGERIES]) for group in GROUPS)])
     harness.table(["Accepted / forged", *GROUPS], rows)
-    for slice_by in ("Scene", "Print", "True page"):
+    for slice_by in ("Scene", "Print"):
         values = sorted({value for group, value, _ in counts if group == slice_by})
         harness.table([slice_by, "Key values"], ([v, cell(slice_by, [v])] for v in values))
 

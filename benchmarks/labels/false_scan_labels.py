@@ -13,13 +13,21 @@ from random import Random
 import cv2
 import harness
 import numpy as np
-from false_labels import findings_on, legible_prints, overlap
+from false_labels import judged, legible_prints
 
 from tashif.render.page import Box, Pixels
 from tashif.scans import ScanReference, find_scans, load_scan
+from tashif.search.recipe import Recipe
+from tashif.search.workbench import Workbench
 
 MOST_FORGED = 20
+ROUNDS = 6  # of damage at every strength
 RARITY = {"point": 0.2, "stroke": 1.0}  # points are few, so they get their places first
+
+
+def overlap(first: Box, second: Box) -> bool:
+    union = first.union(second)
+    return union.width < first.width + second.width and union.height < first.height + second.height
 
 
 def losses(luma: Pixels, em: float, rng: Random) -> Iterator[tuple[str, Box, Pixels]]:
@@ -48,7 +56,8 @@ def forge_scan(seed: int, scan: ScanReference) -> tuple[Counter, list[tuple[str,
     rng = Random(seed)
     counts: Counter[tuple[str, bool]] = Counter()
     misses = []
-    for print, _ in legible_prints(load_scan(scan), seed, 60):
+    workbench = Workbench(load_scan(scan))
+    for print in (p for _ in range(ROUNDS) for p in legible_prints(workbench, Recipe(), rng)):
         clean, em = print.drawing.sheet.luma, print.drawing.sheet.em
         image, forged = clean.copy(), {}
         chances = sorted(losses(clean, em, rng), key=lambda c: rng.random() * RARITY[c[0]])
@@ -58,9 +67,11 @@ def forge_scan(seed: int, scan: ScanReference) -> tuple[Counter, list[tuple[str,
                 around = box.grown(round(em), round(em)).clipped(*clean.shape[::-1])
                 image[box.slices][blob > 0] = np.percentile(clean[around.slices], 75)
                 forged[box] = kind
-        findings, luma = findings_on(image, print)
+        findings, luma = judged(print, image, print.drawing.judge.pieces)
         for box, kind in forged.items():
-            passed = not any(found.is_fault and overlap(box, found.box) for found in findings)
+            passed = not any(
+                found.is_fault and overlap(box, found.box) for found in findings.values()
+            )
             counts[kind, passed] += 1
             if passed:
                 around = (

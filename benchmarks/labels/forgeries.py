@@ -37,6 +37,11 @@ def _wipe(image: Pixels, box: Box, ink: Pixels, paper: np.ndarray) -> None:
     image[box.slices][ink > 0] = paper
 
 
+def _is_turned(word: Word) -> bool:
+    """As the words of a stamp are."""
+    return not word.glyphs and draw_word(word.text, word.face).ink.shape != word.ink.shape
+
+
 def _centred(drawn: Word, x: int, baseline: int) -> Word:
     return drawn.moved(x - drawn.box.width // 2 - drawn.box.left, baseline)
 
@@ -102,13 +107,11 @@ def point_or_zero_added(image: Pixels, word: Word, rng: Random) -> bool:
 def _redotted(changes: dict[str, str]) -> Forgery:
     def forge(image: Pixels, word: Word, rng: Random) -> bool:
         places = [place for place, letter in enumerate(word.text) if letter in changes]
-        if not places:
+        if not places or _is_turned(word):
             return False
         place = rng.choice(places)
         text = word.text[:place] + changes[word.text[place]] + word.text[place + 1 :]
         drawn, own = draw_word(text, word.face), draw_word(word.text, word.face)
-        if own.ink.shape != word.ink.shape:  # turned, as in a stamp
-            return False
         # The letters' bodies stay where they were, whichever way the dots change the box.
         drawn = drawn.moved(word.box.left - own.box.left, word.baseline)
         paper, ink = _colours(image, word)
@@ -159,6 +162,8 @@ def cropped(image: Pixels, word: Word, rng: Random) -> bool:
 
 def struck(image: Pixels, word: Word, rng: Random) -> bool:
     if word.box.height < 0.3 * word.face.size:  # a line through a dash is a dash
+        return False
+    if _is_turned(word):  # a level line would only cross it
         return False
     row = word.baseline - round(word.face.size * rng.uniform(0.22, 0.36))
     slope = rng.randint(-1, 1)

@@ -48,15 +48,18 @@ def category(given: argparse.Namespace, number: int) -> str:
     return given.categories[number % len(given.categories)]
 
 
-def source(given: argparse.Namespace, number: int) -> DrawnSource:
+def source(number: int, seed: int, category: str = PAPERS[0]) -> DrawnSource:
     catalogue = trade_catalogue()
-    document = generate(category(given, number), f"doc-{number}", given.seed, catalogue)
-    return DrawnSource(document, (), catalogue)
+    return DrawnSource(generate(category, f"doc-{number}", seed, catalogue), (), catalogue)
+
+
+def document(given: argparse.Namespace, number: int) -> DrawnSource:
+    return source(number, given.seed, category(given, number))
 
 
 def first_page(given: argparse.Namespace, number: int) -> tuple[Workbench, Recipe]:
     """A document's first page, and the recipe that sets it without damage."""
-    page = source(given, number).pages()[0]
+    page = document(given, number).pages()[0]
     layout = LAYOUTS[number % len(LAYOUTS)]
     layout = tuple(step for step in layout if step != _INDIC or "ara" in page.languages)
     return Workbench(page), Recipe(layout=layout)

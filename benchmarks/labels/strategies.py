@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
 
 def compare(given, number: int) -> Outcome:
     seed, tries = given.seed, given.tries
-    workbench = Workbench(harness.source(given, number).pages()[0])
+    workbench = Workbench(harness.document(given, number).pages()[0])
     hardest = []
     for strategy in ("evolve", "random"):
         trials = Trials(workbench, guided_error)

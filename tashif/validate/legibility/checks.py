@@ -25,9 +25,10 @@ def loads(piece: Piece, fit: Fit, paper_level: float, scale: float) -> Loads:
         found["too small"] = size.fewest_pixels / (scale * piece.gauge)
 
     dot = dot_filter(piece.dot_area, fit.optics)
-    noise, lost, gained = kernels.dot_measures(
-        dot.response(fit.residue), piece.marks, piece.mark_weights, piece.clear
-    )
+    dots = dot.response(fit.residue)
+    noise, lost, gained = kernels.dot_measures(dots, piece.marks, piece.mark_weights, piece.clear)
+    if len(piece.gaps):
+        gained = max(gained, *(dots.take(piece.gaps) * piece.gap_weights).tolist())
     is_dotted = len(piece.clear) > 0
     found["too noisy"] = noise / (ink.noise if is_dotted else limits.PLAIN_NOISE)
     if len(piece.marks):

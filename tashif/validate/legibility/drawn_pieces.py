@@ -4,6 +4,7 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,10 +16,10 @@ from tashif.render.page import Box, Face, Page, PlacedField, Word
 from tashif.render.shaping import draw_word
 from tashif.validate.legibility import limits
 from tashif.validate.legibility import piece as pieces
-from tashif.validate.legibility.landmarks import find_clear, find_marks, find_strokes
+from tashif.validate.legibility.landmarks import find_clear, find_gaps, find_marks, find_strokes
 from tashif.validate.legibility.piece import Piece
 from tashif.validate.legibility.rival_glyphs import rival_glyphs
-from tashif.validate.legibility.rival_words import Rivalry, nearest_names, rival_words
+from tashif.validate.legibility.rival_words import nearest_names, rival_words
 
 SCRIPTS = {
     "ara": "arabic",
@@ -29,12 +30,20 @@ SCRIPTS = {
 }
 
 
+class Rivalry(NamedTuple):
+    """What a word's field says that it could be taken for."""
+
+    names: tuple[str, ...]  # the nearest words among the other names that the field could hold
+    letters: str  # that its glyphs could be
+
+
 def drawn_pieces(
     page: Page, even: EvenPage, rivals: Mapping[str, Sequence[str]], known: dict[object, Piece]
 ) -> Iterator[Piece]:
     """`known` holds pieces by what they look like, so none is prepared twice, wherever it is."""
-    # Pages that state no resolution are in stored sets, whose measured damage must not move.
-    has_small_print = page.dpi is not None
+    # Small print needs closer checks. A page that states no resolution has none, and stands in a
+    # stored set, whose measured damage must not move.
+    closely = page.dpi is not None
     for field in page.fields:
         letters = letters_of(field.words)
         names = () if letters else rivals.get(field.id, ())
@@ -44,15 +53,25 @@ def drawn_pieces(
             for word in run.words:
                 window = _window(word)
                 clean, paper = even.darkness(window), even.paper_level(word.box)
-                rivalry = Rivalry(nearest_names(word.text, names), letters, has_small_print)
+                rivalry = Rivalry(nearest_names(word.text, names), letters)
                 shape = word.ink.shape, word.baseline - word.box.top, len(word.glyphs)
                 pixels = hash((clean.shape, clean.tobytes(), word.ink.tobytes()))
-                key = word.text, word.face, script, is_struck, rivalry, paper, shape, pixels
+                key = (
+                    word.text,
+                    word.face,
+                    script,
+                    is_struck,
+                    rivalry,
+                    closely,
+                    paper,
+                    shape,
+                    pixels,
+                )
                 if piece := known.get(key):
                     drawn = None if is_struck else word
                     yield replace(piece, field=field.id, box=word.box, window=window, word=drawn)
                 elif word.ink.any():
-                    known[key] = _piece(field, word, script, window, clean, paper, rivalry)
+                    known[key] = _piece(field, word, script, window, clean, paper, rivalry, closely)
                     yield known[key]
 
 
@@ -87,12 +106,15 @@ def _gauge(face: Face, script: str) -> float:
     return 0.72 * face.size
 
 
-def _ink_limits(word: Word, script: str, is_struck: bool) -> limits.InkLimits:
+def _ink_limits(word: Word, script: str, is_struck: bool, closely: bool) -> limits.InkLimits:
     if script == "indic":
-        return limits.INDIC_NUMBERS
-    if not is_struck and len(word.glyphs) == len(word.text):
-        return limits.NUMBERS
-    return limits.IDEOGRAPHS if script == "chinese" else limits.WORDS
+        usual = limits.INDIC_NUMBERS
+    elif not is_struck and len(word.glyphs) == len(word.text):
+        usual = limits.NUMBERS
+    else:
+        usual = limits.IDEOGRAPHS if script == "chinese" else limits.WORDS
+    is_lone_letter = len(word.text) == 1 and not word.glyphs
+    return limits.closer(usual, is_lone_letter) if closely else usual
 
 
 def _piece(
@@ -103,6 +125,7 @@ def _piece(
     clean: Darkness,
     paper_level: float,
     rivalry: Rivalry,
+    closely: bool,
 ) -> Piece:
     em = word.face.size
     inner = pieces.within(word.box, window)
@@ -118,8 +141,10 @@ def _piece(
     marks, mark_weights = find_marks(own, dot_area, first_row)
     zones = () if is_struck else _speck_zones(word, script)
     clear = find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
+    points = _points(word, window) if closely and script == "latin" and not is_struck else ()
+    gaps, gap_weights = find_gaps(own, dot_area, points)
     stroke_window = 2 * round(0.15 * em) + 1
-    strokes, least_ink = find_strokes(own, stroke_window)
+    strokes, least_ink = find_strokes(own, stroke_window, limits.THINNEST_STROKE[closely])
     return Piece(
         field=field.id,
         text=word.text,
@@ -127,7 +152,7 @@ def _piece(
         box=word.box,
         window=window,
         inner=inner,
-        ink_limits=_ink_limits(word, script, is_struck),
+        ink_limits=_ink_limits(word, script, is_struck, closely),
         em=em,
         gauge=_gauge(word.face, script),
         clean=clean,
@@ -139,12 +164,14 @@ def _piece(
         marks=marks,
         mark_weights=mark_weights,
         clear=clear,
+        gaps=gaps,
+        gap_weights=gap_weights,
         strokes=strokes,
         stroke_window=stroke_window,
         least_ink=least_ink,
         glance=pieces.glance_at(clean, inner),
         word=None if is_struck else word,
-        rivals=None if is_struck else rival_words(word, window, own, rivalry),
+        rivals=None if is_struck else rival_words(word, window, own, rivalry.names, closely),
         rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window, rivalry.letters)),
     )
 
@@ -165,3 +192,14 @@ def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, int]]:
             # Beside a separator, a speck could only turn it into another, which a rival covers.
             if (left.char + right.char).isalnum():
                 yield Box(left.box.right - into, low, right.box.left + into, bottom), 0
+
+
+def _points(word: Word, window: Box) -> Iterator[tuple[int, int, Darkness]]:
+    """A decimal point squeezed between each two digits: its corner in the window, and its ink."""
+    if len(word.glyphs) > 1:
+        point = draw_word(".", word.face)
+        ink, top = coverage(point.ink), word.baseline + point.box.top - window.top
+        for left, right in pairwise(word.glyphs):
+            if (left.char + right.char).isalnum():
+                middle = (left.box.right + right.box.left) // 2
+                yield middle - point.box.width // 2 - window.left, top, ink

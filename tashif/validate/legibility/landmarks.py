@@ -24,7 +24,7 @@ def find_marks(own: Darkness, dot_area: float, below_row: int = 0) -> tuple[Plac
     return cores, np.maximum(dot_area / _SOFT_EDGE / masses, np.float32(1))
 
 
-def find_strokes(own: Darkness, window: int) -> tuple[Places, Darkness]:
+def find_strokes(own: Darkness, window: int, thinnest: float) -> tuple[Places, Darkness]:
     """The places with enough ink around them to tell loss from noise, and the least to expect."""
     on_ink = (own.ravel() > 0.5 * own.max()).nonzero()[0]
     around = _filtered(own * own, kernels.flat_taps(window)).take(on_ink)
@@ -32,7 +32,7 @@ def find_strokes(own: Darkness, window: int) -> tuple[Places, Darkness]:
         return on_ink, around
     ranked = np.sort(around)
     median = (ranked[(len(ranked) - 1) // 2] + ranked[len(ranked) // 2]) / 2
-    is_stroke = around >= limits.THINNEST_STROKE * median
+    is_stroke = around >= thinnest * median
     return on_ink[is_stroke], around[is_stroke] * np.float32(limits.LEAST_STROKE)
 
 
@@ -40,6 +40,19 @@ def find_clear(clean: Darkness, strength: float, zones: Iterable[tuple[Region, i
     """The places in each zone that have no ink within its number of pixels."""
     table = np.array([(*zone, gap) for zone, gap in zones], np.intp).reshape(-1, 5)
     return _clear(clean, np.float32(limits.CLEAR_PAPER * strength), table).nonzero()[0]
+
+
+def find_gaps(
+    own: Darkness, dot_area: float, points: Iterable[tuple[int, int, Darkness]]
+) -> tuple[Places, Darkness]:
+    """The middle of each point that could be added, weighted by how little of it would show."""
+    places, weights = [], []
+    for left, top, ink in points:
+        rows, columns = ink.shape
+        shown = float(np.vdot(ink, 1 - own[top : top + rows, left : left + columns]))
+        places.append((top + rows // 2) * own.shape[1] + left + columns // 2)
+        weights.append(min(dot_area / max(shown, 1e-3), limits.HEAVIEST_GAP))
+    return np.array(places, np.intp), np.array(weights, np.float32)
 
 
 def _filtered(patch: Darkness, taps: kernels.Taps) -> Darkness:

@@ -36,6 +36,14 @@ IDEOGRAPHS = replace(WORDS, covered=0.22)  # little paper shows between their st
 NUMBERS = InkLimits(noise=0.25, stroke_lost=0.66, covered=0.38, struck=0.44)
 INDIC_NUMBERS = replace(WORDS, stroke_lost=0.5)  # several differ by one small tooth or hook
 
+
+def closer(usual: InkLimits, is_lone_letter: bool) -> InkLimits:
+    """The limits on pages that may hold small print, whose letters leave less paper to mark."""
+    # What is left of a lone letter passes for all of it, faded.
+    stroke_lost = min(usual.stroke_lost, 0.5) if is_lone_letter else usual.stroke_lost
+    return InkLimits(usual.noise, stroke_lost, 0.85 * usual.covered, 0.8 * usual.struck)
+
+
 FEWEST_GREY_LEVELS = 36  # between ink and paper
 PLAIN_NOISE = 0.36  # where no dot has a meaning
 
@@ -55,7 +63,8 @@ LINE_ON_ROW = 0.72  # the share of a line that shows over ink and paper together
 FAINTEST_INK = 0.16  # on a scan, as a share of black
 FAINTEST_NEIGHBOUR = 0.1
 CLEAR_PAPER = 0.4  # the darkest place where a speck could show
-THINNEST_STROKE = 0.5  # against the median of the ink around the piece's strokes
+# Against the median of the ink around the piece's strokes, by whether it is checked closely.
+THINNEST_STROKE = {False: 0.5, True: 0.3}
 MARK_INK = 0.45
 MARK_CORE = 0.7  # of its peak
 MARK_AREAS = (0.35, 4.2)  # in dots
@@ -82,6 +91,7 @@ LEAST_SLIP = 0.25  # in pixels
 # Shares of a dot that may go from a mark, or appear where it would be read as one.
 MARK_LOST = 0.55
 MARK_GAINED = 0.5
+HEAVIEST_GAP = 1.7  # the most that a speck between digits counts for more, where points are small
 
 # The pixels may lean this far from the claimed value (0) toward a rival (1) ...
 RIVAL_LEAN = 0.38

@@ -38,6 +38,8 @@ class Piece:
     marks: Places  # the cores of its dots and points
     mark_weights: Darkness  # above 1 for marks that are smaller than a dot
     clear: Places  # where a speck would be read as a dot, a point or a zero
+    gaps: Places  # between digits, where a point that touched them would still be read
+    gap_weights: Darkness
     strokes: Places
     stroke_window: int
     least_ink: Darkness  # that is expected around each of `strokes`

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -50,25 +49,20 @@ class RivalWords:
         )
 
 
-class Rivalry(NamedTuple):
-    """What a word could be taken for, besides itself with one dot more or fewer."""
-
-    names: tuple[str, ...]  # the nearest words among the other names that its field could hold
-    letters: str  # that its glyphs could be
-    first_dots: bool  # whether itself with a dot on a bare letter
-
-
 def nearest_names(text: str, names: Sequence[str]) -> tuple[str, ...]:
     return _nearest(text, tuple(names)) if names and text.isalpha() else ()
 
 
-def rival_words(word: Word, window: Box, own: Darkness, rivalry: Rivalry) -> RivalWords | None:
-    texts = [*_redotted(word.text, OTHER_DOT_COUNTS), *rivalry.names]
-    bare = list(_redotted(word.text, FIRST_DOTS)) if rivalry.first_dots else []
+def rival_words(
+    word: Word, window: Box, own: Darkness, names: Sequence[str], closely: bool
+) -> RivalWords | None:
+    """The word with one dot more or fewer, and `names`. Looking closely adds `FIRST_DOTS`."""
+    texts = [*_redotted(word.text, OTHER_DOT_COUNTS), *names]
+    bare = list(_redotted(word.text, FIRST_DOTS)) if closely else []
     if not texts and not bare:
         return None
     itself = draw_word(word.text, word.face).box
-    if rivalry.first_dots and (itself.width, itself.height) != (word.box.width, word.box.height):
+    if closely and (itself.width, itself.height) != (word.box.width, word.box.height):
         return None  # it is turned or bent, as in a stamp, so no rival can be drawn in its place
 
     def difference(text: str) -> Darkness:

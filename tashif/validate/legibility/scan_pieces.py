@@ -99,7 +99,7 @@ def _piece(even: EvenPage, ink: NDArray[np.uint8], box: Box, em: float) -> Piece
     zone = pieces.within(box.grown(round(0.25 * em), round(0.15 * em)), window)
     # With no rival to draw, only a small window can tell an 8 from the 3 left of it.
     stroke_window = _odd(0.2 * em)
-    strokes, least_ink = find_strokes(own, stroke_window)
+    strokes, least_ink = find_strokes(own, stroke_window, limits.THINNEST_STROKE[False])
     return Piece(
         field="",
         text="",
@@ -119,6 +119,8 @@ def _piece(even: EvenPage, ink: NDArray[np.uint8], box: Box, em: float) -> Piece
         marks=marks,
         mark_weights=mark_weights,
         clear=find_clear(clean, strength, [(zone, 1)]),
+        gaps=np.empty(0, np.intp),
+        gap_weights=np.empty(0, np.float32),
         strokes=strokes,
         stroke_window=stroke_window,
         least_ink=least_ink,

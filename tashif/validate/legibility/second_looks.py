@@ -24,9 +24,8 @@ def second_looks(
         yield (seen := aligned), optics
     if (wiped := _without_streaks(piece, seen, optics)) is not None:
         yield (seen := wiped), optics
-    # Small dots swell less than the strokes on which the page's spread was measured. A figure gets
-    # no such favour, since spreading ink is what closes its counters.
-    if optics.spread > 0 and not piece.is_figure:
+    # Small dots swell less than the strokes on which the page's spread was measured.
+    if optics.spread > 0 and piece.script == "arabic":
         yield seen, Optics(optics.blur, optics.spread - limits.SPREAD_DOUBT)
 
 
