@@ -48,6 +48,7 @@ class Canvas:
         self._inks: list[tuple[Box, Pixels, Colour]] = []
         self._last: list[Callable[[], object]] = []
         self.fields: list[PlacedField] = []
+        self.inkless: set[str] = set()  # the ids of fields that take their room and show nothing
         self.kept_clear: list[Box] = []  # codes and pictures, which no stamp may cover
 
     def text(
@@ -76,7 +77,7 @@ class Canvas:
             raise UndrawableError(f"{field.text!r} runs off the page. Give it more room.")
         self.fields.append(field)
         self._reach(field.box.bottom)
-        if colour is not None:
+        if colour is not None and field.id not in self.inkless:
             self._inks += ((word.box, word.ink, colour) for word in field.words)
 
     def fill(self, box: Box, colour: Colour, radius: int = 0) -> None:

@@ -13,6 +13,7 @@ from tashif.render.blank import load_blank
 from tashif.render.canvas import WHITE, Canvas
 from tashif.render.layout.pages import page_frame, sized
 from tashif.render.layout.setting import Setting
+from tashif.render.losses import as_in_truth, loss_of, with_covers, with_stand_ins
 from tashif.render.page import Box, Page, PlacedField
 from tashif.render.shaping import UndrawableError
 from tashif.render.tokens import clean_text
@@ -26,7 +27,8 @@ def render(document: Document, assets: tuple[Asset, ...] = (), number: int = 1) 
     """A page of a paginated document. Raises UndrawableError."""
     paper, page = sized(document.paper, assets), document.pages[number - 1]
     blank = paper.background and load_blank(asset_named(assets, paper.background), paper.width)
-    frame = page_frame(page, Setting.of(paper, assets, document.seed))
+    setting, fields = Setting.of(paper, assets, document.seed), tuple(page.fields())
+    frame = page_frame(with_stand_ins(page), setting)
     if frame.height > TALLEST_PAGE:
         raise UndrawableError(
             f"The page would be {frame.height:,} pixels tall, and the limit is {TALLEST_PAGE:,}. "
@@ -38,12 +40,14 @@ def render(document: Document, assets: tuple[Asset, ...] = (), number: int = 1) 
     )
     if blank:
         canvas.image(blank.image, 0, 0)
+    canvas.inkless.update(field.id for field in fields if loss_of(field))
     frame.draw(canvas, 0, 0)
-    drawn = canvas.page(truth_of(page), order=tuple(page.fields()))
+    drawn = canvas.page(truth_of(as_in_truth(page)), order=fields)
     _check_all_is_drawn(page, drawn)
     _check_nothing_is_overprinted(drawn)
+    drawn = with_covers(with_meanings(drawn, page.lines()), fields, setting.random("covers"))
     preprinted = canvas.without_text() if paper.medium == "form" else None
-    return replace(with_meanings(drawn, page.lines()), dpi=paper.dpi, preprinted=preprinted)
+    return replace(drawn, dpi=paper.dpi, preprinted=preprinted)
 
 
 def _check_all_is_drawn(tree: Block, page: Page) -> None:
@@ -84,8 +88,9 @@ def with_meanings(page: Page, lines: Sequence[Line]) -> Page:
     for placed in page.fields:
         if placed.id in known:
             field, line = known[placed.id]
-            path = paths.get(field.path, "") if placed.status != "struck" else ""
-            placed = replace(placed, kind=field.kind, path=path, line=line)
+            placed = replace(placed, kind=field.kind, line=line)
+            if placed.status != "struck":
+                placed = replace(placed, path=paths.get(field.path, ""), mark=field.mark)
         else:
             placed = replace(placed, line=len(lines) + len(fields))
         fields.append(placed)

@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tashif.documents.model import Mark
 from tashif.documents.schema import Kind
 
 Pixels = NDArray[np.uint8]
-Status = Literal["printed", "handwritten", "struck"]
+Status = Literal["printed", "handwritten", "struck", "hidden"]
 # "thermal" is a till roll; "form" is a pre-printed form or carbon set that was filled in later.
 Medium = Literal["paper", "screen", "thermal", "form"]
 
@@ -126,6 +127,7 @@ class PlacedField:
     kind: Kind = "text"
     path: str = ""  # of its value in the page's answer, such as items/3/price
     line: int = 0  # fields that share it are read as one line, or one row of a table
+    mark: Mark | None = None
 
     @property
     def words(self) -> tuple[Word, ...]:
@@ -139,6 +141,7 @@ class Page:
     fields: tuple[PlacedField, ...]  # every piece of text in `truth`, in its order
     medium: Medium = "paper"
     layout: str = ""  # the name of the template or layout
+    gaps: tuple[PlacedField, ...] = ()  # where a value is hidden or left out; they have no runs
     dpi: int | None = None  # None for scans, and for pages drawn as the first release drew them
     preprinted: Pixels | None = None  # height x width: the blank form's rules and bands, in grey
 

@@ -10,18 +10,17 @@ Candidate = TypeVar("Candidate")
 
 def evolve(
     archive: Archive[Variant],
-    breed: Callable[[Archive[Variant]], Iterable[Candidate]],
-    evaluate: Callable[[Candidate], Variant | None],
+    emit: Callable[[Archive[Variant]], Iterable[Candidate]],
+    evaluate: Callable[[list[Candidate]], Iterable[Variant | None]],
 ) -> Iterator[int]:
     """Runs a generation for each step of the iterator, and yields its number, from 1.
 
-    `breed` gives a generation's children, all before any joins the archive; giving none ends the
-    search. `evaluate` answers None for a child that may not compete.
+    `emit` gives a generation's children, all before any joins the archive; giving none ends the
+    search. `evaluate` is given them together, and answers None for one that may not compete.
     """
     generation = 0
-    while children := list(breed(archive)):
-        for child in children:
-            variant = evaluate(child)
+    while children := list(emit(archive)):
+        for variant in evaluate(children):
             if variant is not None:
                 archive.add(variant)
         generation += 1

@@ -64,7 +64,7 @@ def search_pages(
         return [emitter.child(family, archive) for family in turns[: max(0, room)]]
 
     archive: Archive[Legible] = Archive(TUNING.kept_hardest)
-    for _ in evolve(archive, emit, trials):
+    for _ in evolve(archive, emit, trials.tell):
         pass
     return archive
 

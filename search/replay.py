@@ -41,7 +41,7 @@ def recheck(
         return () if image == given[0] else ("it is not the original scan",)
     geometry = geometry_of(drawing.page.size, recipe.pixels)
     try:
-        luma = turned(decode_luma(image), -quarter_turns(recipe.layout))
+        luma = turned(decode_luma(image), -quarter_turns(recipe.setting))
     except OSError:
         return ("the image cannot be decoded",)
     if luma.shape[::-1] != geometry.size:

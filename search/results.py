@@ -29,6 +29,10 @@ class LocatedField:
     evidence: tuple[str, ...] | None = None  # for key fields: what confirmed the value
     path: str | None = None  # of its value in the answer, such as items/3/price
     line: int | None = None  # fields that share it are read as one line, or one row of a table
+    trap: str | None = None
+    bait: str | None = None  # its text as a fooled reader gives it
+    span: tuple[int, int] | None = None  # of the trapped part of its text, if not all of it is
+    control: str | None = None  # on a twin: the trap that this field is under on the trapped page
 
 
 class Boxes(NamedTuple):
@@ -84,3 +88,4 @@ class Ladder:
     pages: tuple[PageVariant, ...]  # rung 0 first, then by rung and family
     transcripts: tuple[TranscriptVariant, ...]
     counts: SearchCounts
+    pairs: tuple[tuple[PageVariant, PageVariant], ...] = ()  # each trapped page, and its twin

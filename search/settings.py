@@ -1,6 +1,7 @@
 """What a user can set of the page search."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tashif.ocr.engines import EngineSpec
@@ -29,6 +30,11 @@ class SearchSettings:
     strategy: Strategy = "evolve"
     target: EngineSpec | None = None  # by default, the guided reading
     target_calls: int | None = None  # for each document, the one on the clean page included
+    task: Literal["ocr", "extract"] = "ocr"  # what the target is asked for
+    replies: Path | None = None  # where the target's are kept until the run ends
+    families: tuple[str, ...] = ()  # of damage; empty for all
+    traps: tuple[str, ...] = ()
+    stack: int = 1  # traps on one page
 
     @property
     def pages_read(self) -> int:

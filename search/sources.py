@@ -11,12 +11,14 @@ from tashif.documents.model import Document, Line
 from tashif.documents.schema import Json, read_schema
 from tashif.errors import CheckFailedError
 from tashif.render.assets import Asset
-from tashif.render.layout_steps import LayoutStep, laid_out
+from tashif.render.layout_steps import laid_out
 from tashif.render.page import Page
 from tashif.search.recipe import Recipe
 from tashif.search.results import Boxes, Label, LocatedField, LocatedWord
 from tashif.textops.operator import Context
 from tashif.textops.operators import apply_edits
+from tashif.traps.site import Site
+from tashif.traps.step import with_traps
 
 # A scan with larger text is damaged at this size: more pixels only cost time.
 LARGEST_SCAN_EM = 40
@@ -63,7 +65,10 @@ class PageSource(Protocol):
         """The text that writing edits act on. None where the pixels are given."""
 
     def draw(self, recipe: Recipe) -> Original:
-        """With the recipe's writing edits and layout. Raises UndrawableError."""
+        """With the recipe's writing edits, traps and layout. Raises UndrawableError."""
+
+    def trap_site(self, page: Page) -> Site:
+        """What traps have to work on, given its page as it is drawn without any."""
 
 
 class WrittenSource(ABC):
@@ -88,19 +93,20 @@ class WrittenSource(ABC):
     def written(self) -> tuple[Line, ...]: ...
 
     @abstractmethod
-    def render(
-        self, lines: tuple[Line, ...], layout: tuple[LayoutStep, ...]
-    ) -> tuple[Page, tuple[Line, ...]]:
-        """The page, and its lines as the layout has rewritten them."""
+    def render(self, lines: tuple[Line, ...], recipe: Recipe) -> tuple[Page, tuple[Line, ...]]:
+        """The page, and its lines as the recipe's traps and layout have rewritten them."""
 
     def pages(self) -> Sequence[PageSource]:
         return (self,)
+
+    def trap_site(self, page: Page) -> Site:
+        return Site()
 
     def editable(self) -> Context:
         return Context(self.written(), self.catalogue, "ara" in self.languages, drawn=True)
 
     def draw(self, recipe: Recipe) -> Original:
-        page, lines = self.render(apply_edits(self.editable(), recipe.writing), recipe.layout)
+        page, lines = self.render(apply_edits(self.editable(), recipe.writing), recipe)
         fields = [field for line in lines for field in line.fields]
         answer = answer_of(fields, read_schema(self.schema)) if self.schema else None
         return Original(page, answer, lines, {f.id: self.catalogue.rivals(f) for f in fields})
@@ -137,14 +143,18 @@ class DrawnSource(WrittenSource):
     def written(self) -> tuple[Line, ...]:
         return self.document.pages[self.number - 1].lines()
 
-    def render(
-        self, lines: tuple[Line, ...], layout: tuple[LayoutStep, ...]
-    ) -> tuple[Page, tuple[Line, ...]]:
+    def render(self, lines: tuple[Line, ...], recipe: Recipe) -> tuple[Page, tuple[Line, ...]]:
         from tashif.render.draw import render
 
         edited = self.document.pages[self.number - 1].with_lines(lines)
-        document = laid_out(replace(self.document, pages=(edited,)), layout)
+        edited = with_traps(with_traps(edited, recipe.traps), recipe.controls, is_twin=True)
+        document = laid_out(replace(self.document, pages=(edited,)), recipe.setting)
         return render(document, self.assets), document.pages[0].lines()
+
+    def trap_site(self, page: Page) -> Site:
+        faces = tuple((field.id, field.words[0].face) for field in page.fields)
+        document = self.document
+        return Site(document.pages[self.number - 1], document.paper, document.languages, faces)
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +176,9 @@ class ScanSource:
 
     def pages(self) -> Sequence[PageSource]:
         return (self,)
+
+    def trap_site(self, page: Page) -> Site:
+        return Site()
 
     def editable(self) -> None:
         return None

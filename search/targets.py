@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
-from tashif.documents.schema import AMOUNTS
+from tashif.documents.catalogue import Catalogue
+from tashif.documents.schema import AMOUNTS, Json, read_schema
 from tashif.ocr.cleaning import EvenPage
-from tashif.ocr.engines import Engine
 from tashif.ocr.guided import read_field, read_uncleaned
 from tashif.render.page import Page, PlacedField
+from tashif.scoring.extracted import extracted_outcomes
 from tashif.scoring.locate import PrintedField, lines_of
+from tashif.scoring.outcomes import Labels
 from tashif.scoring.page_reading import page_error, placed_lines, read_page, text_lines
+from tashif.search.asking import Asker
 from tashif.search.workbench import Print
 from tashif.textops.distance import EditCount, grapheme_edits
 from tashif.validate.legibility.judge import Verdict
@@ -22,7 +26,8 @@ class Misreading(NamedTuple):
     reply: str = ""  # of an engine that read the whole image
 
 
-Target = Callable[[Print, Verdict], Misreading]
+Told = Callable[[], Misreading]  # waits for the reading, and raises EngineError if there is none
+Target = Callable[[Print, Verdict], Told]
 
 # A page without key fields is sampled: this many characters, in runs spread evenly over it.
 SAMPLED_CHARACTERS = 220
@@ -30,10 +35,10 @@ MOST_KEY_FIELDS = 40
 UNREAD = 0.5  # the error on a clean page above which an engine has no model for a language
 
 
-def guided_error(print: Print, verdict: Verdict) -> Misreading:
+def guided_error(print: Print, verdict: Verdict) -> Told:
     """The guided reading's error on the key fields. Kept pages are later read in full."""
     errors = [_error(verdict.page, field) for field in probes(print.drawing.page)]
-    return Misreading(fmean(errors) if errors else 0.0)
+    return partial(Misreading, fmean(errors) if errors else 0.0)
 
 
 def _error(page: EvenPage, field: PlacedField) -> float:
@@ -72,14 +77,16 @@ def _sampled(fields: Sequence[PlacedField], characters: int) -> list[PlacedField
 class EngineTarget:
     """Any engine, shown the image alone. Its first page has to be the clean one."""
 
-    def __init__(self, engine: Engine, languages: Sequence[str]) -> None:
-        self._engine = engine
-        self._languages = languages
+    def __init__(self, asker: Asker) -> None:
+        self._asker = asker
         self._first_reply: str | None = None
         self._unread: set[str] = set()
 
-    def __call__(self, print: Print, verdict: Verdict) -> Misreading:
-        reply = self._engine.read(print.file()[0], self._languages).text
+    def __call__(self, print: Print, verdict: Verdict) -> Told:
+        reply = self._asker.ask(print.file()[0])
+        return lambda: self._misreading(print, reply.result())
+
+    def _misreading(self, print: Print, reply: str) -> Misreading:
         page = print.drawing.page
         if self._first_reply is None:
             self._first_reply = reply
@@ -89,6 +96,24 @@ class EngineTarget:
         else:  # a scan with no transcript is held to the engine's own reading of the original
             located = read_page(text_lines(page.truth or self._first_reply), reply, case_blind=True)
         return Misreading(page_error(located), reply)
+
+
+class ExtractingTarget:
+    """An engine that is asked for the answer. Its error is the share of values that are not right."""
+
+    def __init__(self, asker: Asker, schema: Json, catalogue: Catalogue) -> None:
+        self._asker, self._schema, self._catalogue = asker, read_schema(schema), catalogue
+
+    def __call__(self, print: Print, verdict: Verdict) -> Told:
+        reply, original = self._asker.ask(print.file()[0]), print.drawing.original
+        labels = Labels(original.answer, self._schema, placed_lines(original.page.fields))
+
+        def told() -> Misreading:
+            outcomes, _ = extracted_outcomes(labels, reply.result(), self._catalogue)
+            wrong = [each.verdict != "right" for each in outcomes if each.verdict != "absent"]
+            return Misreading(fmean(wrong or [0.0]), reply.result())
+
+        return told
 
 
 def _languages_unread(page: Page, reply: str) -> set[str]:

@@ -6,6 +6,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -151,7 +152,7 @@ class TranscriptSearch:
             number = next(numbers, None)
             return [] if number is None else [make(number) for _ in range(size)]
 
-        return evolve(self.archive, breed, self._evaluate)
+        return evolve(self.archive, breed, partial(map, self._evaluate))
 
     def _draw(self, level: int) -> Child:
         root = self._rng.choice(self.roots)

@@ -1,18 +1,20 @@
 """Tries page recipes: damage, judge, and only then pay for a reading."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.scenes import SCENES
+from tashif.errors import EngineError
 from tashif.render.shaping import UndrawableError
 from tashif.search.archive import Cell
 from tashif.search.recipe import Recipe
 from tashif.search.results import SearchCounts
 from tashif.search.rungs import rung_of
-from tashif.search.targets import Target
+from tashif.search.targets import Misreading, Target, Told
 from tashif.search.workbench import Print, Workbench
+from tashif.validate.legibility.judge import Verdict
 
 # Where a reader makes no error yet, the damage itself gives the search a slope to climb.
 DAMAGE_WEIGHT = 0.15
@@ -44,6 +46,8 @@ class Legible:
 
     @property
     def cell(self) -> Cell:
+        if self.recipe.traps:
+            return Cell(self.recipe.traps[0].name, 0)
         return Cell(SCENES[self.recipe.scene].family, rung_of(self.attempt.damage))
 
     @property
@@ -61,33 +65,57 @@ class Trials:
         self._target = target
         self.attempts: dict[Recipe, Attempt] = {}
         self.read = 0
+        self.failures: list[EngineError] = []
         print, verdict = workbench.undamaged()
-        error, reply = target(print, verdict)
+        error, reply = self._awaited(target(print, verdict)) or Misreading(0.0)
         self.clean = Legible(Attempt(Recipe()), print, error, 0.0, reply)
 
-    def __call__(self, recipe: Recipe) -> Legible | None:
+    def tell(self, recipes: Sequence[Recipe]) -> list[Legible | None]:
+        """The target reads each legible page while the next ones are being made."""
+        asked = []
+        for judged in map(self._judged, recipes):
+            self.read += judged is not None
+            asked.append(judged and (judged[0], self._target(judged[0].print, judged[1])))
+        return [each and self._scored(*each) for each in asked]
+
+    def check(self, recipe: Recipe) -> Legible | None:
+        """Its page if that is legible, without a reading."""
+        judged = self._judged(recipe)
+        return judged[0] if judged else None
+
+    def _judged(self, recipe: Recipe) -> tuple[Legible, Verdict] | None:
         if recipe in self.attempts:
             return None
         try:
             print = self.workbench.print(recipe)
+            verdict = print.verdict()
+            refusal = None if verdict.legible else verdict.worst.check
+            if not refusal and recipe.traps:
+                twin = self.workbench.print(recipe.twin).verdict()
+                refusal = None if twin.legible else twin.worst.check
+            elif not refusal and rung_of(verdict.damage) < max(1, len(recipe.writing)):
+                refusal = "too mild"
         except UndrawableError:
             self.attempts[recipe] = Attempt(recipe, refusal="undrawable")
             return None
-        verdict = print.verdict()
-        rung = rung_of(verdict.damage)
-        refusal = None
-        if not verdict.legible:
-            refusal = verdict.worst.check
-        elif rung < max(1, len(recipe.writing)):
-            refusal = "too mild"
-        attempt = Attempt(recipe, verdict.damage, verdict.loads, refusal)
-        self.attempts[recipe] = attempt
-        if refusal:
+        self.attempts[recipe] = attempt = Attempt(recipe, verdict.damage, verdict.loads, refusal)
+        return None if refusal else (Legible(attempt, print, 0.0, 0.0), verdict)
+
+    def _scored(self, page: Legible, told: Told) -> Legible | None:
+        if (misreading := self._awaited(told)) is None:
+            self.attempts[page.recipe] = replace(page.attempt, refusal="target failed")
             return None
-        self.read += 1
-        error, reply = self._target(print, verdict)
-        fitness = error - self.clean.error + DAMAGE_WEIGHT * verdict.damage
-        return Legible(attempt, print, error, round(fitness, 6), reply)
+        error, reply = misreading
+        fitness = error - self.clean.error + DAMAGE_WEIGHT * page.attempt.damage
+        return replace(page, error=error, fitness=round(fitness, 6), reply=reply)
+
+    def _awaited(self, told: Told) -> Misreading | None:
+        """A call that fails costs its page. A crash or a time-out is never a reading."""
+        try:
+            return told()
+        except EngineError as error:
+            self.failures.append(error)
+            return None
 
     def counts(self) -> SearchCounts:
         attempts = self.attempts.values()

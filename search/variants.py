@@ -76,19 +76,15 @@ def with_readers(fields: Iterable[LocatedField], readings: Readings) -> tuple[Lo
 
 
 def _drawn_boxes(print: Print) -> Boxes:
-    placed = print.drawing.page.fields
-    fields = (
-        LocatedField(
-            field.role,
-            field.text,
-            _outline(print, field.box),
-            field.status,
-            ("word_check", "rival_test") if field.path else None,
-            field.path or None,
-            field.line,
-        )
-        for field in placed
-    )
+    original = print.drawing.original
+    placed = original.page.fields
+    # A gap comes after the fields that stand before it in its line.
+    order = {f.id: n for n, f in enumerate(f for x in original.lines for f in x.fields)}
+    every = list(placed)
+    for gap in original.page.gaps:
+        later = (n for n, field in enumerate(every) if order.get(field.id, 0) > order[gap.id])
+        every.insert(next(later, len(every)), gap)
+    fields = (_located(field, _outline(print, field.box)) for field in every)
     words = (LocatedWord(w.text, _outline(print, w.box)) for f in placed for w in f.words)
     lines = (
         LocatedWord(text, _outline(print, box))
@@ -97,6 +93,18 @@ def _drawn_boxes(print: Print) -> Boxes:
         for text, box in _visual_lines(field.runs)
     )
     return Boxes(tuple(fields), tuple(words), tuple(lines))
+
+
+def _located(field: PlacedField, polygon: Polygon) -> LocatedField:
+    evidence = ("word_check", "rival_test") if field.path and field.runs else None
+    located = LocatedField(
+        field.role, field.text, polygon, field.status, evidence, field.path or None, field.line
+    )
+    if (mark := field.mark) is None:
+        return located
+    if mark.is_control:
+        return replace(located, control=mark.trap, span=mark.span)
+    return replace(located, trap=mark.trap, bait=mark.bait or None, span=mark.span)
 
 
 def _carried_boxes(print: Print, given: Boxes) -> Boxes:

@@ -40,7 +40,10 @@ class Drawing:
     @property
     def lost_fields(self) -> tuple[str, ...]:
         """What of the answer the parser cannot find in the printed text."""
-        return lost_in_print(self.workbench.source, self.original.lines)
+        lines = self.original.lines
+        if any(field.mark for line in lines for field in line.fields):
+            return ()  # a trap is there to fool a parser too
+        return lost_in_print(self.workbench.source, lines)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,7 +57,7 @@ class Print:
 
     @property
     def turns(self) -> int:
-        return quarter_turns(self.recipe.layout)
+        return quarter_turns(self.recipe.setting)
 
     def verdict(self, luma: Pixels | None = None) -> Verdict:
         """On the brightness of the file as it would be stored, unless other pixels are given."""
@@ -115,7 +118,7 @@ class Workbench:
         """Raises UndrawableError for writing edits that do not fit the page or its fonts."""
         stamps = tuple(step for step in recipe.pixels if effect_of(step).write)
         layout = tuple(step for step in recipe.layout if step.name != "turn")
-        key = Recipe(recipe.writing, pixels=stamps, layout=layout)
+        key = replace(recipe, scene="", pixels=stamps, transcript=(), layout=layout)
         drawing = self._drawings.pop(key, None) or self._draw(key)
         self._drawings[key] = drawing
         if len(self._drawings) > KEPT_DRAWINGS:

@@ -27,7 +27,7 @@ _LIBRARIES = (
 )
 _CODE = (
     *("building", "dataset", "degrade_img", "documents", "frozen", "importers", "kinds", "ocr"),
-    *("render", "scans", "scoring", "search", "templates", "textops", "validate"),
+    *("render", "scans", "scoring", "search", "templates", "textops", "traps", "validate"),
 )
 _COMPILED = frozenset({".pyc", ".nbi", ".nbc"})
 _DIGITS = 16

@@ -64,9 +64,14 @@ def count_stray_marks(params: Params) -> int:
     return len(str(params[2])) - len(str(params[1]))
 
 
-def _first_attempt(field: Field, context: Context, rng: Random) -> Params | None:
+def _correct(field: Field, context: Context, rng: Random) -> Params | None:
+    attempt = field.kind in _CORRECTED_KINDS and first_attempt(field, rng)
+    return (attempt,) if attempt else None
+
+
+def first_attempt(field: Field, rng: Random) -> str | None:
     """A plausible wrong value: the text with one digit changed, in a date one of the day's."""
-    if field.kind not in _CORRECTED_KINDS or not (runs := _digit_runs(field.text)):
+    if not (runs := _digit_runs(field.text)):
         return None
     if field.kind == "date":
         day = runs[-1] if len(runs[0][0]) == 4 else runs[0]
@@ -78,7 +83,7 @@ def _first_attempt(field: Field, context: Context, rng: Random) -> Params | None
     digit = field.text[at]
     wrong = _SCRIPT_OF.get(digit, DIGITS["western"])[values].replace(digit, "")
     attempt = field.text[:at] + rng.choice(wrong) + field.text[at + 1 :]
-    return None if attempt in field.struck else (attempt,)
+    return None if attempt in field.struck else attempt
 
 
 def _strike(field: Field, params: Params) -> tuple[Field, ...]:
@@ -99,5 +104,5 @@ OCR_CONFUSION = FieldOperator(
 )
 STRAY_MARK = FieldOperator("stray_mark", "visual", _stray, drawn_rules.harmless_slip)
 CORRECTION = FieldOperator(
-    "correction", "visual", _first_attempt, _fits_by_hand, _strike, PEOPLE | {"machine"}
+    "correction", "visual", _correct, _fits_by_hand, _strike, PEOPLE | {"machine"}
 )

@@ -13,6 +13,7 @@ from tashif.dataset.summary import Summary
 from tashif.errors import CheckFailedError, InputError
 from tashif.messages import listing
 from tashif.ocr.engines import EngineSpec
+from tashif.ocr.engines.presets import implied_engine
 from tashif.ocr.engines.registry import is_registered_here
 from tashif.workers import WorkerSettings
 
@@ -26,6 +27,9 @@ def build_set(
     effort: Literal["quick", "standard", "thorough"] = "standard",
     strategy: Literal["evolve", "random"] = "evolve",
     category: str | Sequence[str] = (),
+    family: str | Sequence[str] = (),
+    traps: str | Sequence[str] = (),
+    stack: int | None = None,
     as_category: str | None = None,
     scans: str | Path | None = None,
     records: str | Path | None = None,
@@ -41,6 +45,7 @@ def build_set(
     target: str | None = None,
     target_options: Mapping[str, Any] | None = None,
     target_calls: int | None = None,
+    task: Literal["ocr", "extract"] = "ocr",
     clean: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -51,6 +56,7 @@ def build_set(
 
     Raises CheckFailedError, once the rest are built, if some documents gave no samples.
     """
+    target = target or implied_engine(target_options)
     if target is None and target_options:
         raise InputError("target_options has no effect without target.")
     spec = None if target is None else EngineSpec(target, target_options or {})
@@ -66,7 +72,11 @@ def build_set(
         seed=seed,
         effort=effort,
         strategy=strategy,
-        category=(category,) if isinstance(category, str) else tuple(category),
+        category=_names(category),
+        family=_names(family),
+        traps=_names(traps),
+        stack=stack,
+        task=task,
         as_category=as_category,
         scans=as_path(scans),
         records=as_path(records),
@@ -93,6 +103,8 @@ def release_set(
     *,
     generator_seed: int,
     scale: float = 1.0,
+    traps: str | Sequence[str] = (),
+    stack: int | None = None,
     include: Sequence[str | Path] = (),
     funsd_ids: Sequence[int] = (),
     funsd_dir: str | Path | None = None,
@@ -116,6 +128,8 @@ def release_set(
     options = release.ReleaseOptions(
         generator_seed=generator_seed,
         scale=scale,
+        traps=_names(traps),
+        stack=stack,
         include=tuple(map(Path, include)),
         funsd_ids=tuple(sorted(set(funsd_ids))),
         funsd_dir=as_path(funsd_dir),
@@ -161,3 +175,7 @@ def _whole(out: str | Path, summary: Summary) -> Dataset:
         )
         raise CheckFailedError(listing(heading, reasons, most=5))
     return load_set(out)
+
+
+def _names(given: str | Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

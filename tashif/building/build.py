@@ -1,5 +1,7 @@
 """`tashif build`: a ladder for each document, from generated text, records or scans."""
 
+import os
+import shutil
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,26 +18,31 @@ from tashif.building.plan import Job, Part, scans_part
 from tashif.building.run import Plan, run_plan
 from tashif.building.work import make_ladder
 from tashif.dataset.folder import refuse_strangers
+from tashif.dataset.hashes import sha256
 from tashif.dataset.paths import check_category_name
-from tashif.dataset.schema import Generator
+from tashif.dataset.schema import JOURNAL, Generator
 from tashif.dataset.stored_sources import shared_files
 from tashif.dataset.summary import Summary
+from tashif.degrade_img.scenes import FAMILIES
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.records import Records, read_catalogue, read_records
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
 from tashif.kinds import DEFAULT_KINDS, check_names
+from tashif.messages import counted
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.progress import SILENT, Progress
 from tashif.scans import find_scans
 from tashif.search.settings import Effort, SearchSettings, Strategy
 from tashif.templates.design import NO_DESIGN, read_design
+from tashif.traps.names import checked_traps
 from tashif.workers import ALL_CORES, WorkerSettings
+from tashif.workers.system import cache_folder
 
 DEFAULT_DOCUMENTS = 12
 
-_DEADLINES = {"quick": 600, "standard": 1800, "thorough": 5400}
+_DEADLINES = {"quick": 3600, "standard": 7200, "thorough": 21_600}  # a document has many pages
 _SECONDS_FOR_A_TARGET_CALL = 600
 # An option, and the options without which or with which it would be silently ignored.
 _NEEDS = {
@@ -43,6 +50,7 @@ _NEEDS = {
     "date_order": "records",
     "decimal_mark": "records",
     "corpus": "category",
+    "stack": "traps",
 }
 _EXCLUDES = {
     "scans": ("category", "template", "latin_font", "arabic_font", "cjk_font"),
@@ -60,6 +68,10 @@ class BuildOptions:
     strategy: Strategy = "evolve"
     target: EngineSpec | None = None
     target_calls: int | None = None
+    task: Literal["ocr", "extract"] = "ocr"
+    family: tuple[str, ...] = ()
+    traps: tuple[str, ...] = ()
+    stack: int | None = None
     category: tuple[str, ...] = ()
     as_category: str | None = None
     corpus: Path | None = None
@@ -84,13 +96,22 @@ def build_set(
 ) -> Summary:
     """Builds or resumes the set. Documents that gave no ladder are in the summary's `skipped`."""
     _check_options(options)
+    traps = checked_traps(options.traps, options.stack)
     refuse_strangers(out)
     part, shared = _sources(options, progress)
     if options.as_category is not None:
         part = replace(part, make=partial(_relabelled, part, options.as_category))
 
     search = SearchSettings(
-        options.seed, options.effort, options.strategy, options.target, options.target_calls
+        options.seed,
+        options.effort,
+        options.strategy,
+        options.target,
+        options.target_calls,
+        options.task,
+        families=tuple(name for name in FAMILIES if name in options.family),
+        traps=traps,
+        stack=options.stack or 1,
     )
     settings = {
         "documents": part.count,
@@ -100,11 +121,34 @@ def build_set(
         "as_category": options.as_category,
         "target": _recorded_target(options, part),
         "target_calls": search.pages_read + 1,  # the clean page is read too
+        "task": options.task != "ocr" and options.task,
+        "family": search.families,
+        "traps": traps,
+        "stack": traps and search.stack,
     }
     given = {key: value for key, value in settings.items() if value}
     generator = Generator(command="build", seed=options.seed, settings=given)
-    plan = Plan(generator, [part], shared, partial(make_ladder, search), _deadline(search))
-    return run_plan(plan, out, options.clean, workers, progress)
+    if options.target:
+        calls = part.count * (search.pages_read + 1)
+        progress.note(f"{options.target.name} will be called at most {counted(calls, 'time')}.")
+        replies = _replies_folder(out, generator)
+        if options.clean:
+            shutil.rmtree(replies, ignore_errors=True)
+        search = replace(search, replies=replies)
+    learns = options.target is not None and options.strategy == "evolve"
+    plan = Plan(
+        generator, [part], shared, partial(make_ladder, search), _deadline(search), (), learns
+    )
+    summary = run_plan(plan, out, options.clean, workers, progress)
+    if search.replies and not (out / JOURNAL).exists():
+        shutil.rmtree(search.replies, ignore_errors=True)
+    return summary
+
+
+def _replies_folder(out: Path, generator: Generator) -> Path:
+    """One for each run: in another, the model may have changed under the same name."""
+    run = f"{out.resolve()}\0{generator.model_dump_json()}"
+    return cache_folder() / "target-replies" / sha256(os.fsencode(run))[:24]
 
 
 def _check_options(options: BuildOptions) -> None:
@@ -121,6 +165,10 @@ def _check_options(options: BuildOptions) -> None:
                 raise InputError(f"{flag(other)} has no effect on {flag(name)}.{hint}")
     if options.scans and options.catalogue and not options.records:
         raise InputError("--catalogue has no effect on --scans without --records.")
+    if options.task == "extract" and options.target is None:
+        raise InputError("--task extract has no effect without --target.")
+    for name in set(options.family).difference(FAMILIES):
+        raise InputError(f"There is no family {name!r}. Choose {', '.join(FAMILIES)}.")
     check_category_name(options.as_category)
     if options.documents is not None and options.documents < 1:
         raise InputError("--documents must be at least 1.")
@@ -183,6 +231,10 @@ def _recorded_target(options: BuildOptions, part: Part[Job]) -> dict[str, Any]:
     if target is None:
         return {"engine": "guided"}
     with open_engine(target) as engine:
+        if options.task == "extract" and not engine.can_extract:
+            raise InputError(f"{target.name} only transcribes. Leave out --task extract.")
+        if options.task == "extract" and not options.scans and not part.make(0).source.schema:
+            raise InputError("These documents have no answers. Leave out --task extract.")
         engine.check(sorted(part.languages))
         return {"engine": target.name, "settings": target.recorded_settings(engine)}
 

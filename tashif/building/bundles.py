@@ -11,6 +11,8 @@ from tashif.dataset.stored_sources import store_source
 from tashif.search.results import Ladder, PageVariant
 from tashif.search.sources import PageSource
 
+Pairs = Sequence[tuple[PageVariant, PageVariant]]  # each trapped page, and its twin
+
 
 def ladders_bundle(job: Job, pages: Sequence[PageSource], ladders: Sequence[Ladder]) -> Bundle:
     """A ladder for each page of the job's document."""
@@ -20,6 +22,7 @@ def ladders_bundle(job: Job, pages: Sequence[PageSource], ladders: Sequence[Ladd
         ids = _numbered([f"{name}-r{page.rung}-{page.family}" for page in ladder.pages])
         for sample_id, page in zip(ids, ladder.pages, strict=True):
             _add_sample(bundle, job, sample_id, page, number, len(pages))
+        _add_pairs(bundle, job, name, ladder.pairs, number, len(pages))
         names = _numbered([f"{name}-t{text.rung}-{text.family}" for text in ladder.transcripts])
         for transcript_id, text in zip(names, ladder.transcripts, strict=True):
             bundle.add_transcript(
@@ -37,15 +40,31 @@ def ladders_bundle(job: Job, pages: Sequence[PageSource], ladders: Sequence[Ladd
     return bundle
 
 
-def first_page_bundle(job: Job, pages: Sequence[PageSource], page: PageVariant) -> Bundle:
+def first_page_bundle(
+    job: Job, pages: Sequence[PageSource], page: PageVariant, pairs: Pairs = ()
+) -> Bundle:
     bundle = Bundle()
     _add_sample(bundle, job, job.source.id, page, 1, len(pages))
+    _add_pairs(bundle, job, job.source.id, pairs, 1, len(pages))
     store_source(bundle, pages[0])
     return bundle
 
 
+def _add_pairs(bundle: Bundle, job: Job, name: str, pairs: Pairs, number: int, count: int) -> None:
+    for page, twin in pairs:
+        own = f"{name}-{page.recipe.traps[0].name}"
+        _add_sample(bundle, job, own, page, number, count, f"{own}-twin")
+        _add_sample(bundle, job, f"{own}-twin", twin, number, count)
+
+
 def _add_sample(
-    bundle: Bundle, job: Job, sample_id: str, page: PageVariant, number: int, count: int
+    bundle: Bundle,
+    job: Job,
+    sample_id: str,
+    page: PageVariant,
+    number: int,
+    count: int,
+    twin: str | None = None,
 ) -> None:
     annotation = page_annotation(page, job.key_values)
     bundle.add_sample(
@@ -63,6 +82,9 @@ def _add_sample(
         family=page.family,
         scene=page.recipe.scene or None,
         writing=tuple(edit.operator for edit in page.recipe.writing),
+        traps=tuple(trap.name for trap in page.recipe.traps) or None,
+        twin=twin,
+        effects=tuple(step.effect for step in page.recipe.pixels) or None,
         label=page.label,
         languages=job.source.languages,
         case_blind=job.case_blind or None,

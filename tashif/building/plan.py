@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from tashif.dataset.hashes import fingerprint, sha256
 from tashif.dataset.schema import Source
 from tashif.scans import ScanReference, load_scan
+from tashif.search.recipe import Recipe
 from tashif.search.sources import PageSource
 
 Made = TypeVar("Made")
@@ -24,6 +25,7 @@ class Job:
     answer_only: bool = False
     key_values: dict[str, str] | None = None
     cell: tuple[str, int] | None = None  # the family and rung of a release's damaged page
+    hints: tuple[Recipe, ...] = ()  # what was hard for the target on earlier documents
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tashif.building.drawn import announced_corpus, generated_jobs, languages_ahead
 from tashif.building.included import included_part
@@ -22,7 +23,9 @@ from tashif.errors import InputError
 from tashif.progress import SILENT, Progress
 from tashif.scans import ScanReference
 from tashif.search.rungs import TOP_RUNG
+from tashif.search.settings import SearchSettings
 from tashif.templates.design import read_design
+from tashif.traps.names import checked_traps
 from tashif.workers import ALL_CORES, WorkerSettings
 
 # Each category's id, with its number of samples in a full release.
@@ -54,6 +57,8 @@ class ReleaseOptions:
 
     generator_seed: int
     scale: float = 1.0
+    traps: tuple[str, ...] = ()
+    stack: int | None = None
     corpus: Path | None = None
     latin_font: Path | None = None
     arabic_font: Path | None = None
@@ -73,6 +78,8 @@ def release_set(
 ) -> Summary:
     """Builds or resumes the set. FUNSD forms and included sets come on top of the counts."""
     _check_options(root, options)
+    traps = checked_traps(options.traps, options.stack)
+    search = SearchSettings(options.generator_seed, "quick", traps=traps, stack=options.stack or 1)
     refuse_strangers(root)
     seed, catalogue = options.generator_seed, trade_catalogue()
     design = read_design(None, options.latin_font, options.arabic_font, options.cjk_font)
@@ -94,14 +101,15 @@ def release_set(
     taken.update(form.id.casefold() for form in forms)
     copies = [included_part(path, number, taken) for number, path in enumerate(options.include, 1)]
 
-    settings = {"scale": options.scale, "counts": counts}
+    settings: dict[str, Any] = {"scale": options.scale, "counts": counts}
+    settings |= {"traps": traps, "stack": search.stack} if traps else {}
     generator = Generator(
         command="release",
         seed=seed,
         settings=settings | ({"corpus": corpus.digest[:16]} if corpus else {}),
     )
     shared = shared_files(catalogue, design.assets)
-    plan = Plan(generator, parts, shared, partial(make_page, seed), _DEADLINE, copies)
+    plan = Plan(generator, parts, shared, partial(make_page, search), _DEADLINE, copies)
     return run_plan(plan, root, options.clean, workers, progress)
 
 

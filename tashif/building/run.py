@@ -1,10 +1,11 @@
 """Runs a plan on workers, and commits each document as it arrives."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from tashif.building.hints import hardest_recipes
 from tashif.building.plan import Job, Made, Part
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.hashes import sha256
@@ -14,7 +15,10 @@ from tashif.dataset.writer import SetWriter, open_set
 from tashif.messages import counted
 from tashif.progress import Progress
 from tashif.search.extensions import recorded_extensions, with_extensions
+from tashif.search.recipe import Recipe
 from tashif.search.rungs import RUNG_SCALE
+
+_FIRST_WAVE, _WAVE_GROWTH = 2, 4
 from tashif.versions import versions
 from tashif.workers import Failure, Workers, WorkerSettings, open_workers
 
@@ -27,6 +31,7 @@ class Plan:
     work: Callable[[Job], Bundle]
     deadline: float  # seconds for one job
     copies: Sequence[Part[Bundle]] = ()  # need no worker
+    learns: bool = False  # later jobs begin with the recipes that were hardest in earlier ones
 
 
 def run_plan(
@@ -65,26 +70,36 @@ def run_plan(
 
 def _commits(plan: Plan, writer: SetWriter, pool: Workers, progress: Progress) -> Iterator[None]:
     """Yields once for each document that has been settled."""
-    jobs = _undone(plan.parts, 0, writer)
-    for outcome in pool.map(with_extensions(partial(_work_on, plan.work)), jobs, plan.deadline):
-        (position, job), result = outcome.task, outcome.result
-        if isinstance(result, Failure):
-            progress.note(f"Left out {job.source.id}: {result.reason}")
-            writer.skip(position, job.source.id, result.reason, result.lasting)
-        else:
-            writer.commit(position, result)
-        yield
+    for wave, hints in _waves(plan, writer):
+        jobs = ((at, replace(job, hints=hints)) for at, job in _undone(plan.parts, 0, writer, wave))
+        for outcome in pool.map(with_extensions(partial(_work_on, plan.work)), jobs, plan.deadline):
+            (position, job), result = outcome.task, outcome.result
+            if isinstance(result, Failure):
+                progress.note(f"Left out {job.source.id}: {result.reason}")
+                writer.skip(position, job.source.id, result.reason, result.lasting)
+            else:
+                writer.commit(position, result)
+            yield
     for position, bundle in _undone(plan.copies, sum(part.count for part in plan.parts), writer):
         writer.commit(position, bundle)
         yield
 
 
+def _waves(plan: Plan, writer: SetWriter) -> Iterator[tuple[range, tuple[Recipe, ...]]]:
+    """Jobs that run together. They learn only from whole waves, so timing changes no byte."""
+    total, start = sum(part.count for part in plan.parts), 0
+    while start < total:
+        end = max(_FIRST_WAVE, start * _WAVE_GROWTH) if plan.learns else total
+        yield range(start, end), hardest_recipes(writer, start)
+        start = end
+
+
 def _undone(
-    parts: Sequence[Part[Made]], first: int, writer: SetWriter
+    parts: Sequence[Part[Made]], first: int, writer: SetWriter, only: range | None = None
 ) -> Iterator[tuple[int, Made]]:
     places = ((part, index) for part in parts for index in range(part.count))
     for position, (part, index) in enumerate(places, first):
-        if not writer.is_done(position):
+        if (only is None or position in only) and not writer.is_done(position):
             yield position, part.make(index)
 
 

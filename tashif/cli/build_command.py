@@ -6,7 +6,7 @@ import click
 from tashif.cli.closing import close_run
 from tashif.cli.engine_options import engine_options
 from tashif.cli.parameters import PATH, SEED
-from tashif.cli.set_options import set_options
+from tashif.cli.set_options import set_options, trap_options
 from tashif.cli.worker_options import worker_options
 from tashif.messages import table
 
@@ -41,6 +41,13 @@ if TYPE_CHECKING:
 @click.option(
     "--category", multiple=True, metavar="ID", help="Generate this category. May be repeated."
 )
+@click.option(
+    "--family",
+    type=click.Choice(["print", "paper", "scan", "camera"]),
+    multiple=True,
+    help="Use only this family of damage. May be repeated.",
+)
+@trap_options
 @click.option("--as-category", metavar="ID", help="File the samples under this name.")
 @click.option("--scans", type=PATH, metavar="DIR", help="Degrade your images or PDF files.")
 @click.option(
@@ -69,6 +76,13 @@ if TYPE_CHECKING:
     metavar="N",
     help="Read this many pages of each document, whatever the effort. Without --target, a search "
     "goes on while a rung is missing.",
+)
+@click.option(
+    "--task",
+    type=click.Choice(["ocr", "extract"]),
+    default="ocr",
+    show_default=True,
+    help="What the target is asked for: a transcription, or the answer as JSON.",
 )
 @engine_options("--target", help="Search for pages that are hard for this:", languages=False)
 def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:

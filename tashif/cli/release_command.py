@@ -5,7 +5,7 @@ import click
 
 from tashif.cli.closing import close_run
 from tashif.cli.parameters import PATH, SEED
-from tashif.cli.set_options import set_options
+from tashif.cli.set_options import set_options, trap_options
 from tashif.cli.worker_options import worker_options
 from tashif.messages import table
 
@@ -40,6 +40,7 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
 )
 @click.option("--funsd-dir", type=PATH, metavar="DIR", help="Take the forms from this folder.")
 @click.option("--funsd-revision", metavar="SHA", help="Download the forms at this revision.")
+@trap_options
 @set_options
 @worker_options
 def command(output_root: Path, workers: "WorkerSettings", **options: Any) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from tashif.cli.parameters import PATH
+from tashif.traps.names import TRAP_NAMES
 
 
 def set_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -22,3 +23,17 @@ def set_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def trap_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds --traps and --stack."""
+    traps = click.option(
+        "--traps",
+        multiple=True,
+        metavar="all|NAME,NAME",
+        help=f"Add trapped pages, each with an untrapped twin: {', '.join(TRAP_NAMES)}.",
+    )
+    stack = click.option(
+        "--stack", type=click.IntRange(1), metavar="N", help="Traps on one page.  [default: 1]"
+    )
+    return traps(stack(command))

@@ -47,6 +47,9 @@ class Sample(Record):
     family: str | None = None
     scene: str | None = None
     writing: tuple[str, ...] | None = None  # the operators of its writing edits
+    traps: tuple[str, ...] | None = None
+    twin: str | None = None  # the id of the same page without its traps
+    effects: tuple[str, ...] | None = None  # of its damage
     label: Label | None = None
     languages: tuple[str, ...] | None = None  # Tesseract's codes
     case_blind: bool | None = None  # the truth has no case

@@ -51,6 +51,13 @@ class SetWriter:
     def is_done(self, position: int) -> bool:
         return self.was_finished or self._journal.is_done(position)
 
+    def entries(self) -> Iterator[Entry]:
+        """Of the documents that are settled so far, in their order."""
+        return self._journal.entries()
+
+    def read(self, path: str) -> bytes:
+        return (self._root / path).read_bytes()
+
     def commit(self, position: int, bundle: Bundle) -> None:
         if stray := [path for path in bundle.files if not is_inside(path)]:
             raise InputError(f"{stray[0]!r} is not a relative path inside the set.")

@@ -26,9 +26,11 @@ def own_paths(fields: Iterable[Field]) -> dict[str, str]:
 def answer_of(fields: Sequence[Field], schema: Schema) -> Json:
     """A value that no field holds is null, or its schema's default."""
     paths = own_paths(fields)
-    values: dict[str, str] = {}
+    values: dict[str, str | None] = {}
     for field in fields:
-        if field.path and field.value:
+        if field.path and field.mark and field.mark.loss:
+            values[paths[field.path]] = None
+        elif field.path and field.value:
             values.setdefault(paths[field.path], field.value)
     reached = {
         "/".join(steps[:depth])

@@ -7,7 +7,7 @@ from typing import Literal
 from tashif.documents.format import Direction, Format, Paper
 from tashif.documents.schema import Json, Kind, Listed
 
-__all__ = ["Block", "Direction", "Document", "Field", "Line", "Tag", "Writer"]
+__all__ = ["Block", "Direction", "Document", "Field", "Line", "Loss", "Mark", "Tag", "Writer"]
 
 Tag = Literal[
     "page", "header", "footer", "stack", "row", "columns", "p", "line", "br", "formula",
@@ -15,6 +15,18 @@ Tag = Literal[
 ]  # fmt: skip
 # Who put a field's text on the page, which decides the slips that it can have.
 Writer = Literal["machine", "typist", "chat", "hand", "anyone"]
+Loss = Literal["empty", "fluid", "tear", "blot", "marker"]  # a blank cell, or what covers a value
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """What a trap has made of a field."""
+
+    trap: str
+    bait: str = ""  # the field's text as a fooled reader gives it
+    span: tuple[int, int] | None = None  # of the trapped part, if that is not the whole text
+    loss: Loss | None = None
+    is_control: bool = False  # the field is on a twin, and only stands for a trapped one
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +43,7 @@ class Field:
     means: str = ""  # the key of that entry
     struck: tuple[str, ...] = ()  # values crossed out before `text` was written by hand
     writer: Writer = "anyone"
+    mark: Mark | None = None
 
     @property
     def names(self) -> Listed:
@@ -40,7 +53,17 @@ class Field:
     def with_text(self, text: str) -> "Field":
         f = self  # spelt out: `dataclasses.replace` takes three times as long, in the inner loop
         return Field(
-            f.id, f.role, text, f.kind, f.path, f.value, f.listed, f.means, f.struck, f.writer
+            f.id,
+            f.role,
+            text,
+            f.kind,
+            f.path,
+            f.value,
+            f.listed,
+            f.means,
+            f.struck,
+            f.writer,
+            f.mark,
         )
 
 

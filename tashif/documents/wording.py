@@ -55,13 +55,17 @@ class Wording:
 
 def in_digits(field: Field, script: str) -> Field:
     """Latin text keeps its Western digits, and a name those that the catalogue gives it."""
-    text = field.text
-    is_latin = has_latin(text) and (field.kind == "code" or not has_arabic(text))
+    is_latin = has_latin(field.text) and (field.kind == "code" or not has_arabic(field.text))
     if field.listed or (script != "western" and is_latin):
         return field
-    text = write_digits(text, script)
-    text = text.replace("٪", "%") if script == "western" else re.sub("(?<=[٠-٩])%", "٪", text)
-    return replace(field, text=text, struck=tuple(write_digits(x, script) for x in field.struck))
+
+    def written(text: str) -> str:
+        text = write_digits(text, script)
+        return text.replace("٪", "%") if script == "western" else re.sub("(?<=[٠-٩])%", "٪", text)
+
+    mark = field.mark and replace(field.mark, bait=written(field.mark.bait))
+    struck = tuple(map(written, field.struck))
+    return replace(field, text=written(field.text), struck=struck, mark=mark)
 
 
 def written_like(sample: str, value: Decimal) -> str:

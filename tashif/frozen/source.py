@@ -16,8 +16,8 @@ from tashif.frozen.layouts import LAYOUTS
 from tashif.frozen.look import Look
 from tashif.frozen.model import Document, Field, Line
 from tashif.render.draw import with_meanings
-from tashif.render.layout_steps import LayoutStep
 from tashif.render.page import Page
+from tashif.search.recipe import Recipe
 from tashif.search.sources import WrittenSource
 
 
@@ -59,7 +59,7 @@ class FrozenSource(WrittenSource):
         return with_order_meanings(lines, self.document.answer)
 
     def render(
-        self, lines: tuple[model.Line, ...], layout: tuple[LayoutStep, ...]
+        self, lines: tuple[model.Line, ...], recipe: Recipe
     ) -> tuple[Page, tuple[model.Line, ...]]:
         columns = {field.id: field.column for field in self.document.fields}
 

@@ -1,0 +1,149 @@
+"""The search for trapped pages. Each trap has a cell, so that no cheap win crowds out the rest."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from tashif.degrade_img.scenes import Scene
+from tashif.documents.seeds import derive_seed
+from tashif.render.layout_steps import LayoutStep
+from tashif.search.archive import Archive, Cell
+from tashif.search.loop import evolve
+from tashif.search.mutation import crossed, mutated, random_recipe, steered, with_steps
+from tashif.search.page_tuning import TRAP_TUNING as TUNING
+from tashif.search.recipe import Recipe
+from tashif.search.settings import SearchSettings
+from tashif.search.trials import Legible, Trials
+from tashif.traps.stacks import stacked
+from tashif.traps.step import TrapStep
+
+
+def search_traps(
+    trials: Trials,
+    settings: SearchSettings,
+    scenes: Sequence[Scene],
+    reads: int = 0,
+    first: Sequence[Recipe] = (),
+    most: int | None = None,
+) -> list[Legible]:
+    """The hardest page for each trap that has a place, with up to `reads` pages read.
+
+    `first` are recipes that were hard on other documents. Their traps are set anew, by name.
+    """
+    if not settings.traps:
+        return []
+    rng = Random(derive_seed(settings.seed, trials.workbench.source.id, "traps"))
+    emitter = _TrapEmitter(trials, settings, scenes, rng)
+    archive: Archive[Legible] = Archive(TUNING.kept_hardest)
+    last_read, rounds = trials.read + reads, iter(range(TUNING.tries_per_read * reads))
+    waiting = [*filter(None, map(emitter.adopted, first))] if settings.strategy == "evolve" else []
+
+    def emit(archive: Archive[Legible]) -> list[Recipe]:
+        room = min(TUNING.batch, last_read - trials.read) if emitter.leads else 0
+        is_late = last_read - trials.read < reads / 2
+        return [
+            waiting.pop(0) if waiting else emitter.child(archive, is_late)
+            for _ in islice(rounds, room)
+        ]
+
+    for _ in evolve(archive, emit, trials.tell):
+        pass
+    unread = [lead for lead in emitter.leads if Cell(lead, 0) not in archive.cells]
+    if most:
+        rng.shuffle(unread)
+    return [*archive.elites(), *islice(filter(None, map(emitter.legible, unread)), most)]
+
+
+class _TrapEmitter:
+    """A recipe's first trap is its lead, which names its cell."""
+
+    def __init__(
+        self, trials: Trials, settings: SearchSettings, scenes: Sequence[Scene], rng: Random
+    ) -> None:
+        self._trials, self._settings, self._rng = trials, settings, rng
+        self._scenes = {scene.name: scene for scene in scenes}
+        self._site = trials.workbench.source.trap_site(trials.clean.print.drawing.page)
+        self.leads = [name for name in settings.traps if stacked(self._site, [name], 1, rng)]
+        self._untried = list(self.leads)
+        self._seen = 0  # of the attempts, for those that were refused
+
+    def legible(self, lead: str) -> Legible | None:
+        """Without a reader: the stack that was measured to be hardest, on as much of a photo as
+        leaves it and its twin legible."""
+        photos = [scene for scene in self._scenes.values() if scene.family == "camera"]
+        scene = self._rng.choice(photos or list(self._scenes.values()))
+        strength = TUNING.strengths[min(self._settings.stack, len(TUNING.strengths)) - 1]
+        recipe = random_recipe(scene, strength, self._rng)
+        for _ in range(TUNING.fresh_starts):
+            recipe = self._trapped(recipe, [lead, *self._settings.traps])
+            milder = recipe
+            for _ in range(TUNING.easings):
+                if page := self._trials.check(milder):
+                    return page
+                milder = self._eased(milder)
+            if page := self._trials.check(replace(recipe, scene="", pixels=())):
+                return page
+        return None
+
+    def child(self, archive: Archive[Legible], is_late: bool) -> Recipe:
+        rng = self._rng
+        if self._settings.strategy == "random":
+            return self._fresh(rng.choice(self.leads))
+        refused = [a for a in list(self._trials.attempts.values())[self._seen :] if a.refusal]
+        self._seen = len(self._trials.attempts)
+        if refused and refused[-1].recipe.traps and rng.random() < TUNING.easing_odds:
+            return self._eased(refused[-1].recipe)
+        if not archive.hardest or (self._untried and not is_late):
+            return self._fresh(self._untried.pop(0) if self._untried else rng.choice(self.leads))
+        best = archive.hardest[0]
+        parent = best if rng.random() < TUNING.best_odds else rng.choice(archive.elites())
+        return self._varied(parent.recipe, rng.choice(archive.hardest).recipe)
+
+    def adopted(self, recipe: Recipe) -> Recipe | None:
+        names = [step.name for step in recipe.traps if step.name in self.leads]
+        if not names or recipe.scene not in self._scenes:
+            return None
+        return self._trapped(recipe, [*names, *self._settings.traps])
+
+    def _fresh(self, lead: str) -> Recipe:
+        rng, names = self._rng, self._settings.traps
+        scene = rng.choice(list(self._scenes.values()))
+        recipe = random_recipe(scene, rng.choice(TUNING.strengths), rng)
+        return self._trapped(recipe, [lead, *rng.sample(names, len(names))])
+
+    def _varied(self, recipe: Recipe, mate: Recipe) -> Recipe:
+        rng, scene = self._rng, self._scenes[recipe.scene]
+        names, others = self._settings.traps, [step.name for step in mate.traps]
+        (change,) = rng.choices(("trap", "cross", "layout", "harden", "mutate"), TUNING.change_odds)
+        if change == "trap":  # one is set anew, or gives its place to another
+            dropped = rng.choice(recipe.traps)
+            kept = [step for step in recipe.traps if step is not dropped]
+            if dropped is recipe.traps[0]:
+                return self._trapped(recipe, [*(step.name for step in recipe.traps), *names])
+            return self._trapped(recipe, rng.sample(names, len(names)), kept)
+        if change == "cross" and mate != recipe:
+            mixed = crossed(recipe, scene, mate, rng)
+            return self._trapped(mixed, [*others, *names], recipe.traps[:1])
+        if change == "layout" and self._site.page:
+            name, values = rng.choice(TUNING.layouts)
+            layout = [step for step in recipe.layout if step.name != name]
+            return replace(recipe, layout=(*layout, LayoutStep(name, rng.choice(values))))
+        if change == "harden":
+            wear = rng.choice(("sharpness", "clarity"))
+            factors = {"sharpness": 1.0, "clarity": 1.0, "surface": 1.2, wear: TUNING.hardening}
+            return steered(recipe, scene, factors, rng)  # type: ignore[arg-type]
+        return mutated(recipe, scene, rng)
+
+    def _trapped(
+        self, recipe: Recipe, names: Sequence[str], kept: Sequence[TrapStep] = ()
+    ) -> Recipe:
+        traps = stacked(self._site, names, self._settings.stack, self._rng, kept)
+        layout = [step for step in recipe.layout if step.name != "digits"]
+        if any(step.name == "indic_digits" for step in traps):  # so that the twin has none
+            layout.append(LayoutStep("digits", "western"))
+        return replace(recipe, writing=(), traps=traps, layout=tuple(layout))
+
+    def _eased(self, recipe: Recipe) -> Recipe:
+        milder = (replace(s, severity=s.severity * TUNING.easing) for s in recipe.pixels)
+        return with_steps(recipe, milder)

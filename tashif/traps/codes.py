@@ -1,0 +1,99 @@
+"""Traps in long codes, which nothing else on a page implies."""
+
+import re
+from random import Random
+from string import ascii_uppercase, digits
+
+from tashif.documents.model import Field
+from tashif.documents.scripts import has_latin
+from tashif.traps.site import Site, answers_first, in_script_of, some_of, western
+from tashif.traps.step import Change, TrapStep
+from tashif.validate.legibility.rival_glyphs import tells_apart
+
+_RUNS = (5, 9)  # the shortest and the longest, in digits
+_RUN_DIGITS = "0000000011125789"
+_IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z\d]{11,30}")
+_REFERENCE = re.compile(r"(?<![\d.,/])\d{3,}(?![\d.,/]\d)(?!\d)")
+_YEAR = re.compile(r"(19|20)\d\d")
+_LOOK_ALIKES = ("O0", "I1", "l1", "Il", "B8", "S5", "Z2")
+_CODE_LENGTHS = (11, 16)
+
+
+def repeated_digits(site: Site, rng: Random) -> TrapStep | None:
+    """In a page without codes, the references in its text get the runs."""
+    codes = [f for f in site.free if f.kind == "code" and not f.listed and _digit_places(f.text)]
+    changes = [_with_run(field, rng) for field in answers_first(codes)]
+    changes = changes or [c for f in site.free if not f.path and (c := _in_text(f, rng))]
+    return TrapStep("repeated_digits", tuple(changes)) if changes else None
+
+
+def random_codes(site: Site, rng: Random) -> TrapStep | None:
+    """Batches and serials, which have no form that would tell a letter from a digit."""
+    faces = dict(site.faces)
+    serials = [
+        field
+        for field in site.free
+        if field.kind == "code" and not field.listed and has_latin(field.text)
+        if not _IBAN.fullmatch(field.text.replace(" ", "")) and field.id in faces
+    ]
+    changes = []
+    for field in answers_first(serials):
+        pairs = [pair for pair in _LOOK_ALIKES if tells_apart(faces[field.id], pair)]
+        mixed = set("".join(pairs))
+        mixed -= {pair[0] for pair in _LOOK_ALIKES if pair not in pairs}
+        if mixed & set("OIl"):
+            others = sorted(set(ascii_uppercase + digits) - set("".join(_LOOK_ALIKES)))
+            weights = [5 if char in "O0I1l" else 2 for char in sorted(mixed)]
+            length = min(max(len(field.text), _CODE_LENGTHS[0]), _CODE_LENGTHS[1])
+            code = rng.choices([*sorted(mixed), *others], weights + [0.3] * len(others), k=length)
+            text = rng.choice(others[-10:]) + "".join(code[1:])
+            changes.append(Change(field.id, text, text))
+    return TrapStep("random_codes", tuple(changes)) if changes else None
+
+
+def _digit_places(text: str) -> list[int]:
+    return [place for place, char in enumerate(text) if char.isdecimal()]
+
+
+def _with_run(field: Field, rng: Random) -> Change:
+    """A long code keeps its length, its ends and its check digits. A short one is padded."""
+    text, digit = list(western(field.text)), rng.choice(_RUN_DIGITS)
+    is_iban = bool(_IBAN.fullmatch("".join(text).replace(" ", "")))
+    places = _digit_places(field.text)
+    inner = places[4 if is_iban else 2 : -2]
+    if len(inner) >= _RUNS[0] + 1:
+        length = rng.randint(_RUNS[0], min(_RUNS[1], len(inner)))
+        start = rng.randint(0, len(inner) - length)
+        for place in inner[start : start + length]:
+            text[place] = digit
+        _restore_check_digits(text, is_iban, field)
+    else:
+        text.insert(places[-min(3, len(places))], "0" * rng.randint(*_RUNS))
+    code = "".join(text)
+    value = code if " " in field.value else code.replace(" ", "")
+    return Change(field.id, in_script_of(field.text, code), value)
+
+
+def _restore_check_digits(text: list[str], is_iban: bool, before: Field) -> None:
+    code = "".join(text).replace(" ", "")
+    if is_iban:
+        number = "".join(str(int(char, 36)) for char in f"{code[4:]}{code[:2]}00")
+        text[2:4] = f"{98 - int(number) % 97:02}"
+    elif len(code) == 13 and code.isdecimal() and _ean_digit(before.value) == before.value[-1:]:
+        text[-1] = _ean_digit(code)
+
+
+def _ean_digit(code: str) -> str:
+    pairs = zip(code[:12], [1, 3] * 6, strict=False)
+    return str(-sum(int(char) * weight for char, weight in pairs if char.isdecimal()) % 10)
+
+
+def _in_text(field: Field, rng: Random) -> Change | None:
+    found = [m for m in _REFERENCE.finditer(western(field.text)) if not _YEAR.fullmatch(m[0])]
+    if not found or field.kind != "text":
+        return None
+    (reference,) = some_of(found, 0, rng)
+    start, end = reference.span()
+    longer = reference[0][:-2] + "0" * rng.randint(*_RUNS) + reference[0][-2:]
+    text = field.text[:start] + in_script_of(field.text[start:end], longer) + field.text[end:]
+    return Change(field.id, text, span=(start, start + len(longer)))
