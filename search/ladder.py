@@ -11,6 +11,7 @@ from tashif.documents.catalogue import Catalogue
 from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import read_schema
 from tashif.ocr.engines import EngineSpec, open_engine
+from tashif.ocr.guided import read_field
 from tashif.scoring.extracted import extraction_prompt
 from tashif.search.asking import Asker
 from tashif.search.drafts import Reading
@@ -21,11 +22,18 @@ from tashif.search.results import Ladder, PageVariant, TranscriptVariant
 from tashif.search.rungs import rung_of
 from tashif.search.settings import BUDGETS, SearchSettings
 from tashif.search.sources import PageSource, UnusableDocumentError
-from tashif.search.targets import EngineTarget, ExtractingTarget, Misreading, Target, guided_error
+from tashif.search.targets import (
+    EngineTarget,
+    ExtractingTarget,
+    Misreading,
+    Target,
+    guided_error,
+    probes,
+)
 from tashif.search.transcripts import transcript_ladder
 from tashif.search.trap_search import search_traps
 from tashif.search.trials import Legible, Trials
-from tashif.search.variants import page_variant, read_in_full, transcribed, with_readers
+from tashif.search.variants import page_variant, transcribed, with_readers
 from tashif.search.workbench import Print, Workbench
 from tashif.textops.flatten import flatten
 from tashif.validate.legibility.judge import Verdict
@@ -35,6 +43,7 @@ SCAN_TARGET = EngineSpec("tesseract", {"psm": 6})
 PAGES_FOR_ONE_CELL = 5
 SCOUTED_PER_CALL = 3
 TRAP_SHARE = 0.7
+DENSE_WORDS = 200
 
 
 def build_ladder(
@@ -48,14 +57,20 @@ def build_ladder(
         trials = Trials(Workbench(source), _target(source, settings, stack))
         scenes = _scenes(trials, settings)
         plain = [recipe for recipe in first if not recipe.traps]
-        own = replace(settings, target_calls=settings.pages_read - trap_reads + 1)
+        is_dense = sum(len(f.words) for f in trials.clean.print.drawing.page.fields) > DENSE_WORDS
+        reads = settings.pages_read
+        if is_dense and settings.target is None and settings.target_calls is None:
+            reads = BUDGETS[settings.effort].dense_pages_read
+        own = replace(settings, target_calls=reads - trap_reads + 1)
         plain += _scouted(trials.workbench, own, scenes, stack)
         archive = search_pages(trials, own, scenes, first=plain)
         trapped = search_traps(trials, settings, scenes, trap_reads, first)
     if len(trials.failures) > trials.read:
         raise trials.failures[-1]
     elites = sorted(archive.elites(), key=lambda elite: elite.cell[::-1])
-    finished = [_finished(elite, place) for place, elite in enumerate([trials.clean, *elites])]
+    # On a dense page a full reading costs as much as five tries, so only two pages get one.
+    in_full = [trials.clean, *archive.hardest[:1]] if is_dense else [trials.clean, *elites]
+    finished = [_finished(e, n, e in in_full) for n, e in enumerate([trials.clean, *elites])]
     transcripts: tuple[TranscriptVariant, ...] = ()
     if context := source.editable():
         readings = [reading for _, reading in finished if reading]
@@ -78,7 +93,9 @@ def degraded_variant(
         archive = search_pages(trials, short, scenes_of(trials, [family]), [rung])
     if not archive.cells:
         raise UnusableDocumentError(f"no damage of the {family} family left it legible")
-    return _finished(min(archive.elites(), key=lambda elite: abs(elite.cell.rung - rung)), 0)[0]
+    return _finished(min(archive.elites(), key=lambda elite: abs(elite.cell.rung - rung)), 0, True)[
+        0
+    ]
 
 
 def trapped_pair(
@@ -146,24 +163,26 @@ def _stored(print: Print) -> tuple[PageVariant, Verdict]:
     return replace(variant, damage=damage, rung=rung_of(damage)), verdict
 
 
-def _finished(elite: Legible, place: int) -> tuple[PageVariant, Reading | None]:
-    """A kept page with all of it read."""
+def _finished(elite: Legible, place: int, in_full: bool) -> tuple[PageVariant, Reading | None]:
+    """A kept page with all of it read, or else the fields that the search looked at."""
     print, drawing = elite.print, elite.print.drawing
     variant, verdict = _stored(print)
     variant = replace(variant, error=round(elite.error, 4))
     if not drawing.original.lines:
         return replace(variant, reading=elite.reply, printed=drawing.page.truth), None
-    readings = read_in_full(drawing.page, verdict.page, careful=variant.rung == 0)
+    probed = {field.id for field in probes(drawing.page)}
+    fields = [field for field in drawing.page.fields if in_full or field.id in probed]
+    readings = {field: read_field(verdict.page, field, variant.rung == 0) for field in fields}
     as_read = transcribed(drawing.original.lines, readings)
     as_printed = transcribed(drawing.original.lines, {field: field.text for field in readings})
     variant = replace(
         variant,
-        fields=with_readers(variant.fields, readings),
+        fields=with_readers(variant.fields, drawing.page.fields, readings),
         reading=flatten(as_read),
         printed=flatten(as_printed),
     )
     source = drawing.workbench.source
-    if variant.answer is None or source.schema is None:
+    if variant.answer is None or source.schema is None or not in_full:
         return variant, None
     is_bilingual = "ara" in source.languages
     return variant, Reading(

@@ -12,13 +12,14 @@ Strategy = Literal["evolve", "random"]
 
 class Budget(NamedTuple):
     pages_read: int
+    dense_pages_read: int  # by the guided reading, each of which costs several times as much
     transcript_generations: int
 
 
 BUDGETS: dict[Effort, Budget] = {
-    "quick": Budget(20, 8),
-    "standard": Budget(64, 16),
-    "thorough": Budget(256, 32),
+    "quick": Budget(20, 14, 8),
+    "standard": Budget(64, 28, 16),
+    "thorough": Budget(256, 128, 32),
 }
 TRIES_PER_READ = 4  # a document that can take little damage ends its search here
 

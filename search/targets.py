@@ -99,7 +99,7 @@ class EngineTarget:
 
 
 class ExtractingTarget:
-    """An engine that is asked for the answer. Its error is the share of values that are not right."""
+    """An engine that is asked for the answer. Its error is the share of values not right."""
 
     def __init__(self, asker: Asker, schema: Json, catalogue: Catalogue) -> None:
         self._asker, self._schema, self._catalogue = asker, read_schema(schema), catalogue

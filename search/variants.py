@@ -7,9 +7,7 @@ import numpy as np
 
 from tashif.degrade_img.scenes import SCENES
 from tashif.documents.model import Field, Line
-from tashif.ocr.cleaning import EvenPage
-from tashif.ocr.guided import read_field
-from tashif.render.page import Box, Page, PlacedField, Run
+from tashif.render.page import Box, PlacedField, Run
 from tashif.search.results import Boxes, LocatedField, LocatedWord, PageVariant, Polygon
 from tashif.search.rungs import rung_of
 from tashif.search.workbench import Print
@@ -43,10 +41,6 @@ def page_variant(print: Print, damage: float) -> PageVariant:
     )
 
 
-def read_in_full(page: Page, pixels: EvenPage, careful: bool) -> Readings:
-    return {field: read_field(pixels, field, careful) for field in page.fields}
-
-
 def transcribed(lines: Iterable[Line], readings: Readings) -> tuple[Line, ...]:
     """The lines with each field's text as it was read; a field that is not drawn is empty."""
     by_id: dict[str, list[tuple[PlacedField, str]]] = {}
@@ -62,11 +56,13 @@ def transcribed(lines: Iterable[Line], readings: Readings) -> tuple[Line, ...]:
     return tuple(replace(line, fields=tuple(map(as_read, line.fields))) for line in lines)
 
 
-def with_readers(fields: Iterable[LocatedField], readings: Readings) -> tuple[LocatedField, ...]:
+def with_readers(
+    fields: Iterable[LocatedField], drawn: Iterable[PlacedField], readings: Readings
+) -> tuple[LocatedField, ...]:
     """Adds to each key field's evidence whoever also read it exactly."""
     confirmed = []
-    for field, (placed, text) in zip(fields, readings.items(), strict=True):
-        if field.evidence and text == field.text:
+    for field, placed in zip(fields, drawn, strict=True):
+        if field.evidence and readings.get(placed) == field.text:
             readers = (
                 "glyph_matcher" if r.language == "indic" else "tesseract" for r in placed.runs
             )

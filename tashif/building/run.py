@@ -17,10 +17,10 @@ from tashif.progress import Progress
 from tashif.search.extensions import recorded_extensions, with_extensions
 from tashif.search.recipe import Recipe
 from tashif.search.rungs import RUNG_SCALE
-
-_FIRST_WAVE, _WAVE_GROWTH = 2, 4
 from tashif.versions import versions
 from tashif.workers import Failure, Workers, WorkerSettings, open_workers
+
+_FIRST_WAVE, _WAVE_GROWTH = 2, 4
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from tashif.building.plan import Job
 from tashif.dataset.bundle import Bundle
 from tashif.search.settings import SearchSettings
 
-_READS_FOR_A_LATER_PAGE = 14  # about as many as the first page hands on
+_READS_FOR_A_LATER_PAGE = 10  # about as many as the first page hands on
 
 
 def make_ladder(settings: SearchSettings, job: Job) -> Bundle:

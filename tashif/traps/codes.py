@@ -1,14 +1,19 @@
 """Traps in long codes, which nothing else on a page implies."""
 
 import re
+from functools import lru_cache
 from random import Random
 from string import ascii_uppercase, digits
 
+import numpy as np
+
 from tashif.documents.model import Field
 from tashif.documents.scripts import has_latin
+from tashif.ocr.glyphs import templates
+from tashif.ocr.optics import Optics
+from tashif.render.page import Face
 from tashif.traps.site import Site, answers_first, in_script_of, some_of, western
 from tashif.traps.step import Change, TrapStep
-from tashif.validate.legibility.rival_glyphs import tells_apart
 
 _RUNS = (5, 9)  # the shortest and the longest, in digits
 _RUN_DIGITS = "0000000011125789"
@@ -17,6 +22,7 @@ _REFERENCE = re.compile(r"(?<![\d.,/])\d{3,}(?![\d.,/]\d)(?!\d)")
 _YEAR = re.compile(r"(19|20)\d\d")
 _LOOK_ALIKES = ("O0", "I1", "l1", "Il", "B8", "S5", "Z2")
 _CODE_LENGTHS = (11, 16)
+_LEAST_UNLIKE = 0.55  # the difference between two characters, as a share of the larger one
 
 
 def repeated_digits(site: Site, rng: Random) -> TrapStep | None:
@@ -38,9 +44,9 @@ def random_codes(site: Site, rng: Random) -> TrapStep | None:
     ]
     changes = []
     for field in answers_first(serials):
-        pairs = [pair for pair in _LOOK_ALIKES if tells_apart(faces[field.id], pair)]
-        mixed = set("".join(pairs))
-        mixed -= {pair[0] for pair in _LOOK_ALIKES if pair not in pairs}
+        # Where two look the same, only a digit may stay: it is what a reader would take them for.
+        alike = "".join(pair for pair in _LOOK_ALIKES if not _tells_apart(faces[field.id], pair))
+        mixed = {char for char in "".join(_LOOK_ALIKES) if char.isdecimal() or char not in alike}
         if mixed & set("OIl"):
             others = sorted(set(ascii_uppercase + digits) - set("".join(_LOOK_ALIKES)))
             weights = [5 if char in "O0I1l" else 2 for char in sorted(mixed)]
@@ -49,6 +55,14 @@ def random_codes(site: Site, rng: Random) -> TrapStep | None:
             text = rng.choice(others[-10:]) + "".join(code[1:])
             changes.append(Change(field.id, text, text))
     return TrapStep("random_codes", tuple(changes)) if changes else None
+
+
+@lru_cache(maxsize=256)
+def _tells_apart(face: Face, pair: str) -> bool:
+    one, other, _ = templates(face, pair, Optics())
+    larger = max(float((one**2).sum()), float((other**2).sum()))
+    shifted = (np.roll(other, step, axis=1) for step in range(-2, 3))
+    return min(float(((one - each) ** 2).sum()) for each in shifted) > _LEAST_UNLIKE**2 * larger
 
 
 def _digit_places(text: str) -> list[int]:
