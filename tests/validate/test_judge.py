@@ -319,3 +319,30 @@ def test_a_second_look_sees_past_a_mishap_and_hides_no_forgery(mishap, forged, m
     assert not passes(page, false, blur=0.6, noise=2)
     monkeypatch.setattr("tashif.validate.legibility.judge.second_looks", lambda *_: ())
     assert not passes(page, true, blur=0.6, noise=2)
+
+
+@pytest.mark.parametrize("size", [22, 27])
+@pytest.mark.parametrize("shift", [-1, 0, 1])
+def test_a_close_rival_is_found_a_pixel_off_its_place(size, shift):
+    face = Face("LiberationSerif-Regular", size)
+    page = drawn("OM1152", face, "eng", "code")
+    luma, one = luma_of(page), page.fields[0].words[0].glyphs[3]
+    rival = draw_word("I", face)
+    rival = rival.moved(one.box.left - rival.box.left + shift, one.baseline)
+    luma[one.box.slices] = 250
+    luma[rival.box.slices] = np.minimum(luma[rival.box.slices], 250 - rival.ink * 0.9)
+    assert passes(page, luma_of(page), blur=1.3, noise=2)
+    assert not passes(page, luma, blur=1.3, noise=2)
+
+
+@pytest.mark.parametrize("font", ["LiberationSans-Regular", "LiberationSerif-Regular"])
+@pytest.mark.parametrize("text", ["10", "97", "56"])
+def test_a_small_point_between_two_digits_is_refused(font, text):
+    page = dense_line([text], Face(font, 17), "eng")
+    luma, (left, right) = luma_of(page), page.fields[0].words[0].glyphs
+    point = draw_word(".", left.face)
+    middle = (left.box.right + right.box.left) // 2
+    point = point.moved(middle - point.box.width // 2 - point.box.left, left.baseline)
+    luma[point.box.slices] = np.minimum(luma[point.box.slices], 250 - point.ink * 0.9)
+    assert passes(page, luma_of(page), blur=0.8, noise=2)
+    assert not passes(page, luma, blur=0.8, noise=2)

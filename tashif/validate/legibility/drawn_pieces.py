@@ -77,7 +77,7 @@ def drawn_pieces(
 
 def _window(word: Word) -> Box:
     em = word.face.size
-    window = word.box.grown(round(0.5 * em), round(0.3 * em))
+    window = word.box.grown(round(limits.WINDOW_BESIDE * em), round(limits.WINDOW_ABOVE * em))
     return Box.around([window, *map(window_of, word.glyphs)]) if word.glyphs else window
 
 
@@ -85,14 +85,17 @@ def _window(word: Word) -> Box:
 def _dot_area(face: Face, script: str) -> float:
     """Of the smallest mark that has a meaning in the script."""
     if script == "indic":
-        return max(4.0, min(float(coverage(draw_word(mark, face).ink).sum()) for mark in "٠٫"))
+        return max(
+            limits.SMALLEST_DOT,
+            min(float(coverage(draw_word(mark, face).ink).sum()) for mark in "٠٫"),
+        )
     if script != "arabic":
-        return max(4.0, float(coverage(draw_word(".", face).ink).sum()))
+        return max(limits.SMALLEST_DOT, float(coverage(draw_word(".", face).ink).sum()))
     ink = draw_word("ب", face).ink
     count, _, stats, _ = cv2.connectedComponentsWithStats((ink > 127).astype(np.uint8))
     if count < 3:  # the dot touches its letter
-        return (0.125 * face.size) ** 2
-    return max(4.0, float(stats[1:, cv2.CC_STAT_AREA].min()))
+        return (limits.JOINED_DOT * face.size) ** 2
+    return max(limits.SMALLEST_DOT, float(stats[1:, cv2.CC_STAT_AREA].min()))
 
 
 @functools.lru_cache(maxsize=256)
@@ -103,7 +106,7 @@ def _gauge(face: Face, script: str) -> float:
         return max(draw_word("٩", face).box.height, draw_word("٢", face).box.height)
     if script == "latin":
         return draw_word("8", face).box.height
-    return 0.72 * face.size
+    return limits.PLAIN_GAUGE * face.size
 
 
 def _ink_limits(word: Word, script: str, is_struck: bool, closely: bool) -> limits.InkLimits:
@@ -130,20 +133,22 @@ def _piece(
     em = word.face.size
     inner = pieces.within(word.box, window)
     own = pasted(coverage(word.ink), word.box, window)
-    strength = max(0.05, float(np.vdot(clean, own) / np.vdot(own, own)))
+    strength = max(limits.FAINTEST_PRINT, float(np.vdot(clean, own) / np.vdot(own, own)))
     is_struck = field.status == "struck"
     if is_struck:  # the stroke through it has to last as well
         pieces.part(own, inner)[:] = np.clip(pieces.part(clean, inner) / strength, 0, 1)
 
     dot_area = _dot_area(word.face, script)
     # The dot of a Latin i carries no meaning; points and commas, which sit low, do.
-    first_row = round(word.baseline - window.top - 0.25 * em) if script == "latin" else 0
+    first_row = (
+        round(word.baseline - window.top - limits.POINT_HEIGHT * em) if script == "latin" else 0
+    )
     marks, mark_weights = find_marks(own, dot_area, first_row)
     zones = () if is_struck else _speck_zones(word, script)
     clear = find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
     points = _points(word, window) if closely and script == "latin" and not is_struck else ()
     gaps, gap_weights = find_gaps(own, dot_area, points)
-    stroke_window = 2 * round(0.15 * em) + 1
+    stroke_window = 2 * round(limits.STROKE_REACH * em) + 1
     strokes, least_ink = find_strokes(own, stroke_window, limits.THINNEST_STROKE[closely])
     return Piece(
         field=field.id,
@@ -180,11 +185,12 @@ def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, int]]:
     """Where a speck would change the reading, and the pixels of paper that it needs around it."""
     em = word.face.size
     if script == "arabic" and any(char.isalpha() for char in word.text):
-        yield word.box.grown(0, round(0.2 * em)), 1
+        yield word.box.grown(0, round(limits.DOT_REACH * em)), 1
     if word.glyphs:
-        glyphs, beside, into = word.glyphs, round(0.3 * em), round(0.06 * em)
-        low, bottom = word.baseline - round(0.2 * em), word.baseline + into
-        top = word.baseline - round(0.5 * em) if script == "indic" else low  # a zero floats
+        glyphs = word.glyphs
+        beside, into = round(limits.SPECK_BESIDE * em), round(limits.SPECK_WITHIN * em)
+        low, bottom = word.baseline - round(limits.SPECK_HEIGHT * em), word.baseline + into
+        top = word.baseline - round(limits.ZERO_HEIGHT * em) if script == "indic" else low
         first, last = glyphs[0].box, glyphs[-1].box
         yield Box(first.left - beside, top, first.left + into, bottom), 0
         yield Box(last.right - into, top, last.right + beside, bottom), 0

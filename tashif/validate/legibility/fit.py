@@ -9,6 +9,7 @@ import numpy as np
 from tashif.ocr.cleaning import Darkness
 from tashif.ocr.optics import BLURS, SPREADS, Optics, gaussian, gaussian_taps, thickened
 from tashif.validate.legibility import kernels
+from tashif.validate.legibility.limits import SPREAD_AS_BLUR
 from tashif.validate.legibility.piece import Piece, unit_length
 
 _TAP_COUNTS = np.array([len(gaussian_taps(blur)) for blur in BLURS], np.intp)
@@ -24,8 +25,8 @@ class Fit(NamedTuple):
 
     @property
     def softness(self) -> float:
-        """Ink that spreads closes counters much as blur does."""
-        return math.hypot(self.optics.blur, 0.6 * max(self.optics.spread, 0))
+        """The blur, together with what spreading ink does of the same."""
+        return math.hypot(self.optics.blur, SPREAD_AS_BLUR * max(self.optics.spread, 0))
 
 
 def page_optics(samples: Sequence[tuple[Piece, Darkness]]) -> Optics:

@@ -59,8 +59,20 @@ EDGE_PARTS = 5  # a line in the top or the bottom one of so many parts does not 
 LINE_PAPER = 0.3  # the least share of a line that is taken to lie on paper
 LINE_ON_ROW = 0.72  # the share of a line that shows over ink and paper together
 
+# Where the checks look on a drawn word, in ems.
+WINDOW_BESIDE, WINDOW_ABOVE = 0.5, 0.3
+STROKE_REACH = 0.15  # to each side of a place on a stroke
+DOT_REACH = 0.2  # above and below an Arabic word
+POINT_HEIGHT = 0.25  # above the baseline, to the middle of a Latin mark that has a meaning
+SPECK_BESIDE, SPECK_WITHIN, SPECK_HEIGHT = 0.3, 0.06, 0.2  # where one would be read as a point
+ZERO_HEIGHT = 0.5  # or as an Arabic zero, which floats
+JOINED_DOT = 0.125  # the width taken for a dot that touches its letter
+PLAIN_GAUGE = 0.72  # of ideographs and formulas
+SMALLEST_DOT = 4.0  # in square pixels
+
 # What counts as what on the undamaged page. Darknesses are shares of the piece's full ink.
 FAINTEST_INK = 0.16  # on a scan, as a share of black
+FAINTEST_PRINT = 0.05  # that we drew, likewise
 FAINTEST_NEIGHBOUR = 0.1
 CLEAR_PAPER = 0.4  # the darkest place where a speck could show
 # Against the median of the ink around the piece's strokes, by whether it is checked closely.
@@ -88,6 +100,8 @@ SLIP_REACH = 12  # in ems: how far to each side other words are asked
 SLIP_DOUBT = 0.3  # about the evidence of two upright strokes; a row with less is hardly moved
 LEAST_SLIP = 0.25  # in pixels
 
+SPREAD_AS_BLUR = 0.6  # ink that spreads a pixel closes counters as this much blur does
+
 # Shares of a dot that may go from a mark, or appear where it would be read as one.
 MARK_LOST = 0.55
 MARK_GAINED = 0.5
@@ -101,6 +115,7 @@ WORD_MARGIN = 3.0
 SEPARATOR_MARGIN = 1.5  # between a point and a comma, which differ by less than a dot
 
 RIVAL_SHIFT = 0.15  # in ems: how far along the line a rival in a code may stand from the middle
+CLOSE_RIVAL = 0.4  # its squared distance from the claimed character, against the energy of that
 
 # However little noise there is, a digit must differ from each other digit by this share of itself.
 # Ink that spreads needs more: it turns a dotted zero into an 8.

@@ -3,10 +3,9 @@
 import functools
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from tashif.ocr.cleaning import Darkness
 from tashif.ocr.glyphs import alphabet_of, templates, window_of
@@ -66,25 +65,25 @@ def _contest(face: Face, alphabet: str, optics: Optics) -> _Contest:
     are_characters = np.outer(~is_separator, ~is_separator) & is_other
 
     # A letter that loses a tail or an arm does not move to the middle of its place. So in a code
-    # each rival also stands where it is most like the claimed character.
+    # each rival also stands where it is most like the claimed character, and a close one a pixel
+    # to either side of that.
     reach = round(limits.RIVAL_SHIFT * face.size) if has_letters else 0
     steps = np.array(sorted(range(-reach, reach + 1), key=abs))
     rows = drawn.reshape(count, -1)
     overlaps = np.stack([rows @ np.roll(rows, step, axis=1).T for step in steps])
     energies = overlaps[0].diagonal()
     apart = np.maximum(energies - 2 * overlaps + energies[:, None], np.float32(1e-6))
-    shifts, nearest = steps[apart.argmin(axis=0)], apart.min(axis=0)
+    nearest, off_best = apart.min(axis=0), abs(steps[:, None, None] - steps[apart.argmin(axis=0)])
+    is_rival = are_characters & (off_best <= (nearest < limits.CLOSE_RIVAL * energies[:, None]))
+    is_rival[0] = is_other
 
-    is_rival = np.hstack([is_other, are_characters & (shifts != 0)])
-    order = np.argsort(~is_rival, axis=1, kind="stable")[:, : is_rival.sum(axis=1).max()]
-
-    def listed(centred: ArrayLike, shifted: ArrayLike) -> NDArray[Any]:
-        both = [np.broadcast_to(table, is_other.shape) for table in (centred, shifted)]
-        return np.take_along_axis(np.hstack(both), order, axis=1)
-
-    checks = listed(are_separators, False)
-    which = np.where(np.take_along_axis(is_rival, order, axis=1), order % count, -1)
-    rivals = np.stack([which, listed(0, shifts), checks], axis=2).astype(np.intp)
+    # For each claimed character, its rivals at any step come first.
+    is_listed = np.hstack(list(is_rival))
+    order = np.argsort(~is_listed, axis=1, kind="stable")[:, : is_listed.sum(axis=1).max()]
+    step, claimed, rival = order // count, np.arange(count)[:, None], order % count
+    checks = are_separators[claimed, rival]
+    which = np.where(is_rival[step, claimed, rival], rival, -1)
+    rivals = np.stack([which, steps[step], checks], axis=2).astype(np.intp)
     margins = np.where(checks, limits.SEPARATOR_MARGIN, limits.RIVAL_MARGIN).astype(np.float32)
 
     least = limits.LEAST_UNLIKE_CLOGGED if optics.spread > 0 else limits.LEAST_UNLIKE
@@ -92,4 +91,4 @@ def _contest(face: Face, alphabet: str, optics: Optics) -> _Contest:
     for pair in look_alikes(face.font) if has_letters else ():
         if set(pair) <= set(alphabet):  # what their pixels differ by is no help to a reader
             alike[[alphabet.index(char) for char in pair]] = limits.TWIN_LOAD
-    return _Contest(drawn, rivals, listed(apart[0], nearest), margins, alike.tolist())
+    return _Contest(drawn, rivals, apart[step, claimed, rival], margins, alike.tolist())
