@@ -1,5 +1,6 @@
 # Each target does its own set-up: system packages, the virtual environment and Python packages.
 BIN := .venv/bin
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 DEMO := out/demo
 DOCUMENTS := 6
 
@@ -18,6 +19,8 @@ lint: setup-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	$(DENO) lint
+	$(DENO) fmt --check
 
 setup:
 	@scripts/setup

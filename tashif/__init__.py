@@ -31,6 +31,7 @@ __all__ = [
     "register_operator",
     "release_set",
     "render_page",
+    "report_results",
     "shrink_sample",
     "validate_text",
     "verify_set",
@@ -44,7 +45,7 @@ _HOMES = {
     "api.diagnosing": "grade_images shrink_sample",
     "api.extending": "register_effect register_engine register_operator",
     "api.pages": "Page degrade_page load_page render_page",
-    "api.scoring": "compare_results evaluate_set",
+    "api.scoring": "compare_results evaluate_set report_results",
     "api.texts": "degrade_text validate_text",
     "api.values": "Transcript Verdict",
     "errors": "CheckFailedError EngineError InputError MissingDependencyError TashifError",
@@ -57,7 +58,7 @@ if TYPE_CHECKING:
     from tashif.api.diagnosing import grade_images, shrink_sample
     from tashif.api.extending import register_effect, register_engine, register_operator
     from tashif.api.pages import Page, degrade_page, load_page, render_page
-    from tashif.api.scoring import compare_results, evaluate_set
+    from tashif.api.scoring import compare_results, evaluate_set, report_results
     from tashif.api.texts import degrade_text, validate_text
     from tashif.api.values import Transcript, Verdict
     from tashif.errors import (

@@ -1,4 +1,4 @@
-"""`tashif eval` and `compare` as functions. Results are their JSON, as dicts."""
+"""`tashif eval`, `compare` and `report` as functions. Results are their JSON, as dicts."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -10,9 +10,10 @@ from tashif.api.arguments import checked, engine_of, first_fault, progress_of
 from tashif.api.datasets import Dataset, folder_of
 from tashif.api.values import as_json
 from tashif.errors import InputError
-from tashif.evaluate.compare import Limits, compare
+from tashif.evaluate.compare import Limits
 from tashif.evaluate.results import SCHEMA_VERSION, Result
 from tashif.evaluate.run import evaluate, require_some_reply, shortfall
+from tashif.evaluate.stored_results import compare_and_report, report
 from tashif.ocr.engines import Engine
 from tashif.workers import WorkerSettings
 
@@ -86,6 +87,9 @@ def compare_results(
     max_document_drop: float | None = None,
     min_documents: int | None = None,
     across_preprocessing: bool = False,
+    report_file: str | Path | None = None,
+    markdown_file: str | Path | None = None,
+    dataset: str | Path | Dataset | None = None,
 ) -> dict[str, Any]:
     """Gates `new` against `base`, as `tashif compare` does. Each is a result or its file.
 
@@ -103,8 +107,33 @@ def compare_results(
         "min_documents": min_documents,
     }
     given = Limits.model_validate({key: each for key, each in limits.items() if each is not None})
-    results = as_result("base", base), as_result("new", new)
-    return as_json(compare(*results, given, across_preprocessing=across_preprocessing))
+    comparison, *_ = compare_and_report(
+        (as_result("base", base), as_result("new", new)),
+        given,
+        across_preprocessing=across_preprocessing,
+        report_file=report_file,
+        markdown_file=markdown_file,
+        set_path=None if dataset is None else folder_of(dataset),
+    )
+    return as_json(comparison)
+
+
+@checked
+def report_results(
+    results: Sequence[str | Path | Mapping[str, Any]],
+    report_file: str | Path,
+    *,
+    dataset: str | Path | Dataset | None = None,
+    progress: bool = True,
+) -> None:
+    """Writes the report on one or more results of one set, as `tashif report` does.
+
+    Each is a result or its file. `dataset` gives the report its images and truths.
+    """
+    stored = [as_result(f"results[{number}]", each) for number, each in enumerate(results)]
+    report(
+        stored, report_file, None if dataset is None else folder_of(dataset), progress_of(progress)
+    )
 
 
 def as_result(name: str, result: str | Path | Mapping[str, Any]) -> Result | str | Path:

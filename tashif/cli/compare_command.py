@@ -7,7 +7,14 @@ from typing import Any
 
 import click
 
-from tashif.cli.parameters import PATH, STDOUT, json_option
+from tashif.cli.parameters import (
+    PATH,
+    STDOUT,
+    details_option,
+    json_option,
+    report_option,
+    set_option,
+)
 from tashif.errors import CheckFailedError
 
 
@@ -41,35 +48,60 @@ def _limit(flag: str, metric: str, help: str) -> Callable[[Any], Any]:
     "--across-preprocessing", is_flag=True, help="Allow results with different --preprocess steps."
 )
 @json_option("the full comparison")
+@report_option("an HTML report of what got worse, page by page and value by value")
+@set_option
+@click.option(
+    "--markdown",
+    "markdown_file",
+    type=PATH,
+    metavar="FILE",
+    help="Write a short summary for a pull request; - for stdout.",
+)
+@details_option
 def command(
     base: Path,
     new: Path,
     require_pass: bool,
     across_preprocessing: bool,
     json_file: Path | None,
+    report_file: Path | None,
+    set_path: Path | None,
+    markdown_file: Path | None,
+    details: bool,
     **limits: float | None,
 ) -> int:
     """Gate a new result against a base one.
 
     Each category answers pass, fail (exit 1) or too few samples.
     """
-    from tashif.dataset.atomic import write_atomically
-    from tashif.evaluate import outputs
-    from tashif.evaluate.compare import Limits, compare
-    from tashif.evaluate.comparison_summary import comparison_summary
+    from tashif.evaluate.compare import Limits
+    from tashif.evaluate.comparison_summary import comparison_markdown, comparison_summary
+    from tashif.evaluate.stored_results import compare_and_report
+    from tashif.progress import ProgressBar
 
     given = {name: limit for name, limit in limits.items() if limit is not None}
     if any(map(math.isnan, given.values())):
         raise click.UsageError("A limit is a share from 0 to 1, such as 0.01.")
-    comparison = compare(
-        base, new, Limits.model_validate(given), across_preprocessing=across_preprocessing
+    if [json_file == STDOUT, markdown_file == STDOUT, details].count(True) > 1:
+        raise click.UsageError("Only one of --json -, --markdown - and --details can be printed.")
+    comparison, before, after = compare_and_report(
+        (base, new),
+        Limits.model_validate(given),
+        across_preprocessing=across_preprocessing,
+        json_file=None if json_file == STDOUT else json_file,
+        report_file=report_file,
+        markdown_file=None if markdown_file == STDOUT else markdown_file,
+        set_path=set_path,
+        progress=ProgressBar(),
     )
     for warning in comparison.warnings:
         click.echo(f"Warning: {warning}", err=True)
-    to_stdout = json_file == STDOUT
-    if json_file is not None and not to_stdout:
-        outputs.check_output(json_file, outputs.COMPARISON_MARK)
-        write_atomically(json_file, comparison.to_json().encode())
-    click.echo(comparison.to_json().rstrip() if to_stdout else comparison_summary(comparison))
+    if json_file == STDOUT:
+        click.echo(comparison.to_json(), nl=False)
+    elif markdown_file == STDOUT:
+        click.echo(comparison_markdown(comparison, before, after, [str(base), str(new)]), nl=False)
+    else:
+        opening = f"\nOpen {report_file}" if report_file else ""
+        click.echo(comparison_summary(comparison, before, after, details) + opening)
     failed = comparison.verdict == "fail" or (require_pass and comparison.verdict != "pass")
     return CheckFailedError.exit_code if failed else 0

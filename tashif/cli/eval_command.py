@@ -2,21 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from tashif.cli.engine_options import engine_options
-from tashif.cli.parameters import PATH, STDOUT, json_option
+from tashif.cli.parameters import PATH, STDOUT, details_option, json_option, report_option
 from tashif.cli.worker_options import worker_options
 from tashif.dataset.hashes import fingerprint
 from tashif.errors import CheckFailedError
-from tashif.messages import wrapped
 from tashif.ocr.engines import EngineSpec
 from tashif.workers.system import cache_folder
-
-if TYPE_CHECKING:
-    from tashif.evaluate.results import Result
 
 # These change no reply, and are what a user changes before resuming a run that timed out.
 _PACING = frozenset({"timeout", "retries", "concurrency"})
@@ -72,7 +68,8 @@ _PACING = frozenset({"timeout", "retries", "concurrency"})
     help="Name the highest rung that holds this whole-document accuracy, such as 0.95.",
 )
 @json_option("the full result")
-@click.option("--report", "report_file", type=PATH, metavar="FILE", help="Write an HTML report.")
+@report_option("an HTML report")
+@details_option
 @click.option(
     "--save-predictions",
     type=PATH,
@@ -88,6 +85,7 @@ def command(
     preprocess: tuple[str, ...],
     json_file: Path | None,
     save_predictions: Path | None,
+    details: bool,
     **options: Any,
 ) -> None:
     """Score an OCR or extraction model on a set.
@@ -95,6 +93,7 @@ def command(
     SET is a folder with images/ and ground_truth/, with or without a manifest.
     """
     from tashif.evaluate.run import evaluate, require_some_reply, shortfall
+    from tashif.evaluate.summary import result_summary
     from tashif.progress import ProgressBar
 
     steps = [step for listed in preprocess for step in listed.split(",")]
@@ -117,20 +116,12 @@ def command(
         if engine is not None:
             print("\nThe replies so far are saved. Add --resume to go on.", file=sys.stderr)
         raise
-    click.echo(result.to_json().rstrip() if to_stdout else _summary(result, options["report_file"]))
+    click.echo(result.to_json().rstrip() if to_stdout else result_summary(result, details))
+    if options["report_file"] and not to_stdout:
+        click.echo(f"Open {options['report_file']}")
     require_some_reply(result)
     if reason := shortfall(result):
         raise CheckFailedError(reason)
-
-
-def _summary(result: "Result", report_file: Path | None) -> str:
-    from tashif.evaluate.rung_trend import rung_trend
-    from tashif.evaluate.summary import result_summary
-
-    lines = [result_summary(result), *wrapped(rung_trend(result.samples) or "")]
-    if report_file:
-        lines.append(f"Open {report_file}")
-    return "\n".join(lines)
 
 
 def _replies_folder(*run: object) -> Path:

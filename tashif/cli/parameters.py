@@ -26,3 +26,17 @@ def json_option(what: str) -> Callable[[Any], Any]:
     return click.option(
         "--json", "json_file", type=PATH, metavar="FILE", help=f"Write {what}; - for stdout."
     )
+
+
+def report_option(what: str) -> Callable[[Any], Any]:
+    return click.option("--report", "report_file", type=PATH, metavar="FILE", help=f"Write {what}.")
+
+
+set_option = click.option(
+    "--set",
+    "set_path",
+    type=PATH,
+    metavar="DIR",
+    help="The set, for the report's pages.  [default: a folder of its name nearby]",
+)
+details_option = click.option("--details", is_flag=True, help="Print every group's figures too.")

@@ -96,7 +96,7 @@ class SetWriter:
             skipped=tuple(summary.skipped),
         )
         index, unfinished = {}, LoadedSet(self._root, head)
-        for path, content in index_files(unfinished, self._journal.entries, summary):
+        for path, content in index_files(unfinished, self._journal.entries(), summary):
             self._write(path, content)
             index[path] = sha256(content)
 

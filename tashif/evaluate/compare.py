@@ -16,6 +16,7 @@ from tashif.evaluate.results import Interval, Model, Result
 SCHEMA_VERSION = 1
 
 Verdict = Literal["pass", "fail", "too_few"]
+Side = Literal["base", "new"]
 
 LOWER_IS_BETTER = frozenset({"cer", "wer", "capped_cer", "order_free_cer", "loop_rate"})
 LIMIT_FLAGS = {
@@ -86,7 +87,7 @@ class GroupComparison(Model):
     """Those of which the base result has read a page. Its other pages are not compared."""
     metrics: dict[str, Difference]
     verdict: Verdict | None = None
-    unanswered: dict[Literal["base", "new"], int] | None = None
+    unanswered: dict[Side, int] | None = None
     """Pages with a failed or missing reply, in each result that has too many for a pass."""
 
 
@@ -117,9 +118,7 @@ def compare(
     rungs = slices(pair.base, lambda sample: [sample.rung])
     # The whole cannot be past a limit unless some category is, even if none is large enough to
     # show it. So it can fail the gate, but never stands in the way of a pass.
-    overall = pair.compared(range(len(pair.base)))
-    if overall.verdict != "fail":
-        overall = _ungated(overall)
+    overall = _ungated(pair.compared(range(len(pair.base))), but_for="fail")
     idle = [
         f"{flag} gates nothing: these results have no {METRIC_NAMES[metric]}."
         for metric, flag in LIMIT_FLAGS.items()
@@ -150,6 +149,7 @@ class _Pair:
     def compared(self, rows: Sequence[int]) -> GroupComparison:
         # A page that the base left unread would count as an empty reading, which any model beats.
         read = [row for row in rows if not self.base[row].failure]
+        lost: dict[Side, int]
         lost = {"base": len(rows) - len(read), "new": sum(bool(self.new[r].failure) for r in rows)}
         unanswered = {side: n for side, n in lost.items() if n > MOST_UNANSWERED * len(rows)}
         documents = len({self.base[row].document for row in read})
@@ -187,9 +187,12 @@ class _Pair:
         return metrics
 
 
-def _ungated(group: GroupComparison) -> GroupComparison:
-    metrics = {name: d.model_copy(update={"verdict": None}) for name, d in group.metrics.items()}
-    return group.model_copy(update={"metrics": metrics, "verdict": None})
+def _ungated(group: GroupComparison, but_for: Verdict | None = None) -> GroupComparison:
+    def kept(verdict: Verdict | None) -> dict[str, object]:
+        return {"verdict": verdict if verdict == but_for else None}
+
+    metrics = {name: d.model_copy(update=kept(d.verdict)) for name, d in group.metrics.items()}
+    return group.model_copy(update={"metrics": metrics} | kept(group.verdict))
 
 
 def _gate(worse_by: Sequence[float], limit: float, can_pass: bool, can_fail: bool) -> Verdict:

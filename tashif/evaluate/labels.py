@@ -15,7 +15,19 @@ METRIC_NAMES = {
     "document_accuracy": "documents right",
     "loop_rate": "loops",
 }
-NO_TABLES = "This engine writes no tables, so TEDS is left out. Their text still counts in CER."
+METRIC_MEANINGS = {
+    "cer": "Characters wrong, left out or added, for each one printed. It can pass 100%.",
+    "capped_cer": "CER, with no page counting for more than its own length.",
+    "wer": "Words wrong, left out or added, for each one printed.",
+    "order_free_cer": "CER when the order of the words does not count.",
+    "number_accuracy": "Printed numbers that were read exactly.",
+    "teds": "How alike the tables are, in shape and text. 100% is the same table.",
+    "formula_accuracy": "Formulas that were read exactly.",
+    "field_accuracy": "Values of the answer, such as dates and prices, that came back right.",
+    "document_accuracy": "Pages with every value right and none made up.",
+    "loop_rate": "Replies that repeat themselves far past the page.",
+}
+_NO_TABLES = "This engine writes no tables, so TEDS is left out. Their text still counts in CER."
 
 
 def percent(rate: float | None) -> str:
@@ -27,8 +39,21 @@ def percent(rate: float | None) -> str:
     return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
 
 
+def points(change: float) -> str:
+    return f"{change * 100:+.1f}"
+
+
+def error_name(by_text: bool) -> str:
+    return "characters wrong" if by_text else "values not right"
+
+
+def extent(group: Group) -> str:
+    return f"{counted(group.count, 'sample')} of {counted(group.documents, 'document')}"
+
+
 def writes_no_tables(overall: Group) -> bool:
-    return getattr(overall, "wrote_tables", None) is False
+    """An earlier result does not say, but then its TEDS is exactly 0."""
+    return overall.teds == 0 if overall.wrote_tables is None else not overall.wrote_tables
 
 
 def shown_metrics(overall: Group) -> list[str]:
@@ -42,6 +67,7 @@ def sections(result: Result) -> dict[str, dict[str, Group]]:
         "category": result.by_category,
         "rung": result.by_rung,
         "family": result.by_family,
+        "effect": result.by_effect,
         "writing edit": result.by_writing,
     }
     return {name: section for name, section in groups.items() if section}
@@ -63,7 +89,22 @@ def conditions(protocol: Protocol) -> str:
     )
 
 
-def incidents(group: Group) -> list[str]:
+def notes(result: Result) -> list[str]:
+    """What a reader of the scores must know."""
+    overall, found = result.overall, []
+    if writes_no_tables(overall):
+        found.append(_NO_TABLES)
+    if incidents := _incidents(overall):
+        empty = " Failed and missing pages are scored as empty."
+        found.append(
+            f"Note: {', '.join(incidents)}.{empty * bool(overall.failures + overall.missing)}"
+        )
+    if result.breaking_point:
+        found.append(result.breaking_point.statement)
+    return found
+
+
+def _incidents(group: Group) -> list[str]:
     counts = (
         (group.loops, "looping reply", "looping replies"),
         (group.cut, "cut reply", "cut replies"),

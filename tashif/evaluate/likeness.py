@@ -15,7 +15,8 @@ _MUST_MATCH = {
 _MODEL_IDENTITY = frozenset({"model", "base_url"})
 
 
-def refuse_unlike(base: Result, new: Result, across_preprocessing: bool) -> None:
+def refuse_other_samples(base: Result, new: Result) -> None:
+    """Refuses two results unless they score the same samples by the same rules."""
     for key, what in _MUST_MATCH.items():
         one, other = getattr(base.protocol, key), getattr(new.protocol, key)
         if one != other:
@@ -30,6 +31,10 @@ def refuse_unlike(base: Result, new: Result, across_preprocessing: bool) -> None
     ids = [sorted(sample.id for sample in result.samples) for result in (base, new)]
     if not base.samples or ids[0] != ids[1]:
         raise InputError("The results do not list the same samples. Make them again.")
+
+
+def refuse_unlike(base: Result, new: Result, across_preprocessing: bool) -> None:
+    refuse_other_samples(base, new)
     if base.protocol.preprocess != new.protocol.preprocess and not across_preprocessing:
         one, other = ("+".join(r.protocol.preprocess) or "raw" for r in (base, new))
         raise InputError(

@@ -1,6 +1,7 @@
 """Which files a command may write its results over. They are checked before the work."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from tashif.errors import InputError
@@ -9,6 +10,17 @@ from tashif.errors import InputError
 RESULT_MARK = '"protocol": {'
 COMPARISON_MARK = '"limits": {'
 REPORT_MARK = '<meta name="generator" content="tashif eval">'
+MARKDOWN_MARK = "<!-- tashif compare -->"
+
+
+def check_outputs(files: Mapping[str, tuple[str | Path | None, str]]) -> None:
+    """`files` holds, by flag, the path if one was given and the mark of its kind."""
+    flags: dict[Path, str] = {}
+    for flag, (path, mark) in files.items():
+        if path is not None:
+            check_output(Path(path), mark)
+            if (other := flags.setdefault(Path(path).resolve(), flag)) != flag:
+                raise InputError(f"{other} and {flag} both name {path}. Give each its own file.")
 
 
 def check_output(path: Path, mark: str) -> None:

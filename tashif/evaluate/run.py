@@ -1,6 +1,5 @@
 """Evaluating a model on a set, from the files to the result."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from importlib.metadata import version
@@ -9,7 +8,6 @@ from pathlib import Path
 from typing import get_args
 
 from tashif.dataset.atomic import write_atomically
-from tashif.dataset.hashes import sha256
 from tashif.dataset.load import LoadedSet, load_set
 from tashif.dataset.schema import Sample
 from tashif.documents.catalogue import builtin_catalogue
@@ -20,6 +18,7 @@ from tashif.evaluate.groups import summed_result
 from tashif.evaluate.hints import give_hints
 from tashif.evaluate.predictions import Prediction, PredictionFolder
 from tashif.evaluate.results import Inputs, Protocol, Result, SampleResult, Task
+from tashif.evaluate.scored_set import ScoredSet, entry_digest, set_digest
 from tashif.evaluate.scoring import Case, Scorer
 from tashif.evaluate.whole_documents import whole_documents as group_pages
 from tashif.messages import counted
@@ -82,11 +81,9 @@ def evaluate(
     scorer = Scorer(task, rules, loaded.catalogue or builtin_catalogue(), keys)
     if min_accuracy is not None:
         _check_ladder(loaded, entries, min_accuracy)
-    for path, mark in ((json_file, outputs.RESULT_MARK), (report_file, outputs.REPORT_MARK)):
-        if path is not None:
-            outputs.check_output(Path(path), mark)
-    if json_file and report_file and Path(json_file).resolve() == Path(report_file).resolve():
-        raise InputError(f"--json and --report both name {json_file}. Give each its own file.")
+    outputs.check_outputs(
+        {"--json": (json_file, outputs.RESULT_MARK), "--report": (report_file, outputs.REPORT_MARK)}
+    )
 
     prediction_for: Callable[[str], Prediction]
     if engine is None:
@@ -120,10 +117,10 @@ def evaluate(
     if json_file is not None:
         write_atomically(Path(json_file), result.to_json().encode())
     if report_file is not None:
-        from tashif.evaluate.report.page import report_html
+        from tashif.evaluate.report import write_report
 
-        page = report_html(result, loaded, entries, case_for, scorer)
-        write_atomically(Path(report_file), page.encode())
+        scored = ScoredSet(loaded, {entry.id: entry for entry in entries})
+        write_report(Path(report_file), [result], scored, progress=progress)
     return result
 
 
@@ -184,14 +181,14 @@ def _score(
     progress: Progress,
 ) -> tuple[list[SampleResult], Confusions, str]:
     """Each entry's result in the set's order, the confusions, and a hash of what was expected."""
-    fingerprints: list[bytes] = []
+    digests: list[bytes] = []
 
     def batches() -> Iterator[list[Case]]:
         batch: list[Case] = []
         for entry in progress.track(entries, "scoring", len(entries)):
             batch.append(case_for(entry))
-            fingerprints.append(_fingerprint(batch[-1]))
-            if len(batch) == _BATCH or len(fingerprints) == len(entries):
+            digests.append(entry_digest(entry, batch[-1].expected))
+            if len(batch) == _BATCH or len(digests) == len(entries):
                 yield batch
                 batch = []
 
@@ -207,11 +204,4 @@ def _score(
             scored[outcome.index] = outcome.result[0]
             confusions.update(outcome.result[1])
     samples = [sample for index in sorted(scored) for sample in scored[index]]
-    return samples, confusions, sha256(b"".join(sorted(fingerprints)))
-
-
-def _fingerprint(case: Case) -> bytes:
-    entry, expected = case.entry, case.expected
-    labels = f"({expected.identity}, {getattr(entry, 'case_blind', None)})"
-    text = f"({entry.id!r}, {entry.sha256!r}, {entry.category!r}, {labels}){expected.truth}"
-    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+    return samples, confusions, set_digest(digests)

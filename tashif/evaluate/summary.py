@@ -1,13 +1,36 @@
-"""A result as text for a terminal."""
+"""A result as text for a terminal: one screen that leads with the findings, or else everything."""
 
 from tashif.evaluate import labels
-from tashif.evaluate.labels import METRIC_NAMES, percent
+from tashif.evaluate.findings import LEADING, findings
+from tashif.evaluate.labels import METRIC_NAMES, percent, points
 from tashif.evaluate.results import Group, Result
+from tashif.evaluate.rises import trap_rises
 from tashif.messages import counted, table, wrapped
 
 
-def result_summary(result: Result) -> str:
-    protocol, overall = result.protocol, result.overall
+def result_summary(result: Result, details: bool = False) -> str:
+    protocol = result.protocol
+    heading = (
+        f"{labels.model_name(protocol)} on {protocol.set_name}: {labels.extent(result.overall)}; "
+        f"{labels.conditions(protocol)}"
+    )
+    found = findings(result)[: None if details else LEADING]
+    lines = [
+        f"{'' if place else f'{number}.':3}{line}"
+        for number, finding in enumerate(found, 1)
+        for place, line in enumerate(wrapped(f"{finding.headline} {finding.evidence}"))
+    ]
+    notes = [line for note in labels.notes(result) for line in wrapped(note)]
+    if details:
+        rest = [_traps(result), "\n".join([*_values(result.overall), *notes]), _meanings(result)]
+    else:
+        rest = ["\n".join([*notes, "--details adds every group, and what each metric means."])]
+    parts = [heading, "\n".join(lines) or "Every sample was read without a fault."]
+    return "\n\n".join(filter(None, [*parts, _scores(result, details), *rest]))
+
+
+def _scores(result: Result, details: bool) -> str:
+    overall = result.overall
     metrics = labels.shown_metrics(overall)
 
     def row(name: str, group: Group) -> list[str]:
@@ -18,34 +41,42 @@ def result_summary(result: Result) -> str:
         ends = [overall.intervals.get(m, (None, None)) for m in metrics]
         rows.append(["  95% from", "", *(percent(low) for low, _ in ends)])
         rows.append(["  to", "", *(percent(high) for _, high in ends)])
-    for title, groups in labels.sections(result).items():
+    for title, groups in labels.sections(result).items() if details else ():
         rows += [[f"by {title}"], *(row(f"  {name}", group) for name, group in groups.items())]
+    return table(rows)
 
-    notes = []
+
+def _traps(result: Result) -> str:
+    rows = [
+        [
+            rise.name,
+            f"{len(rise.pairs):,}",
+            percent(rise.before),
+            percent(rise.after),
+            points(rise.size),
+            " to ".join(map(points, rise.interval or ())) or "-",
+        ]
+        for rise in trap_rises(result.samples)
+    ]
+    heads = ["values not right", "documents", "twins", "trapped", "points", "95% interval"]
+    return table([heads, *rows]) if rows else ""
+
+
+def _values(overall: Group) -> list[str]:
+    lines = []
     if values := overall.values:
-        notes.append(
+        fields = (overall.fields or {}).items()
+        each = (f"{name} {percent(v.right / v.total)}" for name, v in fields if v.total)
+        lines += [
             f"Values: {values.right:,} right, {values.wrong:,} wrong, {values.missing:,} missing; "
-            f"{counted(values.extra, 'extra item')}."
-        )
-        each = (
-            f"{role} {percent(v.right / v.total)}"
-            for role, v in (overall.fields or {}).items()
-            if v.total
-        )
-        notes.append(f"Right by field: {', '.join(each)}.")
-    if labels.writes_no_tables(overall):
-        notes.append(labels.NO_TABLES)
-    if incidents := labels.incidents(overall):
-        empty = " Failed and missing pages are scored as empty." * bool(
-            overall.failures + overall.missing
-        )
-        notes.append(f"Note: {', '.join(incidents)}.{empty}")
+            f"{counted(values.extra, 'extra item')}.",
+            *wrapped(f"Right by field: {', '.join(each)}."),
+        ]
     if overall.seconds_per_page is not None:
-        notes.append(f"Time: {overall.seconds_per_page:.2f} s a page.")
-    if result.breaking_point:
-        notes += wrapped(result.breaking_point.statement)
-    heading = (
-        f"{labels.model_name(protocol)} on {protocol.set_name}: {counted(overall.count, 'sample')} "
-        f"of {counted(overall.documents, 'document')}; {labels.conditions(protocol)}"
-    )
-    return "\n\n".join(filter(None, (heading, table(rows), "\n".join(notes))))
+        lines.append(f"Time: {overall.seconds_per_page:.2f} s a page.")
+    return lines
+
+
+def _meanings(result: Result) -> str:
+    metrics = labels.shown_metrics(result.overall)
+    return "\n".join(f"{METRIC_NAMES[name]}: {labels.METRIC_MEANINGS[name]}" for name in metrics)

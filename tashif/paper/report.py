@@ -1,9 +1,9 @@
 """The experiment as one HTML file that needs no network."""
 
-from tashif.dataset.html_templates import html_templates
 from tashif.paper import plots
 from tashif.paper.run import Experiment
 from tashif.paper.tables import published, rung_labels, shown, tables
+from tashif.viewer.html_templates import html_templates
 
 
 def html_report(experiment: Experiment) -> str:

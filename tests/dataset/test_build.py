@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
@@ -10,7 +9,6 @@ import sys
 import time
 from collections import Counter
 from pathlib import Path
-from urllib.parse import unquote
 
 import pytest
 from PIL import Image
@@ -84,10 +82,9 @@ def test_the_manifest_says_what_rungs_and_errors_were_measured_with(built):
 
 def test_the_index_needs_nothing_outside_the_set(built):
     root = built[0]
-    page = (root / "index.html").read_text("utf-8")
-    links = {unquote(link) for link in re.findall(r'(?:src|href)="(?!#|data:)([^"#]+)', page)}
-    assert {sample.image for sample in load_set(root).manifest.samples} <= links
-    assert [link for link in links if not (root / link).is_file()] == []
+    rows = (root / "index/rows-0.js").read_text("utf-8")
+    assert all(sample.image in rows for sample in load_set(root).manifest.samples)
+    assert "default-src &#39;none&#39;" in (root / "index.html").read_text("utf-8")
 
 
 def test_kills_workers_hash_seeds_and_the_working_folder_change_no_byte(built, tmp_path, set_bytes):

@@ -160,17 +160,21 @@ def test_names_that_differ_only_by_case_are_refused(tmp_path):
         write_set(tmp_path, GENERATOR, [first, second])
 
 
-def test_the_index_keeps_text_as_text_and_marks_errors(tmp_path):
-    write_set(tmp_path, GENERATOR, [bundle(0, "the <script>&</pre>")])
-    page = (tmp_path / "index.html").read_text()
-    assert "<script>" not in page
-    assert "&lt;script&gt;&amp;&lt;/pre&gt;</del><mark>trvth</mark>" in page
+def test_a_large_set_makes_more_index_files_and_no_larger_ones(tmp_path):
+    sizes = []
+    for count in (20, 80):
+        build(tmp_path / str(count), count)
+        paths = (tmp_path / str(count) / name for name in ("index.html", "index/details-0.js"))
+        sizes.append([path.stat().st_size for path in paths])
+    assert sizes[1] == pytest.approx(sizes[0], abs=10)
+    assert files_under(tmp_path / "80/index") == [
+        *(f"details-{n}.js" for n in range(5)),
+        "rows-0.js",
+    ]
 
 
-def test_the_index_of_a_large_set_is_cut_into_linked_pages(tmp_path):
-    build(tmp_path, 160)
-    assert files_under(tmp_path / "index") == ["contents.html", "page-2.html", "page-3.html"]
-    assert (
-        'href="../index/page-3.html#d160">d159<' in (tmp_path / "index/contents.html").read_text()
-    )
-    assert 'src="../images/d159-1.png"' in (tmp_path / "index/page-3.html").read_text()
+def test_clean_replaces_the_index_pages_of_an_earlier_version(tmp_path):
+    build(tmp_path)
+    (tmp_path / "index/page-2.html").write_text("")
+    build(tmp_path, generator=OTHER, clean=True)
+    assert not (tmp_path / "index/page-2.html").exists()
