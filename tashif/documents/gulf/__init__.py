@@ -15,6 +15,7 @@ Every kind has these keys:
     declaration  the Term above the signatures
     signatories  the roles that sign, a list of Terms
     footer       a Term for the foot of each page
+    filing_code  what a bar code on it holds, which is no value of the answer
 
 and, where it has such a thing:
 

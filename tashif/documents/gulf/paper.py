@@ -8,6 +8,7 @@ from hijridate import Gregorian
 
 from tashif.documents.corpus.grammar import Filler, capitalised
 from tashif.documents.glossary import Term
+from tashif.documents.gulf.codes import draw_code
 from tashif.documents.gulf.countries import GulfCountry
 from tashif.documents.gulf.tables import Facts, draw_term, read_table, term
 
@@ -80,4 +81,5 @@ def paper_facts(
         "declaration": write("declaration", 1)[0],
         "footer": write("footer", 1)[0],
         "signatories": [draw_term(roles, rng) for roles in own["signatories"]],
+        "filing_code": draw_code("#" * 12, rng),
     }

@@ -1,65 +1,56 @@
+{% set load = items | length %}
 {% import "parts/gulf.xml" as house with context %}
 {% set first = items[0] %}
-{% set references = [("code", t("Barcode", "الباركود")), ("batch", t("Batch", "التشغيلة"))] | selectattr(0, "in", first | items | selectattr(1) | map(attribute=0) | list) | list %}
-{% set by_line = first.tax and references | length < 2 and chance(0.6) %}
-{% set before_amount = 5 + references | length + (1 if first.discount else 0) %}
-
-{% macro carried(way, label) %}
-  <tr carry="{{ way }}" role="total" bold="true">
-    <td colspan="{{ before_amount }}" align="end">{{ label }}</td><td align="end"><sum of="items/*/amount"/></td>
-    {% if by_line %}<td colspan="2"/>{% endif %}
-  </tr>
-{% endmacro %}
+{% set room = 3 - [first.code, first.batch, first.discount] | select | list | length %}{# for more columns #}
+{% set own = [
+  (t("Invoice No.", "رقم الفاتورة"), number), (t("Invoice date", "تاريخ الفاتورة"), date),
+  (t("Hijri date", "التاريخ الهجري"), hijri_date if country.code == "SA" or chance(0.2) else none),
+  (t("Date of supply", "تاريخ التوريد"), supply_date), (country.tax_label.named("label"), seller_tax_number),
+] %}
+{% set order = (pick(t("Your order No.", "رقم طلب الشراء"), t("P.O. No.", "رقم أمر الشراء")), order_reference) %}
+{% set has_strip = not house.is_tight and chance(0.7) %}
 
 <document {{ house.sheet() }}>
   {% call house.letterhead(seller) %}{{ number }}{% endcall %}
-  {{ house.heading() }}
-  <row gap="1" valign="top">
-    {{ house.details([
-      (t("Invoice No.", "رقم الفاتورة"), number), (t("Date", "التاريخ"), date), (t("Hijri date", "التاريخ الهجري"), hijri_date),
-      (t("Date of supply", "تاريخ التوريد"), supply_date), (country.tax_label.named("label"), seller_tax_number),
-    ]) }}
-    {{ house.details([
-      (t("Customer", "العميل"), buyer.name), (t("Address", "العنوان"), buyer.address),
-      (t("Customer's tax No.", "الرقم الضريبي للعميل"), buyer_tax_number), (t("Order No.", "رقم الطلب"), order_reference),
-    ]) }}
+  {{ house.heading(pick(t("Original", "الأصل"), t("Customer's copy", "نسخة العميل"))) }}
+  <row gap="0.8">
+    {% set customer = house.addressee(pick(t("Bill to", "فاتورة إلى"), t("Customer", "العميل"), t("Sold to", "المشتري")), buyer,
+      [(t("Customer's tax No.", "الرقم الضريبي للعميل"), buyer_tax_number)] + ([] if has_strip else [order])) %}
+    {% if chance(0.5) %}{{ customer }}{{ house.details(own) }}{% else %}{{ house.details(own) }}{{ customer }}{% endif %}
   </row>
-  <table ruling="{{ house.ruling }}" stripe="{{ house.tint }}" pad="0.12 0.35" stretch="{{ house.ruling == 'columns' }}" languages="{{ house.main }}">
-    <thead bold="true" size="0.92" align="center" fill="{{ house.tint }}" languages="{{ house.script }}" stacked="true">
-      <tr role="columns">
-        {% set down = 2 if by_line else 1 %}
-        {% for label in [t("No.", "م"), t("Description", "البيان")] + references | map(attribute=1) | list
-          + [t("Qty", "الكمية"), t("Unit", "الوحدة"), t("Price", "السعر")] + ([t("Discount", "الخصم")] if first.discount else [])
-          + [t("Amount", "المبلغ")] %}<th rowspan="{{ down }}">{{ label }}</th>{% endfor %}
-        {% if by_line %}<th colspan="2" stacked="false">{{ t("VAT", "الضريبة") }}</th>{% endif %}
-      </tr>
-      {% if by_line %}<tr role="columns"><th>{{ t("Rate", "النسبة") }}</th><th>{{ t("Value", "القيمة") }}</th></tr>{% endif %}
-    </thead>
-    {{ carried("in", t("Brought forward", "ما قبله")) }}
-    {% for row in items %}
-      <tr>
-        <td align="center">{{ loop.index }}</td><td>{{ row.item }}</td>
-        {% for key, _ in references %}<td align="center">{{ row[key] }}</td>{% endfor %}
-        <td align="center">{{ row.quantity }}</td><td align="center">{{ row.unit }}</td><td align="right">{{ row.price }}</td>
-        {% if first.discount %}<td align="right">{{ row.discount }}</td>{% endif %}
-        <td align="right">{{ row.amount }}</td>
-        {% if by_line %}<td align="center">{{ row.vat_percent }}%</td><td align="right">{{ row.tax }}</td>{% endif %}
-      </tr>
-    {% endfor %}
-    {{ carried("out", t("Carried forward", "ما بعده")) }}
-  </table>
-  <row gap="1" valign="top">
-    {% if qr %}<picture art="qr" content="{{ qr }}" width="7.5" height="7.5"/>{% endif %}
-    <stack gap="0.3" languages="{{ house.main }}">
-      <p role="words" bold="true">{{ total_in_words }}</p>
-      <p role="bank">{{ bank.name }} {{ bank.branch }}</p>
-      <p role="bank">{{ t("IBAN", "الآيبان") }} {{ iban.grouped if chance(0.5) else iban }}</p>
+  {% if has_strip %}
+    {{ house.strip([
+      order, (t("Delivery note", "سند التسليم"), delivery_note.code), (t("Customer code", "رمز العميل"), customer_number.code),
+      (t("Payment terms", "شروط الدفع"), payment_terms), (t("Due date", "تاريخ الاستحقاق"), due_date),
+    ]) }}
+  {% endif %}
+  {{ house.table(
+    [("line", pick(t("No.", "م"), t("Sl.", "م"), t("#", "م")), "center")]
+    + ([("sku", t("SKU", "رمز الصنف"), "center")] if room > 1 and not first.code and chance(0.5) else [])
+    + [
+      ("item", pick(t("Description", "البيان"), t("Item", "الصنف"), t("Particulars", "الوصف")), "start"),
+      ("code", t("Barcode", "الباركود"), "center"), ("batch", pick(t("Batch", "التشغيلة"), t("Lot No.", "رقم الدفعة")), "center"),
+      ("quantity", t("Qty", "الكمية"), "center"), ("unit", t("Unit", "الوحدة"), "center"),
+      ("price", pick(t("Unit price", "سعر الوحدة"), t("Price", "السعر")), "right"), ("discount", t("Discount", "الخصم"), "right"),
+      ("amount", pick(t("Amount", "المبلغ"), t("Net amount", "الصافي")), "right"),
+    ]
+    + ([(none, t("VAT", "الضريبة"), [("vat_percent", t("Rate", "النسبة"), "center"), ("tax", t("Value", "القيمة"), "right")])]
+      if room > 1 and first.tax and chance(0.75) else []),
+    items, "amount", house.bilingual and load < 10) }}
+  <row gap="0.8" valign="top">
+    {% if qr %}<picture art="qr" content="{{ qr }}" width="7.6" height="7.6"/>{% endif %}
+    <stack gap="0.3">
+      <p role="words" size="0.92" bold="true" languages="{{ house.main }}">{{ total_in_words }}</p>
+      {{ house.bank_account() }}
     </stack>
-    {{ house.details([
-      (t("Discounts", "الخصومات"), total_discount), (t("Subtotal", "المجموع"), subtotal),
-      (t("VAT", "ضريبة القيمة المضافة"), tax), (t("Total", "الإجمالي"), total),
-    ], "42%") }}
+    {{ house.totals([
+      (t("Before discounts", "قبل الخصم"), gross), (t("Discounts", "الخصومات"), total_discount),
+      (t("Total before VAT", "المجموع قبل الضريبة") if not gross else t("Net before VAT", "الصافي قبل الضريبة"), subtotal),
+      (t("VAT %s%%" % country.vat_percent.raw, "الضريبة %s%%" % country.vat_percent.raw), tax),
+      (t("Total, %s" % currency.code.raw, "الإجمالي المستحق"), total),
+    ], "41%" if house.bilingual else "34%") }}
   </row>
+  {% if not house.is_tight %}{{ house.remarks() }}{% endif %}
   {{ house.small_print(terms) }}
   {{ house.signatures(seller) }}
   {{ house.foot(seller) }}
