@@ -24,6 +24,7 @@ from tashif.workers import IN_PROCESS
 
 TASHIF = Path(sys.executable).with_name("tashif")
 SMALL_SEARCH = ("--effort", "quick", "--target-calls", "3")
+TWO_ORDERS = ("--category", "delivery_note", "--category", "chat_orders", "--documents", 2)
 RECORDS = Path(__file__).parents[2] / "examples" / "records.csv"
 
 
@@ -47,7 +48,7 @@ def write_scan(folder, name, text, blank=False):
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("built")
-    process = start(folder, "--documents", 2, "--jobs", 1)
+    process = start(folder, *TWO_ORDERS, "--jobs", 1)
     table, errors = process.communicate()
     assert process.returncode == 0, errors
     assert [path.name for path in folder.iterdir()] == ["set"]  # nothing else in the working folder
@@ -91,14 +92,14 @@ def test_kills_workers_hash_seeds_and_the_working_folder_change_no_byte(built, t
     """The second document is now a new worker's first, so no page depends on another either."""
     (tmp_path / "augraphy_cache").mkdir()  # where augraphy looks for a page to print through ours
     Image.effect_noise((300, 300), 90).save(tmp_path / "augraphy_cache/image_0.png")
-    killed = start(tmp_path, "--documents", 2, "--jobs", 1, hash_seed="2")
+    killed = start(tmp_path, *TWO_ORDERS, "--jobs", 1, hash_seed="2")
     while not any(tmp_path.glob("set/sources/*")) and killed.poll() is None:
         time.sleep(0.05)
     time.sleep(0.1)
     killed.kill()
     killed.communicate()  # returns only once the worker, which shares the pipes, has gone too
     assert killed.returncode == -signal.SIGKILL
-    resumed = start(tmp_path, "--documents", 2, "--jobs", 2, hash_seed="3")
+    resumed = start(tmp_path, *TWO_ORDERS, "--jobs", 2, hash_seed="3")
     assert "Resuming: 1 of 2" in resumed.communicate()[1]
     assert set_bytes(tmp_path / "set") == set_bytes(built[0])
     assert [path.name for path in (tmp_path / "augraphy_cache").iterdir()] == ["image_0.png"]

@@ -14,13 +14,13 @@ from tashif.dataset.formats import EXPORT_FORMATS
 from tashif.dataset.polygons import four_corners, rectangle
 from tashif.dataset.schema import Annotation, Generator, Source
 from tashif.dataset.writer import write_set
-from tashif.documents.model import Answer, AnswerItem
 from tashif.errors import InputError
 from tashif.exporters.exporting import FORMATS, export_set
 from tashif.exporters.straighten import straightened
 from tashif.search.results import LocatedField, LocatedWord
 
 TEXTS = ("<script> =SUM(A1)", "\u200fأرز\xa0بسمتي\t5", "6", "[[unscored]]")
+RICE = {"item": "rice", "quantity": "5", "unit": "bag", "price": "1.50"}
 PLAIN = ["<script> =SUM(A1)", "أرز بسمتي 5"]
 
 
@@ -32,7 +32,7 @@ def source(tmp_path_factory):
         LocatedWord(t, rectangle(9, 30 * n + 9, 190, 30 * n + 29)) for n, t in enumerate(TEXTS)
     ]
     annotation = Annotation(
-        answer=Answer("2026-01-02", (AnswerItem("rice", Decimal(5), "bag", Decimal("1.50")),)),
+        answer={"date": "2026-01-02", "items": [RICE]},
         lines=lines,
         words=[
             LocatedWord("<script>", rectangle(9, 9, 90, 29)),
@@ -87,7 +87,7 @@ def test_imagefolder_rows_share_one_schema_and_splits_sit_side_by_side(export):
 def test_donut_truth_is_a_json_string(export):
     rows = map(json.loads, lines(export("donut") / "train" / "metadata.jsonl"))
     first, second = (json.loads(row["ground_truth"])["gt_parse"] for row in rows)
-    assert first["items"] == [{"item": "rice", "quantity": "5", "unit": "bag", "price": "1.50"}]
+    assert first["items"] == [RICE]
     assert second == {"text_sequence": "no\nboxes"}
 
 

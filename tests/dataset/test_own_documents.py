@@ -34,7 +34,7 @@ def clean_pages(folder):
 
 
 def test_hostile_names_stay_text_and_inside_the_set(home):
-    named = {(s.source.id, answer.items[0].item) for s, answer in clean_pages(home / "set")}
+    named = {(s.source.id, answer["items"][0]["item"]) for s, answer in clean_pages(home / "set")}
     assert named == {(text, text) for text in HOSTILE}
     assert run("verify", home / "set", "--quick") == 0
     assert "<script>alert" not in (home / "set" / "index.html").read_text("utf-8")

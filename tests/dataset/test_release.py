@@ -7,11 +7,10 @@ import pytest
 from PIL import Image
 
 from tashif.building.included import included_part
-from tashif.building.release import category_counts, damaged_cell
+from tashif.building.release import CATEGORIES, category_counts, damaged_cell
 from tashif.cli.main import main
 from tashif.dataset.load import load_set
 from tashif.dataset.verify import verify_sets
-from tashif.documents.categories import CATEGORIES
 from tashif.workers import IN_PROCESS
 
 PROJECT = Path(__file__).parents[2]

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from tashif.documents.model import Answer
 from tashif.errors import InputError, MissingDependencyError
 from tashif.scans import find_scans, load_scan
 from tashif.scans.languages import languages_of
 
-ANSWER = Answer("2026-01-02", ())
+ANSWER = {"date": "2026-01-02", "items": []}
 SHOWN = "BT /F 20 Tf 20 150 Td (Total 46.50) Tj 0 -40 Td (Thank you) Tj ET"
 PICTURE = "q 300 0 0 200 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID C0> EI Q"
 

@@ -10,9 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tashif.documents.answers import answer_of
 from tashif.documents.records import read_catalogue, read_records
 from tashif.documents.records.numbers import parse_number
+from tashif.documents.schema import read_schema
 from tashif.errors import InputError
+from tashif.kinds import order_document
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HEADER = "document,date,item,quantity,unit,price"
@@ -38,6 +41,11 @@ def read(tmp_path):
     return read
 
 
+def printed_answers(records):
+    documents = (order_document(o, "d", 0, records.catalogue) for o in records.orders.values())
+    return [answer_of(document.fields, read_schema(document.schema)) for document in documents]
+
+
 def workbook(*sheets):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for rows in sheets:
@@ -56,18 +64,13 @@ def column(field, *values):
 
 def test_a_clean_file_gives_its_answers(read):
     answers = read(CLEAN).answers
-    assert [(n, a.date, len(a.items)) for n, a in answers.items()] == [
+    assert [(n, a["date"], len(a["items"])) for n, a in answers.items()] == [
         ("DN-1", "2026-03-04", 2),
         ("DN-2", "2026-10-16", 1),
     ]
-    rice = answers["DN-1"].items[1]
-    assert (rice.item, str(rice.quantity), rice.unit, str(rice.price)) == (
-        "أرز بسمتي",
-        "2.5",
-        "bag",
-        "1046.50",
-    )
-    assert answers["DN-2"].items[0].unit == "skid"
+    rice = answers["DN-1"]["items"][1]
+    assert rice == {"item": "أرز بسمتي", "quantity": "2.5", "unit": "bag", "price": "1046.50"}
+    assert answers["DN-2"]["items"][0]["unit"] == "skid"
 
 
 SAVED_AS = {
@@ -172,7 +175,7 @@ def test_options_settle_what_the_file_cannot(read):
         ("mdy", "comma", "03-04", 1.25),
     ):
         answer = read(text, columns=columns, date_order=order, decimal_mark=mark).answers["D"]
-        assert (answer.date, answer.items[0].price) == (f"2026-{date}", price)
+        assert (answer["date"], Decimal(answer["items"][0]["price"])) == (f"2026-{date}", price)
 
 
 @pytest.mark.parametrize("price", ["OMR 1.250", "1.250 ر.ع.", "R.O.1.250"])
@@ -185,15 +188,15 @@ def test_items_keep_their_names_whatever_they_share(read):
     names = ["Total", "Total Quartz 5W-30", "pipe 20mm", "pipe 25mm", "pipe 20mm", "Café crème"]
     rows = "".join(f"\nD,2026-01-01,{name},1,kg,1,MISC" for name in names)
     records = read(f"{HEADER},sku{rows}".encode("cp1252"))
-    assert [line.item for line in records.answers["D"].items] == names
-    assert records.documents(0)[0].answer == records.answers["D"]
+    assert [line["item"] for line in records.answers["D"]["items"]] == names
+    assert printed_answers(records) == [records.answers["D"]]
 
 
 def test_a_catalogue_names_the_items_by_sku_or_alias(read):
     catalogue = read_catalogue(EXAMPLES / "catalogue.csv")
     rows = "D,2026-01-01,ماسورة 25,1,طول,1,\nD,2026-01-01,Cem,1,bag,1,cm-050\nD,,Nails,1,kg,1,"
     records = read(f"{HEADER},sku\n{rows}", catalogue=catalogue)
-    assert [(line.item, line.unit) for line in records.answers["D"].items] == [
+    assert [(line["item"], line["unit"]) for line in records.answers["D"]["items"]] == [
         ("PVC pipe 25mm", "length"),
         ("White cement", "bag"),
         ("Nails", "kg"),
@@ -211,7 +214,7 @@ def test_samples_are_seeded_nested_and_carry_only_their_items(read):
     records = read(column("item", *(f"item {n}" for n in range(40))))
     small, large = records.sample(3, seed=1), records.sample(10, seed=1)
     assert small.orders.keys() < large.orders.keys() != records.sample(10, seed=2).orders.keys()
-    assert len(small.catalogue.items) == len(small.documents(1)) == 3
+    assert len(small.catalogue.items) == len(printed_answers(small)) == 3
 
 
 def test_any_document_number_gives_a_safe_and_distinct_id(read):
@@ -236,6 +239,6 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(tmp_path_factory, c
     path = tmp_path_factory.getbasetemp() / "mangled.csv"
     path.write_bytes(text.encode())
     try:
-        assert read_records(path).documents(0)
+        assert printed_answers(read_records(path))
     except InputError as error:
         assert "mangled.csv" in str(error)

@@ -1,12 +1,15 @@
 from dataclasses import replace
-from decimal import Decimal
 
 import pytest
 
-from tashif.documents.business import KINDS, generate_document
+from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
-from tashif.documents.model import Answer, AnswerItem, Document, Field, Line
+from tashif.documents.model import Field, Line
+from tashif.documents.order_schema import ORDER_SCHEMA
+from tashif.documents.schema import read_schema
 from tashif.errors import InputError
+from tashif.kinds import generate
+from tashif.paper.orders import KINDS, short_order
 from tashif.search.difficulty import kendall_tau, measure
 from tashif.search.drafts import Draft, Origin, Reading
 from tashif.search.extensions import Extension, only
@@ -16,6 +19,7 @@ from tashif.search.transcript_settings import TranscriptSettings
 from tashif.search.transcripts import TranscriptSearch, transcript_ladder
 from tashif.textops.edit import Edit
 from tashif.textops.flatten import flatten
+from tashif.textops.operator import Context
 from tashif.textops.operators import OPERATORS, apply_edits
 from tashif.validate.bounds import Bounds
 
@@ -26,34 +30,50 @@ TEXT = """Order for the site, 16/10/2026
 Pipe 20mm   ~~14~~ 12.5 m @ 1,046.50 SAR
 pipe 25mm 3crates 8.00
 أرز بسمتي ٩ أكياس بسعر ٤٠٫٧٥ ريال"""
-ANSWER = Answer(
-    "2026-10-16",
-    (
-        AnswerItem("pipe 20mm", Decimal("12.5"), "m", Decimal("1046.50")),
-        AnswerItem("pipe 25mm", Decimal(3), "crates", Decimal(8)),
-        AnswerItem("Basmati Rice", Decimal(9), "bags", Decimal("40.75")),
-    ),
-)
+ROWS = [
+    ("pipe 20mm", "12.5", "m", "1046.50"),
+    ("pipe 25mm", "3", "crates", "8"),
+    ("Basmati Rice", "9", "bags", "40.75"),
+]
+ANSWER = {
+    "date": "2026-10-16",
+    "items": [dict(zip(("item", "quantity", "unit", "price"), row, strict=True)) for row in ROWS],
+}
 
 
-def misread(document, role, text):
-    target = next(field for field in document.fields if field.role == role)
-    return apply_edits(document, [Edit("ocr_confusion", target.id, (text,))], BUILTIN)
+def faultless(kind, seed):
+    document = generate(kind, "d", seed, BUILTIN)
+    answer = answer_of(document.fields, read_schema(ORDER_SCHEMA))
+    return Reading("d", document.pages[0].lines(), answer, is_bilingual=True)
+
+
+def edited(reading, edits):
+    return apply_edits(Context(reading.lines, BUILTIN, reading.is_bilingual, drawn=False), edits)
+
+
+def misread(reading, role, text, page, scene=""):
+    target = next(field for line in reading.lines for field in line.fields if field.role == role)
+    lines = edited(reading, [Edit("ocr_confusion", target.id, (text,))])
+    return replace(reading, lines=lines, recipe=Recipe(scene=scene), page=page)
 
 
 def test_fitness_of_a_case_worked_by_hand():
     lines = (
-        Line("a", "row", (Field("a0", "item", "rice"), Field("a1", "price", "12"))),
+        Line(
+            "a",
+            "row",
+            (Field("a0", "item", "rice", path="item"), Field("a1", "price", "12", path="price")),
+        ),
         Line("b", "note", (Field("b0", "text", "thanks"),)),
         Line("c", "note", (Field("c0", "text", "ok"),)),
     )
-    document = Document("d", "c", "k", 0, lines)
+    reading = Reading("d", lines, {})
     edits = (
         Edit("typo", "a0", (0, "r", "t")),
         Edit("field_deletion", "c0", ("",)),
         Edit("line_reorder", "a", (1,)),
     )
-    draft = Draft(Origin(Reading(document)), apply_edits(document, edits, BUILTIN), edits)
+    draft = Draft(Origin(reading), edited(reading, edits), edits)
     difficulty = measure(draft, draft.line_texts())
     assert difficulty == pytest.approx((3 / 17, 1 / 3, 1 / 4, 1 / 2))
     assert difficulty.fitness == pytest.approx(3 / 17 + 0.5 * (1 / 3 + 1 / 4 + 1 / 2) / 3)
@@ -75,15 +95,15 @@ def test_each_bound_at_its_edge():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_ladder_replays_holds_its_answer_and_keeps_to_its_cells(kind):
-    document = generate_document("d", 3, BUILTIN, kind)
-    ladder = transcript_ladder([Reading(document)], BUILTIN, 0, 16)
-    assert ladder == transcript_ladder([Reading(document)], BUILTIN, 0, 16)
+    reading = faultless(kind, 3)
+    ladder = transcript_ladder([reading], BUILTIN, 0, 16)
+    assert ladder == transcript_ladder([reading], BUILTIN, 0, 16)
     assert len({variant.text for variant in ladder}) == len(ladder) >= 14
     for variant in ladder:
         edits = variant.recipe.transcript
-        assert flatten(apply_edits(document, edits, BUILTIN)) == variant.text
-        assert validate_text(variant.text, document.answer, BUILTIN) == ()
-        assert Bounds().broken(variant.text, flatten(document), edits) == ()
+        assert flatten(edited(reading, edits)) == variant.text
+        assert validate_text(variant.text, reading.answer, BUILTIN) == ()
+        assert Bounds().broken(variant.text, flatten(reading.lines), edits) == ()
         assert 3 * variant.rung - 2 <= len(edits) <= 3 * variant.rung <= 12
         families = [OPERATORS[edit.operator].family for edit in edits]
         assert families.count(variant.family) == max(map(families.count, families))
@@ -91,7 +111,7 @@ def test_a_ladder_replays_holds_its_answer_and_keeps_to_its_cells(kind):
 
 def test_the_search_keeps_to_the_papers_rates():
     trials = []
-    reading = Reading(generate_document("d", 0, BUILTIN))
+    reading = short_order("d", 0, "delivery_note")
     settings = TranscriptSettings(generations=60)
     assert list(TranscriptSearch([reading], BUILTIN, 0, settings, trials.append).evolve())[-1] == 60
     assert len(trials) == 60 * 24
@@ -101,11 +121,11 @@ def test_the_search_keeps_to_the_papers_rates():
 
 
 def test_variants_descend_only_from_readings_that_parse_and_record_their_page():
-    document = generate_document("d", 0, BUILTIN, "delivery_note")
+    clean = faultless("delivery_note", 0)
     readings = [
-        Reading(misread(document, "price", "9999"), Recipe(), 0),
-        Reading(misread(document, "supplier", "Narvras"), Recipe(scene="fax"), 1),
-        Reading(misread(document, "title", "Dellvcry"), Recipe(scene="photo"), 2),
+        misread(clean, "price", "9999", 0),
+        misread(clean, "supplier", "Narvras", 1, "fax"),
+        misread(clean, "title", "Dellvcry", 2, "photo"),
     ]
     ladder = transcript_ladder(readings, BUILTIN, 0, 8)
     assert ladder
@@ -113,14 +133,21 @@ def test_variants_descend_only_from_readings_that_parse_and_record_their_page():
         reading = readings[variant.page]
         assert variant.page != 0
         assert variant.recipe.scene == reading.recipe.scene
-        replayed = apply_edits(reading.document, variant.recipe.transcript, BUILTIN)
+        replayed = edited(reading, variant.recipe.transcript)
         assert flatten(replayed) == variant.text
     assert transcript_ladder(readings[:1], BUILTIN, 0, 8) == ()
-    assert transcript_ladder([Reading(replace(document, answer=None))], BUILTIN, 0, 8) == ()
+
+
+def test_where_every_reading_lost_a_value_it_is_typed_in_again_from_the_page():
+    clean = faultless("delivery_note", 0)
+    reading = replace(misread(clean, "price", "9999", 0), printed=clean.lines)
+    ladder = transcript_ladder([reading], BUILTIN, 0, 2)
+    assert ladder
+    assert all(validate_text(variant.text, clean.answer, BUILTIN) == () for variant in ladder)
 
 
 def test_operators_with_nothing_to_act_on_give_no_ladder():
-    answer = Answer("2026-10-16", ())
+    answer = {"date": "2026-10-16", "items": []}
     assert degrade_text("due 16/10/2026", answer, operators=["arabizi"], generations=2) == ()
 
 
@@ -155,7 +182,7 @@ def test_free_text_is_validated_field_by_field():
     ("arguments", "message"),
     [
         ((TEXT.replace("8.00", "9.00"), ANSWER), "answer's price .* pipe 25mm, 3, crates, 9.00"),
-        ((TEXT, replace(ANSWER, date="16/10/2026")), "not like 2026-10-16"),
+        ((TEXT, ANSWER | {"date": "16/10/2026"}), "not like 2026-10-16"),
         ((TEXT, ANSWER, Catalogue((Item("", "rope"),))), "'pipe 20mm' is not in the catalogue"),
         (("x" * 300_000, ANSWER), "one document at a time"),
     ],

@@ -7,12 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tashif.documents.business import KINDS, Order, OrderLine, compose, generate_document
+from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import Catalogue, Item, Unit, builtin_catalogue
-from tashif.documents.model import Answer, AnswerItem
-from tashif.documents.wording import draw_wording
+from tashif.documents.order import Order, OrderLine
+from tashif.documents.order_schema import ORDER_SCHEMA
+from tashif.documents.schema import read_schema
+from tashif.kinds import generate, order_document
+from tashif.paper.orders import KINDS, short_order
+from tashif.paper.orders.wording import draw_wording
 from tashif.textops.flatten import flatten
-from tashif.textops.operators import apply_edits, propose
+from tashif.textops.operator import Context
+from tashif.textops.operators import OPERATORS, apply_edits
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import parse
 
@@ -30,15 +35,15 @@ white sugar مثل المرة الماضية -6- 5 bags @ ۲۹٫۰۰ AED
 2 cartons tomato paste, 5̶8̶.̶0̶0̶ 52.00 AED
 أرز بسمتي 9 مثل المرة الماضية bags @ ۴۰٫۷۵ AED
 [10:39] Dubai sales: al tawseel 1̶3̶ ̶أ̶ك̶ت̶و̶ب̶ر̶ ̶2̶0̶2̶6̶ 16 أكتوبر 2026 إلى سوبرماركت al shariqa"""
-PAPER_ANSWER = Answer(
-    "2026-10-16",
-    (
-        AnswerItem("UHT milk", Decimal(12), "carton", Decimal("46.50")),
-        AnswerItem("white sugar", Decimal(5), "bag", Decimal("29.00")),
-        AnswerItem("tomato paste", Decimal(2), "carton", Decimal("52.00")),
-        AnswerItem("basmati rice", Decimal(9), "bag", Decimal("40.75")),
-    ),
-)
+PAPER_ANSWER = {
+    "date": "2026-10-16",
+    "items": [
+        {"item": "UHT milk", "quantity": "12", "unit": "carton", "price": "46.50"},
+        {"item": "white sugar", "quantity": "5", "unit": "bag", "price": "29.00"},
+        {"item": "tomato paste", "quantity": "2", "unit": "carton", "price": "52.00"},
+        {"item": "basmati rice", "quantity": "9", "unit": "bag", "price": "40.75"},
+    ],
+}
 
 # Names of the kinds that real item lists hold.
 AWKWARD = Catalogue(
@@ -80,13 +85,23 @@ AWKWARD = Catalogue(
     (*BUILTIN.units, *map(Unit, ("crate", "m2", "m", "sq ft", "box of 12", "شدة", "L", "EA"))),
 )
 
-documents = st.builds(
-    generate_document, st.just("d"), st.integers(0, 10**6), st.just(BUILTIN), st.sampled_from(KINDS)
-)
+
+def generated(kind, seed, catalogue=BUILTIN):
+    return generate(kind, "d", seed, catalogue).pages[0].lines()
 
 
-def lost(document, catalogue=BUILTIN):
-    return lost_fields(parse(flatten(document), catalogue), document.answer)
+documents = st.builds(generated, st.sampled_from(KINDS), st.integers(0, 10**6))
+
+
+def lost(lines, catalogue=BUILTIN):
+    """Each field keeps the value that it was printed for, whatever its text has become."""
+    answer = answer_of([f for line in lines for f in line.fields], read_schema(ORDER_SCHEMA))
+    return lost_fields(parse(flatten(lines), catalogue), answer)
+
+
+def lost_of(order, seed, catalogue):
+    lines = order_document(order, "d", seed, catalogue).pages[0].lines()
+    return lost_fields(parse(flatten(lines), catalogue), order.answer(catalogue))
 
 
 def row(line, catalogue=BUILTIN):
@@ -100,7 +115,8 @@ def test_the_papers_example_reads_the_same_clean_and_hardest():
 
 
 def test_every_clean_document_is_recoverable():
-    assert not any(lost(generate_document(f"d{n}", 0, BUILTIN)) for n in range(300))
+    assert not any(lost(generated(KINDS[n % 3], n)) for n in range(120))
+    assert not any(lost(short_order(f"d{n}", 0, KINDS[n % 3]).lines) for n in range(300))
 
 
 @given(
@@ -111,7 +127,8 @@ def test_every_clean_document_is_recoverable():
 def test_digit_swaps_reordering_and_corrections_never_lose_an_answer(document, names, seed):
     rng = Random(seed)
     for name in names:
-        document = apply_edits(document, [propose(name, document, BUILTIN, rng)], BUILTIN)
+        context = Context(document, BUILTIN, is_bilingual=True, drawn=False)
+        document = apply_edits(context, [OPERATORS[name].propose(context, rng)])
     assert lost(document) == ()
 
 
@@ -119,11 +136,11 @@ def test_digit_swaps_reordering_and_corrections_never_lose_an_answer(document, n
 @given(documents, st.integers())
 def test_a_changed_value_is_never_accepted(role, document, seed):
     rng = Random(seed)
-    field = rng.choice([f for f in document.fields if f.role == role])
+    field = rng.choice([f for line in document for f in line.fields if f.role == role])
     if role == "unit":
         text = rng.choice(rng.choice([u for u in BUILTIN.units if u.id != field.means]).names)
     elif role == "date":
-        day = datetime.date.fromisoformat(field.means)
+        day = datetime.date.fromisoformat(field.value)
         shift = datetime.timedelta(rng.choice([-1, 1]) * rng.randint(1, 400))
         text = draw_wording("", rng).date(day + shift).text
     else:
@@ -133,9 +150,9 @@ def test_a_changed_value_is_never_accepted(role, document, seed):
         text = rng.choice([changed, changed, "1" + field.text, "-" + field.text, "." + field.text])
     lines = tuple(
         replace(line, fields=tuple(replace(f, text=text) if f is field else f for f in line.fields))
-        for line in document.lines
+        for line in document
     )
-    assert role in lost(replace(document, lines=lines))
+    assert role in lost(lines)
 
 
 @pytest.mark.parametrize(
@@ -239,8 +256,7 @@ def test_sixty_lines_of_real_records(kind, currency):
             for _ in range(60)
         )
         order = Order(kind, datetime.date(2026, 3, 4), lines, currency, "2025/118", "A & B <Co>")
-        document = compose(order, "d", seed, AWKWARD)
-        assert lost(document, AWKWARD) == ()
+        assert lost_of(order, seed, AWKWARD) == ()
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -252,14 +268,16 @@ def test_names_built_from_pack_sizes_are_read_back(kind):
         catalogue = Catalogue((Item("", name),), BUILTIN.units)
         line = OrderLine(name, Decimal(rng.choice([1, 6, 24])), "carton", Decimal("24.00"))
         order = Order(kind, datetime.date(2026, 3, 4), (line,), "SAR", "118", "A")
-        assert lost(compose(order, "d", seed, catalogue), catalogue) == (), name
+        assert lost_of(order, seed, catalogue) == (), name
 
 
 def test_a_catalogue_of_thousands_of_near_names():
     sizes = [(kind, size) for kind in ("pipe", "pipes", "tube", "valve") for size in range(1500)]
     items = tuple(Item(f"S{n}", f"steel {kind} {size}mm") for n, (kind, size) in enumerate(sizes))
     catalogue = Catalogue(items, BUILTIN.units)
-    assert not any(lost(generate_document("d", seed, catalogue), catalogue) for seed in range(9))
+    assert not any(
+        lost(generated(KINDS[seed % 3], seed, catalogue), catalogue) for seed in range(9)
+    )
 
 
 @given(

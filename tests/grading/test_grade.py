@@ -10,19 +10,24 @@ from tashif.dataset.bundle import Bundle
 from tashif.dataset.schema import Annotation, Generator, Source
 from tashif.dataset.writer import write_set
 from tashif.degrade_img.sheet import encode_png, grey
-from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.grading.estimator import BEYOND, fitted_estimator
 from tashif.grading.features import measure
 from tashif.grading.text_patches import scaled
-from tashif.render.draw import render
-
-DOCUMENT = generate_document("graded", 5, builtin_catalogue(), "delivery_note")
+from tashif.kinds import generate
+from tashif.search.recipe import Recipe
+from tashif.search.sources import DrawnSource
 
 
 @pytest.fixture(scope="module")
-def page():
-    return grey(render(DOCUMENT).image)
+def original():
+    document = generate("delivery_note", "graded", 5, builtin_catalogue())
+    return DrawnSource(document, (), builtin_catalogue()).pages()[0].draw(Recipe())
+
+
+@pytest.fixture(scope="module")
+def page(original):
+    return grey(original.page.image)
 
 
 def estimate(luma):
@@ -95,10 +100,10 @@ def test_every_page_is_listed_and_a_bad_file_goes_to_review(page, tmp_path, caps
 
 
 @pytest.fixture(scope="module")
-def scored(page, tmp_path_factory):
+def scored(original, page, tmp_path_factory):
     """A set whose rung 4 looks clean, and a result with one wrong value on that page alone."""
     root = tmp_path_factory.mktemp("scored")
-    bundle, answer = Bundle(), Annotation(answer=DOCUMENT.answer)
+    bundle, answer = Bundle(), Annotation(answer=original.answer)
     (root / "replies").mkdir()
     for rung in (0, 4):
         source = Source(name="test", id="a")
@@ -117,9 +122,9 @@ def scored(page, tmp_path_factory):
     return root, [*root.glob("*.png"), "--result", root / "r.json"]
 
 
-def test_wrong_values_follow_the_rungs_of_the_result(scored, capsys):
+def test_wrong_values_follow_the_rungs_of_the_result(scored, original, capsys):
     grades = grade(capsys, *scored[1], "--max-rung", 1)
-    values = 4 * len(DOCUMENT.answer.items) + 1
+    values = 4 * len(original.answer["items"]) + 1
     assert grades["by_rung"]["0"] == 4 and grades["by_rung"][str(BEYOND)] == 1
     assert grades["thresholds"][1]["review_share"] == 0.2
     assert grades["thresholds"][1]["through"]["values"] == 4 * values
