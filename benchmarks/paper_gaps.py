@@ -6,13 +6,14 @@ from unittest.mock import patch
 
 from rapidfuzz.distance import Levenshtein
 
-from tashif.documents.business import KINDS, generate_document
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.paper.experiment import PaperSettings
+from tashif.paper.orders import KINDS, short_order
 from tashif.paper.run import run_paper
 from tashif.search.transcript_settings import TranscriptSettings
 from tashif.textops.flatten import flatten
-from tashif.textops.operators import BUILT_IN, apply_edits, propose
+from tashif.textops.operator import Context
+from tashif.textops.operators import BUILT_IN, OPERATORS, apply_edits
 from tashif.validate.alignment import lost_fields
 from tashif.validate.parser import parse
 
@@ -24,7 +25,7 @@ def each_operator_alone() -> None:
     """Applied 40 times to each of the experiment's clean documents."""
     settings, catalogue = PaperSettings(), builtin_catalogue()
     documents = [
-        generate_document(f"doc-{n + 1:04}", settings.seed, catalogue, KINDS[n % len(KINDS)])
+        short_order(f"doc-{n + 1:04}", settings.seed, KINDS[n % len(KINDS)])
         for n in range(settings.documents)
     ]
     print("operator        characters  breaks    on a number (breaks)  on an item (breaks)")
@@ -34,15 +35,17 @@ def each_operator_alone() -> None:
         broke: Counter[str] = Counter()
         characters = 0
         for document in documents * APPLICATIONS:
-            edit = propose(name, document, catalogue, rng)
-            if edit is None or document.answer is None:
+            context = Context(document.lines, catalogue, document.is_bilingual, drawn=False)
+            edit = OPERATORS[name].propose(context, rng)
+            if edit is None:
                 continue
-            text = flatten(apply_edits(document, [edit], catalogue))
-            role = next((field.role for field in document.fields if field.id == edit.target), "")
+            text = flatten(apply_edits(context, [edit]))
+            fields = (field for line in document.lines for field in line.fields)
+            role = next((field.role for field in fields if field.id == edit.target), "")
             place = "number" if role in NUMBER_ROLES else role
             hit[place] += 1
             broke[place] += bool(lost_fields(parse(text, catalogue), document.answer))
-            characters += Levenshtein.distance(text, flatten(document))
+            characters += Levenshtein.distance(text, flatten(document.lines))
         total = hit.total()
         places = (
             f"{hit[p] / total:.1%} ({broke[p] / (hit[p] or 1):.1%})" for p in ("number", "item")

@@ -30,8 +30,7 @@ from tashif.dataset.bundle import Bundle
 from tashif.dataset.load import load_set
 from tashif.dataset.schema import GENERATED, Generator, Source
 from tashif.dataset.writer import write_set
-from tashif.documents.business import generate_document
-from tashif.documents.catalogue import builtin_catalogue
+from tashif.paper.orders import KINDS, short_order
 from tashif.search.rungs import TOP_RUNG
 from tashif.textops.flatten import flatten
 
@@ -89,7 +88,7 @@ def text_set(root: Path, seed: int, samples: int) -> Path:
     def bundle(number: int) -> Bundle:
         name, image = f"s{seed}-{number}", io.BytesIO()
         Image.frombytes("L", (len(name), 1), name.encode()).save(image, "PNG")
-        truth = flatten(generate_document(name, seed, builtin_catalogue()))
+        truth = flatten(short_order(name, seed, KINDS[number % len(KINDS)]).lines)
         made = Bundle()
         source = Source(name=GENERATED, id=name, seed=seed)
         made.add_sample(name, image.getvalue(), ".png", truth, "forms", source)

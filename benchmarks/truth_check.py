@@ -15,9 +15,11 @@ from statistics import median
 
 from rapidocr import RapidOCR
 
-from tashif.documents.categories import generate
+from tashif.documents.catalogue import builtin_catalogue
+from tashif.kinds import generate
 from tashif.ocr.engines.reading_order import in_reading_order
 from tashif.render.draw import render
+from tashif.render.layout.pages import paginate
 from tashif.textops.distance import align, grapheme_edits
 from tashif.textops.normal_forms import normalize
 
@@ -48,15 +50,17 @@ def main() -> None:
     for category in CATEGORIES:
         rates = []
         for number in range(arguments.pages):
-            document = generate(category, f"{category}-{number}", arguments.seed)
-            page = render(document)
+            document = generate(
+                category, f"{category}-{number}", arguments.seed, builtin_catalogue()
+            )
+            page = render(paginate(document))
             truth = normalize(page.truth)
             found = engine(page.image[:, :, ::-1].copy())
             lines = in_reading_order(list(zip(found.boxes.tolist(), found.txts, strict=True)))
             reading = normalize("\n".join(lines))
             rates.append(grapheme_edits(truth, reading).rate)
             if rates[-1] > PAGE_LIMIT or arguments.differences:
-                heading = f"{document.id} ({page.layout}), CER {rates[-1]:.1%}"
+                heading = f"{document.id}, CER {rates[-1]:.1%}"
                 print(f"{heading}: {differences(truth, reading)}", file=sys.stderr)
         medians.append(median(rates))
         poor = sum(rate > PAGE_LIMIT for rate in rates)

@@ -27,7 +27,10 @@ def render(document: Document, assets: tuple[Asset, ...] = (), number: int = 1) 
     """A page of a paginated document. Raises UndrawableError."""
     paper, page = sized(document.paper, assets), document.pages[number - 1]
     blank = paper.background and load_blank(asset_named(assets, paper.background), paper.width)
-    setting, fields = Setting.of(paper, assets, document.seed), tuple(page.fields())
+    setting, fields = (
+        Setting.of(paper, assets, document.seed, document.languages),
+        tuple(page.fields()),
+    )
     frame = page_frame(with_stand_ins(page), setting)
     if frame.height > TALLEST_PAGE:
         raise UndrawableError(

@@ -9,11 +9,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from tashif.documents.business import generate_document
-from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.categories import generate
-from tashif.render.business.design import builtin_templates
-from tashif.render.look import Look
+from tashif.documents.gulf.goods import trade_catalogue
+from tashif.kinds import generate
 from tashif.search.mutation import random_recipe
 from tashif.search.pages import scenes_of, search_pages
 from tashif.search.settings import SearchSettings
@@ -23,13 +20,12 @@ from tashif.search.trials import Trials
 from tashif.search.workbench import UnusableDocumentError, Workbench
 from tashif.validate.legibility import judge
 
-# Templates and categories. No page of the second list is ever fitted on.
+# Kinds and categories. No page of the second list is ever fitted on.
 FITTED = (
-    *("classic", "ledger", "line_printer", "modern", "carbon_book"),
-    *("chat_android", "chat_classic"),
-    *("invoices_receipts", "tables", "english_printed", "arabic_printed", "simplified_chinese"),
+    *("delivery_note", "chat", "tax_invoice", "invoices_receipts", "tables"),
+    *("english_printed", "arabic_printed", "simplified_chinese"),
 )
-HELD_OUT = ("lined", "plain", "chat_rounded", "forms", "traditional_chinese")
+HELD_OUT = ("purchase_order", "forms", "traditional_chinese")
 
 SEARCHED = 12
 # Strengths of the random pages beside the search's: it seldom makes the mildest, or goes far past
@@ -99,9 +95,5 @@ def judged_pages(design: str, seed: int) -> Iterator[JudgedPage]:
 
 
 def _source(design: str, seed: int) -> DrawnSource:
-    catalogue = builtin_catalogue()
-    template = {file.name: file for file in builtin_templates()}.get(f"{design}.toml")
-    if template is None:
-        return DrawnSource(generate(design, design, seed), Look(), catalogue)
-    kind = "chat" if design.startswith("chat") else ("delivery_note", "purchase_order")[seed % 2]
-    return DrawnSource(generate_document(design, seed, catalogue, kind), Look(template), catalogue)
+    catalogue = trade_catalogue()
+    return DrawnSource(generate(design, design, seed, catalogue), (), catalogue).pages()[0]

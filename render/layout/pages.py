@@ -60,7 +60,7 @@ def paginate(document: Document, assets: tuple[Asset, ...] = ()) -> Document:
     The breaks are final: a variant of a page holds the same rows, however it is edited or set.
     """
     paper = sized(document.paper, assets)
-    outer = Setting.of(paper, assets, document.seed)
+    outer = Setting.of(paper, assets, document.seed, document.languages)
     broken = [
         (page, body)
         for page in document.pages

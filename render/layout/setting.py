@@ -13,9 +13,6 @@ from tashif.render.style import BLACK, Colour, Style, Typefaces
 
 SMALLEST_POINTS = 6
 LARGEST_EM = 500  # pixels
-_TYPEFACES = Typefaces(
-    FAMILIES["LiberationSans"], FAMILIES["NotoSansArabic"], FAMILIES["NotoSansSC"]
-)
 _TIGHTEST_LEADING = 1.05
 
 
@@ -32,8 +29,13 @@ class Setting:
     weight: int = 2
 
     @classmethod
-    def of(cls, paper: Paper, assets: tuple[Asset, ...], seed: int) -> "Setting":
-        style = Style(_TYPEFACES, paper.em, leading=_leading(1.35, paper))
+    def of(
+        cls, paper: Paper, assets: tuple[Asset, ...], seed: int, languages: tuple[str, ...] = ()
+    ) -> "Setting":
+        """`languages` say which Chinese a user's font is taken to write."""
+        chinese = FAMILIES["NotoSansTC" if "chi_tra" in languages else "NotoSansSC"]
+        faces = Typefaces(FAMILIES["LiberationSans"], FAMILIES["NotoSansArabic"], chinese)
+        style = Style(faces, paper.em, leading=_leading(1.35, paper))
         return cls(paper, assets, seed, paper.em, style)
 
     def within(self, format: Format) -> "Setting":

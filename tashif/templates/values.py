@@ -6,7 +6,7 @@ text from a generator or from a user's records ever passes through the template'
 
 import datetime
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
@@ -20,6 +20,12 @@ from tashif.documents.wording import Wording, in_digits
 from tashif.errors import InputError
 
 MARK = re.compile("\ufdd0(\\d+)\ufdd1")  # between two characters that Unicode never assigns
+_CAPITALS: dict[str, Callable[[str], str]] = {
+    "given": str,
+    "first": lambda text: text[:1].upper() + text[1:],
+    "words": lambda text: re.sub(r"(?<![\w'])[a-z](?=[a-z]{2})", lambda m: m[0].upper(), text),
+    "all": str.upper,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +63,7 @@ class Value:
     _path: str = ""
     _form: str = ""  # en, ar, sku or grouped
     _count: Decimal = Decimal(1)
-    _is_capitalised: bool = False
+    _capitals: str = "given"
 
     def __str__(self) -> str:
         self._printer.printed.append(self)
@@ -91,11 +97,6 @@ class Value:
         return replace(self, _form="grouped")
 
     @property
-    def capitalised(self) -> "Value":
-        """A name from the catalogue, or a label, with a capital first."""
-        return replace(self, _is_capitalised=isinstance(self.raw, Item | Unit | Term))
-
-    @property
     def code(self) -> "Value":
         """For a value outside the schema, whose every character is to be checked."""
         return replace(self, _kind="code")
@@ -103,6 +104,12 @@ class Value:
     def after(self, count: "Value") -> "Value":
         """A unit, in the singular or the plural."""
         return replace(self, _count=Decimal(count.raw))
+
+    def capitals(self, style: str = "first") -> "Value":
+        """Of a name from the catalogue, or of a label. Other text is an answer as it is spelt."""
+        if style not in _CAPITALS:
+            raise ValueError(f"capitals are one of {', '.join(_CAPITALS)}, not {style!r}")
+        return replace(self, _capitals=style) if isinstance(self.raw, Item | Unit | Term) else self
 
     def named(self, role: str) -> "Value":
         return replace(self, _role=str(role))
@@ -123,8 +130,8 @@ def fields_of(value: Value, wording: Wording) -> list[Field]:
     if struck is not None:
         blank = replace(blank, struck=tuple(_texts(struck, value, wording))[:1])
     texts = dict.fromkeys(" ".join(text.split()) for text in _texts(raw, value, wording))
-    if value._is_capitalised and value._kind != "code":
-        texts = dict.fromkeys(text[:1].upper() + text[1:] for text in texts)
+    if value._kind != "code":
+        texts = dict.fromkeys(map(_CAPITALS[value._capitals], texts))
     fields = (replace(blank, text=text, value=blank.value or text) for text in texts)
     return [in_digits(field, wording.digits) for field in fields]
 

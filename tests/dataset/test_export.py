@@ -1,6 +1,5 @@
 import io
 import json
-from decimal import Decimal
 from xml.etree import ElementTree
 
 import cv2

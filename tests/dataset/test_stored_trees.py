@@ -1,7 +1,5 @@
 """A stored set replays the same after fonts are added, or its templates change."""
 
-from dataclasses import replace
-
 import pytest
 
 from tashif.building.drawn import generated_jobs

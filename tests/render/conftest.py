@@ -17,7 +17,8 @@ from tashif.render.canvas import Canvas
 from tashif.render.paragraph import _set, set_text
 from tashif.render.style import Style, Typefaces
 from tashif.search.sources import DrawnSource
-from tashif.templates.design import NO_DESIGN
+from tashif.templates.compose import Draft, compose
+from tashif.templates.design import NO_DESIGN, read_design
 from tashif.textops.markup.markdown import plain_text
 from tashif.textops.operators import BUILT_IN, OPERATORS
 
@@ -34,9 +35,7 @@ def examples():
 
 @pytest.fixture(scope="session")
 def style():
-    return Style(
-        Typefaces(*(FAMILIES[n] for n in ("LiberationSans", "NotoSansArabic", "NotoSansSC")))
-    )
+    return Style(Typefaces(*(FAMILIES[n] for n in ("Roboto", "Almarai", "NotoSansSC"))))
 
 
 @pytest.fixture(scope="session")
@@ -86,6 +85,19 @@ def order_page():
         return replace(source, document=replace(source.document, pages=pages))
 
     return order_page
+
+
+@pytest.fixture
+def pages_of(tmp_path):
+    """The source of each page that a user's XML template makes of some facts."""
+
+    def pages_of(markup, schema=None, **facts):
+        (tmp_path / "ours.xml").write_text(markup, "utf-8")
+        design, catalogue = read_design(tmp_path / "ours.xml"), builtin_catalogue()
+        document = compose(Draft("d", "ours", 0, facts, schema, catalogue), design.template)
+        return DrawnSource(document, design.assets, catalogue).pages()
+
+    return pages_of
 
 
 @pytest.fixture(scope="session")

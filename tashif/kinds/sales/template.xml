@@ -32,7 +32,7 @@
       {% for row in items %}
         <tr>
           {% if "sku" in columns %}<td>{{ row.item.sku }}</td>{% endif %}
-          <td>{{ row.item.capitalised }}</td><td align="end">{{ row.quantity }}</td><td>{{ row.unit.after(row.quantity) }}</td>
+          <td>{{ row.item.capitals() }}</td><td align="end">{{ row.quantity }}</td><td>{{ row.unit.after(row.quantity) }}</td>
           <td align="end">{{ row.price }}</td><td align="end">{{ row.amount }}</td>
         </tr>
       {% endfor %}
@@ -52,7 +52,7 @@
     <group pad="0">{{ dated("end") }}{{ pairs(details, "meta") }}</group>
     <stack border="top bottom" dashes="{{ pick(0, 0.25, 0.5) }}" pad="0.5 0" gap="0.15">
       {% for row in items %}
-        {% set name %}{% if needs_sku %}{{ row.item.sku }}{% endif %} {{ row.item.capitalised }}{% endset %}
+        {% set name %}{% if needs_sku %}{{ row.item.sku }}{% endif %} {{ row.item.capitals() }}{% endset %}
         {% set figures %}{{ row.quantity }} {{ row.unit.after(row.quantity) }} {{ t("@") }} {{ row.price }}{% endset %}
         <line role="row" valign="bottom" gap="1">
           <stack>{% if is_stacked %}<p>{{ name }}</p><p indent="1">{{ figures }}</p>{% else %}<p>{{ name }} {{ figures }}</p>{% endif %}</stack>
