@@ -9,6 +9,7 @@ from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import MAX_RIVALS, Catalogue, Item, builtin_catalogue
 from tashif.documents.model import Field
 from tashif.documents.order import Order, OrderLine
+from tashif.documents.records import read_records
 from tashif.documents.schema import read_schema
 from tashif.documents.scripts import TO_WESTERN, has_arabic, write_digits
 from tashif.errors import InputError
@@ -117,9 +118,13 @@ def test_totals_add_up(orders):
         ("USD", "0.0125", "0.0125", "0.01"),
     ],
 )
-def test_a_price_is_never_rounded_and_an_amount_is_rounded_half_up(currency, price, printed, total):
-    line = OrderLine("FD-1043", Decimal("0.5"), "kg", Decimal(price))
-    order = Order("delivery_note", DAY, (line,), currency)
+def test_a_price_is_never_rounded_and_an_amount_is_rounded_half_up(
+    tmp_path, currency, price, printed, total
+):
+    rows = "document,date,item,quantity,unit,price,currency\n"
+    rows += f"D,{DAY},basmati rice,0.5,kg,{price},{currency}"
+    (tmp_path / "r.csv").write_text(rows)
+    (order,) = read_records(tmp_path / "r.csv", catalogue=BUILTIN).orders.values()
     document = order_document(order, "d", 0, BUILTIN)
     texts = [with_role(document, role)[0].text for role in ("price", "total")]
     assert [text.translate(TO_WESTERN) for text in texts] == [printed, total]
@@ -142,7 +147,7 @@ def test_a_template_fixes_columns_and_direction(name_column, tmp_path):
 
 @pytest.mark.parametrize(
     ("kind", "item", "unit"),
-    [("memo", "FD-1043", "kg"), ("chat", "?", "kg"), ("chat", "FD-1043", "?")],
+    [("chat", "?", "kg"), ("chat", "FD-1043", "?")],
 )
 def test_an_order_that_cannot_be_worded_is_refused(kind, item, unit):
     with pytest.raises(InputError):

@@ -38,7 +38,7 @@ SCHEMA = {
 LEDGER = """<document width="700" height="{{ height }}" margin="30" gap="0.3" direction="{{ direction }}">
   <header on="first"><p>Ledger {{ number }}</p></header>
   <header on="later"><p>Continued</p></header>
-  <table ruling="grid" pad="0.35">
+  <table ruling="grid" pad="0.35 0.5">
     <thead><tr><th>Entry</th><th>Amount</th></tr></thead>
     <tr carry="in"><td>Brought</td><td><sum of="rows/*/amount"/></td></tr>
     {% for row in rows %}<tr><td>Sale 7 of {{ loop.index }}</td><td>{{ row.amount }}</td></tr>{% endfor %}
