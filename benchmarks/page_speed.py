@@ -31,8 +31,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tashif import fonts
 from tashif.degrade_img.pipeline import Pipeline
-from tashif.render.draw import render
 from tashif.search import ladder, workbench
+from tashif.search.recipe import Recipe
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
 
@@ -92,7 +92,7 @@ def default_pipeline(font_folder: Path) -> Callable[[np.ndarray], np.ndarray]:
 
 
 def baseline_page(source: DrawnSource, seed: int, font_folder: Path, stages: Stages) -> None:
-    fields = render(source.document, source.look).fields  # only to know where the text goes
+    fields = source.draw(Recipe()).page.fields  # only to know where the text goes
     random.seed(seed)
     np.random.seed(seed)
     with stages.stage("drawing"):
@@ -143,8 +143,8 @@ def main() -> None:
     options.add_argument("--baseline-pages", type=int, default=16)
     given = options.parse_args()
     seed = harness.COUNTING_SEED
-    every = (harness.source(number, seed) for number in count())
-    full_size = (s for s in every if render(s.document, s.look).size == SIZE)
+    every = (harness.source(number, seed, "delivery_note").pages()[0] for number in count())
+    full_size = (s for s in every if s.draw(Recipe()).page.size == SIZE)
     sources = list(islice(full_size, given.documents))
 
     seconds, tried, read = ours(sources, seed)

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 import openpyxl
 
 from tashif.documents.records import read_records
+from tashif.kinds import order_document
 
 SECONDS_A_ROW = 10 / 100_000
 HEADER = [
@@ -59,7 +60,9 @@ def measure(path: Path) -> tuple[int, float, float]:
     start = time.process_time()
     records = read_records(path)
     read = time.process_time()
-    records.sample(20, seed=0).documents(seed=0)
+    sample = records.sample(20, seed=0)
+    for number, order in sample.orders.items():
+        order_document(order, number, 0, sample.catalogue)
     lines = sum(len(order.lines) for order in records.orders.values())
     return lines, read - start, time.process_time() - read
 
