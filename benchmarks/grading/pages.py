@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from unittest.mock import patch
 
@@ -67,12 +68,12 @@ class _Keeping(Trials):
     def __init__(self, workbench: Workbench) -> None:
         with _every_word_judged() as words:
             # With damage as the fitness the search presses against the judge, and needs no OCR.
-            super().__init__(workbench, lambda print, verdict: Misreading(verdict.damage))
+            super().__init__(workbench, lambda _, verdict: partial(Misreading, verdict.damage))
         self.pages = [JudgedPage(self.clean.print.file()[0], 0.0, True, np.array(words))]
 
-    def __call__(self, recipe):
+    def _judged(self, recipe):
         with _every_word_judged() as words:
-            outcome = super().__call__(recipe)
+            outcome = super()._judged(recipe)
         if words:
             attempt = self.attempts[recipe]
             file = self.workbench.print(recipe).sheet.in_grey().encode()
@@ -90,7 +91,7 @@ def judged_pages(design: str, seed: int) -> Iterator[JudgedPage]:
     search_pages(trials, SearchSettings(seed), tries=SEARCHED)
     rng = Random(f"{design} {seed}")
     for strength in STRENGTHS:
-        trials(random_recipe(rng.choice(scenes_of(trials)), strength, rng))
+        trials.check(random_recipe(rng.choice(scenes_of(trials)), strength, rng))
     yield from trials.pages
 
 
