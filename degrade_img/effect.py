@@ -11,9 +11,9 @@ from tashif.degrade_img.geometry import Geometry, Pose
 from tashif.degrade_img.sheet import Sheet
 from tashif.render.page import Medium, Page
 
-# What an effect uses up, so that a search knows which to ease when a page is refused. Clarity is
-# contrast and freedom from noise. The surface (light, dirt, pose) costs the words little.
-# The judge reports the figures' load apart; only retired effects wear them alone.
+# What an effect uses up, so that a search knows which to ease when a page is refused. Sharpness is
+# fine detail, and clarity is freedom from noise. The surface (light, fading, dirt, pose) costs the
+# words little. The judge reports the figures' load apart; only retired effects wear them alone.
 Wear = Literal["sharpness", "clarity", "figures", "surface"]
 
 CUT_SHEETS: tuple[Medium, ...] = ("paper", "form")

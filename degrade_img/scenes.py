@@ -42,7 +42,7 @@ SCENES: dict[str, Scene] = {
             "print",
             CUT_SHEETS,
             "recopy toner_haze",
-            f"slipped_print drum_streaks feed_jitter punch_holes {_SCANNED}",
+            f"slipped_print drum_streaks punch_holes {_SCANNED}",
         ),
         _scene(
             "tired_printer",
@@ -69,8 +69,8 @@ SCENES: dict[str, Scene] = {
             "handled_paper",
             "paper",
             PAPERS,
-            "folded_sheet grime",
-            f"crumpled_sheet paper_texture stains punch_holes {_PRINTED} {_SCANNED}",
+            "folded_sheet",
+            f"crumpled_sheet grime paper_texture stains punch_holes {_PRINTED} {_SCANNED}",
         ),
         _scene(
             "stored_paper",
@@ -85,7 +85,7 @@ SCENES: dict[str, Scene] = {
             "scan",
             PAPERS,
             "skew sensor_noise jpeg",
-            "blur low_resolution exposure bleed_through scan_lines punch_holes feed_jitter "
+            "blur low_resolution exposure bleed_through scan_lines punch_holes "
             f"folded_sheet {_PRINTED}",
         ),
         _scene(
@@ -94,7 +94,7 @@ SCENES: dict[str, Scene] = {
             CUT_SHEETS,
             "fax skew",
             # No ink_bleed: with it a fax clogs digits and dots further than the judge can tell.
-            "scan_lines feed_jitter sensor_noise blur",
+            "scan_lines sensor_noise blur",
         ),
         _scene(
             "desk_photo",

@@ -1,5 +1,6 @@
 """Emitters propose the next pages to try: by evolution, or at random as a baseline."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from random import Random
 from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.scenes import Scene
 from tashif.search.archive import Archive, Cell
-from tashif.search.mutation import crossed, mutated, random_recipe, steered, traded
+from tashif.search.mutation import crossed, mutated, random_recipe, steered, thinned, traded
 from tashif.search.page_tuning import TUNING
 from tashif.search.recipe import Recipe
 from tashif.search.rungs import TOP_RUNG, middle_of
@@ -50,6 +51,7 @@ class _Lead:
     recipe: Recipe
     rung: int
     steps_left: int
+    refused_at: float = math.inf  # the load of the page that it corrects, if that was refused
 
 
 class EvolvingEmitter(RandomEmitter):
@@ -86,7 +88,14 @@ class EvolvingEmitter(RandomEmitter):
             return None
         if not attempt.refusal and Cell(family, lead.rung) in archive.cells:
             return None
-        return _Lead(self._aimed(attempt, lead.rung), lead.rung, lead.steps_left - 1)
+        recipe, load = self._aimed(attempt, lead.rung), _load(attempt)
+        if load - 1 > TUNING.stuck * (lead.refused_at - 1):
+            # One effect does harm at any severity, as a fold does that runs along a line of text.
+            eased, recipe = recipe, thinned(recipe, self._scenes[recipe.scene], self._rng)
+            if recipe == eased:  # the scene itself is too much, as a fax is for fine print
+                self._scene_uses[recipe.scene] += len(self._rungs)
+                return None
+        return _Lead(recipe, lead.rung, lead.steps_left - 1, load if load > 1 else math.inf)
 
     def _fill(self, family: str, archive: Archive[Legible]) -> _Lead | None:
         empty = [Cell(family, r) for r in self._rungs if Cell(family, r) not in archive.cells]
@@ -148,12 +157,15 @@ class EvolvingEmitter(RandomEmitter):
             shortfall = middle_of(rung) / max(attempt.damage, TUNING.least_damage)
             wish = min(wish, shortfall**TUNING.damage_response)
         factors = _room(attempt)
-        is_refused = max(attempt.loads.values(), default=0) > 1
         easing = min(factors.values()) ** TUNING.surface_blame
-        factors["surface"] = easing if is_refused else TUNING.most_surface_factor
+        factors["surface"] = easing if _load(attempt) > 1 else TUNING.most_surface_factor
         factors = {wear: max(least, min(wish, factor)) for wear, factor in factors.items()}
         aimed = steered(attempt.recipe, scene, factors, self._rng)
         return mutated(aimed, scene, self._rng) if aimed in self._trials.attempts else aimed
+
+
+def _load(attempt: Attempt) -> float:
+    return max(attempt.loads.values(), default=0)
 
 
 def _room(attempt: Attempt) -> dict[Wear, float]:
@@ -163,6 +175,6 @@ def _room(attempt: Attempt) -> dict[Wear, float]:
         for wear, response in TUNING.responses.items()
     }
     figures = room.pop("figures")  # both wear them
-    if room["clarity"] < 1:  # blur makes noise worse, so part of the blame is its
+    if room["clarity"] < 1:  # it is blur that leaves small dots too weak to stand noise
         room["sharpness"] = min(room["sharpness"], room["clarity"] ** TUNING.blur_blame)
     return {wear: min(factor, figures) for wear, factor in room.items()}

@@ -3,6 +3,7 @@
 Each takes the recipe's scene as it applies to the page's medium, and stays within it.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from random import Random
@@ -33,7 +34,8 @@ def _step_around(effect: str, strength: float, rng: Random) -> Damage:
 def random_recipe(scene: Scene, strength: float, rng: Random) -> Recipe:
     """A scene's own effects and a few of its others, at severities around `strength`."""
     room = max(0, min(TUNING.most_steps - len(scene.always), len(scene.sometimes)))
-    count = rng.randint(min(TUNING.fewest_optional_steps, room // 2), room)
+    most = min(room, math.ceil(strength * TUNING.steps_per_strength))
+    count = rng.randint(most // 2, most)
     effects = (*scene.always, *rng.sample(scene.sometimes, count))
     return with_steps(Recipe(scene=scene.name), (_step_around(e, strength, rng) for e in effects))
 
@@ -67,6 +69,13 @@ def mutated(recipe: Recipe, scene: Scene, rng: Random) -> Recipe:
     else:
         steps[place] = _step(step.effect, step.severity, rng)
     return with_steps(recipe, steps)
+
+
+def thinned(recipe: Recipe, scene: Scene, rng: Random) -> Recipe:
+    """Without half of the steps that its scene can do without."""
+    spare = [step for step in recipe.pixels if step.effect not in scene.always]
+    dropped = rng.sample(spare, math.ceil(len(spare) / 2))
+    return with_steps(recipe, (step for step in recipe.pixels if step not in dropped))
 
 
 def traded(recipe: Recipe, scene: Scene, rng: Random) -> Recipe:

@@ -13,14 +13,14 @@ class PageTuning:
 
     # Recipes
     most_steps: int = 11
-    fewest_optional_steps: int = 2
+    steps_per_strength: float = 15  # the most optional steps that a new recipe gets
     mildest: float = 0.03  # severity; steering drops an optional step at twice this
     # A first guess at each rung's severities, and how much of it each kind of wear can take.
     strengths: Mapping[int, float] = field(
         default_factory=lambda: {1: 0.06, 2: 0.14, 3: 0.24, 4: 0.34}
     )
     tolerance: Mapping[Wear, float] = field(
-        default_factory=lambda: {"sharpness": 0.5, "clarity": 0.9, "surface": 2.0}
+        default_factory=lambda: {"sharpness": 0.35, "clarity": 0.9, "surface": 2.0}
     )
     spread: float = 0.4  # of a new step's severity, as a share to either side
     most_first_edits: int = 2  # of writing, in a new recipe
@@ -37,11 +37,11 @@ class PageTuning:
     least_load: float = 0.3  # a lower one says little about how far the limit is
     # How a severity has to change with the wished change of its load, as a power.
     responses: Mapping[Wear, float] = field(
-        default_factory=lambda: {"sharpness": 1.1, "clarity": 0.7, "figures": 0.7}
+        default_factory=lambda: {"sharpness": 1.1, "clarity": 1.0, "figures": 0.8}
     )
     damage_response: float = 0.8  # the same, for the damage that a rung below the top asks for
     least_damage: float = 0.004
-    blur_blame: float = 0.4  # the power of clarity's easing that sharpness shares
+    blur_blame: float = 1.5  # the power of clarity's easing that sharpness shares
     surface_blame: float = 0.3  # the power of a refused page's easing that the surface shares
     factors: tuple[float, float] = (0.5, 1.7)  # the least and the most
     most_surface_factor: float = 1.35
@@ -54,6 +54,7 @@ class PageTuning:
     # Of a writing edit, a cross, a trade, steering and a mutation.
     change_odds: tuple[float, ...] = (0.25, 0.1, 0.15, 0.15, 0.35)
     corrections: int = 2  # of a varied elite's aim; a new recipe gets one more than its rung
+    stuck: float = 0.8  # of a page's excess load: if easing leaves more, it is not the cure
     refill_odds: float = 0.4  # of another start on an empty cell, divided by the starts so far
     lagging: float = 0.75  # of the best fitness: below it, a family may start afresh
     restart_odds: float = 0.3

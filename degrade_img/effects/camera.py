@@ -19,7 +19,7 @@ DEPTH_OF_FIELD = 0.12  # as a share of the distance to the sheet
 
 def focus_falloff(sheet: Sheet, geometry: Geometry, severity: float, rng: Generator) -> Sheet:
     """Blur grows with each point's distance from the plane in focus."""
-    softest = (0.7 + 1.6 * severity) * sheet.zoom
+    softest = (0.5 + 1.8 * severity) * sheet.zoom
     if geometry.camera is None:
         return sheet.with_luma(layers.blurred(sheet.luma, softest))
     # Tile by tile: the blur of neighbours differs too little to show a seam.
@@ -115,6 +115,12 @@ EFFECTS = (
         phone_grain,
     ),
     Effect("sharpen", Stage.SENSOR, "Halos from a phone's sharpening", sharpen),
-    Effect("forwarded", Stage.FILE, "Compressed once before, by a chat app", forwarded),
-    Effect("jpeg", Stage.FILE, "Saved at JPEG quality 80 down to 8", jpeg),
+    Effect(
+        "forwarded",
+        Stage.FILE,
+        "Compressed once before, by a chat app",
+        forwarded,
+        wears="sharpness",
+    ),
+    Effect("jpeg", Stage.FILE, "Saved at JPEG quality 80 down to 8", jpeg, wears="sharpness"),
 )

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from tashif.degrade_img import layers
 from tashif.degrade_img.augraphy_bridge import augment
 from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.sheet import Sheet, as_pixels
+from tashif.degrade_img.sheet import Sheet, as_pixels, resized
 
 
 def recopy(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -53,15 +53,6 @@ def scan_lines(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return layers.shaded(sheet, as_pixels(255 - (255 - lines.T) * (0.25 + 0.4 * severity)))
 
 
-def feed_jitter(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    slips = np.clip(rng.standard_normal(sheet.size[1]), -1.8, 1.8) * (0.3 + 0.9 * severity)
-    slips = np.round(slips * sheet.zoom).astype(int)
-    luma = sheet.luma.copy()
-    for slip in np.unique(slips[slips != 0]):
-        luma[slips == slip] = np.roll(sheet.luma[slips == slip], slip, axis=1)
-    return sheet.with_luma(luma)
-
-
 def exposure(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     black, white = severity * float(rng.uniform(80, 125)), 255 - severity * 55
     return sheet.with_luma(cv2.LUT(sheet.luma, as_pixels(np.linspace(black, white, 256))))
@@ -87,16 +78,36 @@ def fax(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return replace(sheet.with_luma(bilevel).in_grey(), bilevel=True)
 
 
+def black_and_white(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    """Each pixel is compared with the paper around it, so shaded bands drop out."""
+    small = resized(sheet.luma, layers.small_size(sheet, max(1, round(sheet.em / 4))))
+    paper = cv2.blur(cv2.dilate(small, np.ones((5, 5), np.uint8)), (5, 5))
+    limit = as_pixels(cv2.convertScaleAbs(paper, alpha=0.68 + 0.14 * severity))
+    soft = layers.blurred(sheet.luma, (0.3 + 0.7 * severity) * sheet.zoom)
+    bilevel = cv2.compare(soft, resized(limit, sheet.size), cv2.CMP_GT)
+    return replace(sheet.with_luma(bilevel).in_grey(), bilevel=True)
+
+
 EFFECTS = (
     Effect(
         "recopy", Stage.COPY, "A copy of a copy: thick, ragged strokes", recopy, wears="sharpness"
     ),
     Effect("toner_haze", Stage.COPY, "Toner dust over the whole sheet", toner_haze),
     Effect("drum_streaks", Stage.COPY, "Bands from a dirty drum", drum_streaks, wears="surface"),
-    Effect("feed_jitter", Stage.COPY, "Scan lines that slip sideways", feed_jitter),
     Effect(
-        "exposure", Stage.LIGHT, "A scanner set badly: washed-out blacks on a grey ground", exposure
+        "exposure",
+        Stage.LIGHT,
+        "A scanner set badly: washed-out blacks on a grey ground",
+        exposure,
+        wears="surface",
     ),
     Effect("scan_lines", Stage.LIGHT, "Lines from dust on the scanner's glass", scan_lines),
+    Effect(
+        "black_and_white",
+        Stage.FILE,
+        "Scanned as pure black and white",
+        black_and_white,
+        wears="sharpness",
+    ),
     Effect("fax", Stage.FILE, "Coarse, pure black and white", fax, wears="sharpness"),
 )

@@ -112,6 +112,7 @@ EFFECTS = (
         Stage.INK,
         "Grey, banded print from a cartridge that is running out",
         low_toner,
+        wears="surface",
         media=("paper",),
     ),
     Effect(
@@ -119,6 +120,7 @@ EFFECTS = (
         Stage.INK,
         "A till roll's print fades and browns",
         thermal_fade,
+        wears="surface",
         media=("thermal",),
     ),
 )

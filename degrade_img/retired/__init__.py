@@ -7,6 +7,6 @@ from tashif.degrade_img.retired import bending, camera, figures, ink
 
 # Within a stage, these run before and after the effects that are in use.
 EARLY = (*ink.MARKS, *figures.EFFECTS, *camera.LENS)
-LATE = (*ink.INK, *bending.EFFECTS, *camera.LIGHT)
+LATE = (*ink.INK, *bending.EFFECTS, *camera.FEED, *camera.LIGHT)
 
 EFFECTS = {effect.name: effect for effect in (*EARLY, *LATE)}

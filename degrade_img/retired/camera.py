@@ -95,6 +95,16 @@ def pixel_grid(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     return layers.shaded(sheet, layers.to_pixels(1 - (0.1 + 0.45 * severity) * grid))
 
 
+def feed_jitter(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    slips = np.clip(rng.standard_normal(sheet.size[1]), -1.8, 1.8) * (0.3 + 0.9 * severity)
+    slips = np.round(slips * sheet.zoom).astype(int)
+    luma = sheet.luma.copy()
+    for slip in np.unique(slips[slips != 0]):
+        luma[slips == slip] = np.roll(sheet.luma[slips == slip], slip, axis=1)
+    return sheet.with_luma(luma)
+
+
+FEED = (Effect("feed_jitter", Stage.COPY, "Scan lines that slip sideways", feed_jitter),)
 LIGHT = (
     Effect("dim_light", Stage.LIGHT, "One weak, tinted lamp", dim_light, wears="surface"),
     Effect("shadow", Stage.LIGHT, "The shadow of a hand and phone", shadow, wears="surface"),
