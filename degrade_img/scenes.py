@@ -28,7 +28,7 @@ def _scene(name: str, family: str, media: tuple[Medium, ...], always: str, somet
 
 # Whatever happened to a sheet, a scanner or a phone then turned it into a file.
 _SCANNED = "skew exposure blur low_resolution sensor_noise jpeg"
-_PHONE = "focus_falloff phone_grain sharpen jpeg"
+_PHONE = "focus_falloff phone_grain sharpen"
 _SNAPPED = "curled_sheet folded_sheet crumpled_sheet lamp_glare phone_shadow shake"
 # Each of these acts on one medium only.
 _PRINTED = "low_toner thermal_fade slipped_print pin_printer carbon_sheet"
@@ -84,9 +84,16 @@ SCENES: dict[str, Scene] = {
             "office_scan",
             "scan",
             PAPERS,
-            "skew sensor_noise jpeg",
+            "skew sensor_noise",
             "blur low_resolution exposure bleed_through scan_lines punch_holes "
-            f"folded_sheet {_PRINTED}",
+            f"folded_sheet jpeg {_PRINTED}",
+        ),
+        _scene(
+            "archive_scan",
+            "scan",
+            CUT_SHEETS,
+            "black_and_white",
+            "skew blur sensor_noise scan_lines punch_holes folded_sheet slipped_print",
         ),
         _scene(
             "fax",
@@ -101,21 +108,21 @@ SCENES: dict[str, Scene] = {
             "camera",
             PAPERS,
             f"desk_view room_light {_PHONE}",
-            f"{_SNAPPED} {_PRINTED} stains low_resolution",
+            f"{_SNAPPED} {_PRINTED} stains low_resolution jpeg",
         ),
         _scene(
             "hand_photo",
             "camera",
             PAPERS,
             f"hand_view room_light {_PHONE}",
-            f"{_SNAPPED} {_PRINTED} low_resolution",
+            f"{_SNAPPED} {_PRINTED} low_resolution jpeg",
         ),
         _scene(
             "forwarded_photo",
             "camera",
             PAPERS,
-            f"desk_view room_light {_PHONE} low_resolution forwarded",
-            f"{_SNAPPED} {_PRINTED}",
+            f"desk_view room_light {_PHONE} low_resolution jpeg",
+            f"{_SNAPPED} {_PRINTED} forwarded",
         ),
         _scene("screenshot", "scan", ("screen",), "low_resolution jpeg", "forwarded"),
         _scene(
@@ -123,7 +130,7 @@ SCENES: dict[str, Scene] = {
             "camera",
             ("screen",),
             f"screen_view screen_glow screen_moire {_PHONE}",
-            "lamp_glare shake low_resolution forwarded",
+            "lamp_glare shake low_resolution forwarded jpeg",
         ),
     )
 }

@@ -129,7 +129,8 @@ class EvolvingEmitter(RandomEmitter):
         if lags and rng.random() < TUNING.restart_odds:  # a line of descent is stuck in its scene
             fresh = self._fresh(rng.choice(self._scenes_of(family)), rung)
             return _Lead(fresh, rung, TUNING.corrections)
-        recipe = self._changed(parent, archive)
+        climbs = parent.cell.rung < rung and rng.random() < TUNING.climbing_odds
+        recipe = self._aimed(parent.attempt, rung) if climbs else self._changed(parent, archive)
         while recipe == parent.recipe or (
             recipe in self._trials.attempts and rng.random() < TUNING.novelty_odds
         ):
@@ -157,8 +158,10 @@ class EvolvingEmitter(RandomEmitter):
             shortfall = middle_of(rung) / max(attempt.damage, TUNING.least_damage)
             wish = min(wish, shortfall**TUNING.damage_response)
         factors = _room(attempt)
-        easing = min(factors.values()) ** TUNING.surface_blame
-        factors["surface"] = easing if _load(attempt) > 1 else TUNING.most_surface_factor
+        slowest, fastest = TUNING.surface_factors
+        growth = min(fastest, slowest * max(1, min(factors.values())))
+        load = _load(attempt)
+        factors["surface"] = load**-TUNING.surface_blame if load > 1 else growth
         factors = {wear: max(least, min(wish, factor)) for wear, factor in factors.items()}
         aimed = steered(attempt.recipe, scene, factors, self._rng)
         return mutated(aimed, scene, self._rng) if aimed in self._trials.attempts else aimed

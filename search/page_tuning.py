@@ -20,7 +20,7 @@ class PageTuning:
         default_factory=lambda: {1: 0.06, 2: 0.14, 3: 0.24, 4: 0.34}
     )
     tolerance: Mapping[Wear, float] = field(
-        default_factory=lambda: {"sharpness": 0.35, "clarity": 0.9, "surface": 2.0}
+        default_factory=lambda: {"sharpness": 0.3, "clarity": 1.0, "surface": 2.0}
     )
     spread: float = 0.4  # of a new step's severity, as a share to either side
     most_first_edits: int = 2  # of writing, in a new recipe
@@ -37,14 +37,14 @@ class PageTuning:
     least_load: float = 0.3  # a lower one says little about how far the limit is
     # How a severity has to change with the wished change of its load, as a power.
     responses: Mapping[Wear, float] = field(
-        default_factory=lambda: {"sharpness": 1.1, "clarity": 1.0, "figures": 0.8}
+        default_factory=lambda: {"sharpness": 1.1, "clarity": 0.6, "figures": 0.8}
     )
     damage_response: float = 0.8  # the same, for the damage that a rung below the top asks for
     least_damage: float = 0.004
-    blur_blame: float = 1.5  # the power of clarity's easing that sharpness shares
-    surface_blame: float = 0.3  # the power of a refused page's easing that the surface shares
+    blur_blame: float = 4.0  # the power of clarity's easing that sharpness shares
+    surface_blame: float = 0.35  # the surface is eased by this power of a refused page's load
     factors: tuple[float, float] = (0.5, 1.7)  # the least and the most
-    most_surface_factor: float = 1.35
+    surface_factors: tuple[float, float] = (1.1, 1.4)  # its growth, at a limit and far from any
     dead_band: float = 0.06  # so slight a change is skipped, which lets early stages be reused
     growth: float = 1.2  # from this factor on, a kind of wear may also gain an effect
     gaining_odds: float = 0.5
@@ -53,6 +53,7 @@ class PageTuning:
     parent_odds: tuple[float, ...] = (0.45, 0.5, 0.05)  # a family's top, the hardest, any elite
     # Of a writing edit, a cross, a trade, steering and a mutation.
     change_odds: tuple[float, ...] = (0.25, 0.1, 0.15, 0.15, 0.35)
+    climbing_odds: float = 0.7  # that a parent below the top rung is steered up instead
     corrections: int = 2  # of a varied elite's aim; a new recipe gets one more than its rung
     stuck: float = 0.8  # of a page's excess load: if easing leaves more, it is not the cure
     refill_odds: float = 0.4  # of another start on an empty cell, divided by the starts so far

@@ -12,7 +12,7 @@ from tashif.search.emitters import EvolvingEmitter, RandomEmitter
 from tashif.search.loop import evolve
 from tashif.search.page_tuning import TUNING
 from tashif.search.recipe import Recipe
-from tashif.search.rungs import TOP_RUNG
+from tashif.search.rungs import TOP_RUNG, middle_of
 from tashif.search.settings import TRIES_PER_READ, SearchSettings
 from tashif.search.trials import Legible, Trials
 
@@ -61,6 +61,13 @@ def search_pages(
         if first and not trials.attempts:
             return list(first[: int(min(room, max(reads_to_fill, len(rungs))))])
         turns = rng.sample(emitter.families, len(emitter.families))
+        if not tries and trials.read >= settings.pages_read and archive.cells:
+            # Only a missing rung is still sought, so in the family that came nearest to it.
+            missing = max(set(rungs) - {cell.rung for cell in archive.cells}, default=TOP_RUNG)
+            nearest = min(
+                archive.elites(), key=lambda e: abs(e.attempt.damage - middle_of(missing))
+            )
+            turns = [nearest.cell.family]
         return [emitter.child(family, archive) for family in turns[: max(0, room)]]
 
     archive: Archive[Legible] = Archive(TUNING.kept_hardest)

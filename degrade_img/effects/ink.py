@@ -58,7 +58,7 @@ def low_toner(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     bands = layers.clouds((max(32, sheet.size[0] // 4), 3), rng, 4, 5)
     kept = layers.to_pixels(1 - severity**0.8 * (0.5 + 0.3 * bands))
     specks = layers.with_grain(
-        resized(kept, sheet.size), layers.grain(sheet.size, rng, 0.6), 4 + 16 * severity
+        resized(kept, sheet.size), layers.grain(sheet.size, rng, 0.6), 3 + 4 * severity
     )
     return _faded(sheet, specks, layers.coloured_ink(sheet))
 
@@ -70,7 +70,7 @@ def thermal_fade(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     columns = layers.clouds((size[0], 2), rng, 12, 3)[:1]
     kept = layers.to_pixels(1 - severity**0.8 * (0.5 + 0.22 * patches + 0.1 * columns))
     specks = layers.with_grain(
-        resized(kept, sheet.size), layers.grain(sheet.size, rng, 0.6), 3 + 10 * severity
+        resized(kept, sheet.size), layers.grain(sheet.size, rng, 0.6), 3 + 6 * severity
     )
     pens = layers.coloured_ink(sheet)
     faded = _faded(sheet, specks, pens)

@@ -1,5 +1,7 @@
 """Takes the picture: shades the sheet by its shape, and sets it in its surroundings."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 from numpy.random import Generator, default_rng
@@ -14,6 +16,7 @@ from tashif.degrade_img.sheet import Points, Sheet, Size, as_pixels, half_size, 
 from tashif.render.page import Pixels
 
 PAPER_WHITE = 0.91  # a phone exposes paper as light grey, which leaves room for what faces the lamp
+PHONE_QUALITY = 90  # of its own JPEG files
 TOOTH = 1.4  # millimetres between the teeth that tear a till roll
 
 
@@ -52,6 +55,7 @@ def photographed(sheet: Sheet, geometry: Geometry, camera: Camera) -> Sheet:
 
     photo = sheet.with_luma(laid(page, behind, frame)).in_grey()
     photo = photo.recoloured(lambda _: laid(sheet.chroma(), colours_behind(), half_size(*frame)))
+    photo = replace(photo, quality=PHONE_QUALITY)
     return with_thumb(photo, sheet, camera, rng) if setting == "hand" else photo
 
 
