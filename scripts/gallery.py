@@ -13,38 +13,55 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
+import numpy as np
 from PIL import Image, ImageOps
 
 from tashif.degrade_img.effects import EFFECTS
-from tashif.degrade_img.scenes import SCENES, Scene
+from tashif.degrade_img.pipeline import in_physical_order
+from tashif.degrade_img.scenes import SCENES, Scene, scenes_for
 from tashif.degrade_img.step import Damage
-from tashif.documents.business import generate_document
-from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.model import Document
+from tashif.documents.gulf.goods import trade_catalogue
+from tashif.documents.model import Line
 from tashif.documents.seeds import derive_seed
-from tashif.render.draw import render, template_wishes
-from tashif.render.look import Look, TemplateFile
+from tashif.kinds import generate
 from tashif.render.page import Box, Medium
 from tashif.search.mutation import random_recipe
 from tashif.search.recipe import Recipe
+from tashif.search.rungs import rung_of
 from tashif.search.sources import DrawnSource
-from tashif.search.variants import page_variant
-from tashif.search.workbench import Workbench
+from tashif.search.workbench import Print, Workbench
+from tashif.textops.edit import Edit
 from tashif.textops.flatten import flatten_line
-from tashif.textops.operators import OPERATORS, apply_edits, propose
+from tashif.textops.operators import OPERATORS
+from tashif.validate.legibility.judge import Verdict
 
-SEVERITIES = (0.2, 0.5, 0.9)
-STRENGTHS = (0.1, 0.25, 0.5)
-MOST_BYTES = 1_500_000
+SEVERITIES = (0.3, 0.8)
+STRENGTHS = (0.3, 0.25, 0.2, 0.15, 0.1, 0.05)  # of a scene's chain, until one is legible
+MOST_BYTES = 3_000_000
 
 HEIGHT, THUMBNAIL, DETAIL, GAP = 132, 116, 220, 10
+WHOLE_PAGE = 1300  # pixels on its longer side
 DETAIL_SPAN = 260  # of the page's own pixels
-DOCUMENTS_TRIED = 200
-TEMPLATES = {
-    "paper": '[fonts]\narabic = "Noto Naskh Arabic"\n[layout]\nheight = 1400\nlogo = "emblem"\n'
-    'accent = "#173a6a"\ncolumns = ["item", "item_ar", "quantity", "unit", "price"]',
-    "screen": "[chat]\nheight = 1000",
+DOCUMENTS_TRIED = 60
+KIND_ON: dict[Medium, str] = {
+    "paper": "tax_invoice",
+    "form": "goods_received",
+    "thermal": "till_receipt",
+    "screen": "chat",
 }
+# These act through a camera, so they are shown in a photo.
+SEEN_IN = dict.fromkeys(
+    [
+        "curled_sheet",
+        "folded_sheet",
+        "crumpled_sheet",
+        "lamp_glare",
+        "phone_shadow",
+        "room_light",
+        "focus_falloff",
+    ],
+    "desk_view",
+) | dict.fromkeys(("screen_moire", "screen_glow"), "screen_view")
 
 INTRODUCTION = """\
 # Gallery
@@ -64,33 +81,30 @@ page before and after.
 ABOUT_EFFECTS = f"""\
 ## Pixel effects
 
-Each effect alone, at severities {", ".join(map(str, SEVERITIES))}: the whole page, then a detail.
-They are listed in the order in which they run. The last column is the verdict of the
-[legibility checks](labels.md) on each of these pages; only those with a rung could enter a set.
+Each effect at severities {", ".join(map(str, SEVERITIES))}: the whole page, then a detail.
+They are listed in the order in which they run. Those that need a camera are shown in a photo.
+The last column is the verdict of the [legibility checks](labels.md) on each of these pages; only
+those with a rung could enter a set.
 
 | Effect | Pages | Verdicts |
 |---|---|---|"""
 ABOUT_SCENES = f"""\
 ## Scenes
 
-A variant takes all its damage from one scene. These are random chains, with severities around
-{", ".join(map(str, STRENGTHS))}. The search starts from such chains and keeps only legible pages.
+A variant takes all its damage from one scene, and only the effects that could act on what the page
+is printed on. Each picture is a random chain that the judge accepted, reduced to {WHOLE_PAGE} pixels.
 """
 
 
 @cache
-def sample_source(medium: Medium, seed: int = 0) -> DrawnSource:
-    kind = "chat" if medium == "screen" else "delivery_note"
-    catalogue = builtin_catalogue()
-    template = TemplateFile(f"{medium}.toml", f"schema_version = 1\n{TEMPLATES[medium]}")
-    wishes = template_wishes(Look(template), kind)._replace(direction="rtl")
-    document = generate_document("gallery", seed, catalogue, kind, wishes)
-    return DrawnSource(document, Look(template), catalogue)
+def sample_source(kind: str, seed: int = 0) -> DrawnSource:
+    catalogue = trade_catalogue()
+    return DrawnSource(generate(kind, "gallery", seed, catalogue), (), catalogue).pages()[0]
 
 
 @cache
 def workbench(medium: Medium) -> Workbench:
-    return Workbench(sample_source(medium))
+    return Workbench(sample_source(KIND_ON[medium]))
 
 
 def webp(pictures: Sequence[Image.Image]) -> bytes:
@@ -105,15 +119,17 @@ def webp(pictures: Sequence[Image.Image]) -> bytes:
     return file.getvalue()
 
 
+def picture_of(printed: Print) -> Image.Image:
+    return Image.open(io.BytesIO(printed.file()[0])).convert("RGB")
+
+
 def damaged(medium: Medium, recipe: Recipe) -> tuple[Image.Image, str]:
-    """The page beside a detail around its second quantity and unit, and the verdict on it."""
+    """The page beside a detail around its middle word, and the verdict on it."""
     printed = workbench(medium).print(recipe)
-    verdict = printed.verdict()
-    variant = page_variant(printed, verdict.damage)
-    page = Image.open(io.BytesIO(variant.image)).convert("RGB")
-    quantity, unit = ([f for f in variant.fields if f.role == r][1] for r in ("quantity", "unit"))
-    corners = (*quantity.polygon, *unit.polygon)
-    x, y = ((min(axis) + max(axis)) / 2 for axis in zip(*corners, strict=True))
+    verdict, page = printed.verdict(), picture_of(printed)
+    words = [word for field in printed.drawing.page.fields for word in field.words]
+    box = words[len(words) // 2].box
+    x, y = printed.geometry.to_image(np.array([box.left, box.top], float))
     reach = DETAIL_SPAN / 2 * printed.sheet.zoom
     rise = reach * HEIGHT / DETAIL
     detail = page.crop((round(x - reach), round(y - rise), round(x + reach), round(y + rise)))
@@ -121,17 +137,33 @@ def damaged(medium: Medium, recipe: Recipe) -> tuple[Image.Image, str]:
     cell.paste(detail.resize((DETAIL, HEIGHT), Image.Resampling.LANCZOS), (THUMBNAIL + 2, 0))
     page.thumbnail((THUMBNAIL - 2, HEIGHT - 2), Image.Resampling.LANCZOS)
     cell.paste(page, ((THUMBNAIL + 2 - page.width) // 2, (HEIGHT - page.height) // 2))
-    rung = f"rung {variant.rung}" if variant.rung else "too mild"
-    return cell, rung if verdict.legible else "refused"
+    return cell, in_words(verdict)
 
 
-def edited(name: str, drawn: bool) -> Iterator[tuple[DrawnSource, Document]]:
-    """Sample documents, each with the result of one edit."""
+def in_words(verdict: Verdict) -> str:
+    rung = rung_of(verdict.damage)
+    return "refused" if not verdict.legible else f"rung {rung}" if rung else "too mild"
+
+
+def chain_of(scene: Scene) -> tuple[Print, Verdict]:
+    """The first legible page of a few random chains, or else the last of them."""
+    medium, rng = scene.media[0], Random(derive_seed(0, scene.name))
+    (narrowed,) = (each for each in scenes_for(medium) if each.name == scene.name)
+    for strength in STRENGTHS:
+        printed = workbench(medium).print(random_recipe(narrowed, strength, rng))
+        verdict = printed.verdict()
+        if verdict.legible:
+            break
+    return printed, verdict
+
+
+def edited(name: str, drawn: bool) -> Iterator[tuple[DrawnSource, Edit, tuple[Line, ...]]]:
+    """Sample documents, each with one edit and its result."""
     for seed in range(DOCUMENTS_TRIED):
-        source = sample_source("paper", seed)
-        rng = Random(derive_seed(seed, name))
-        if edit := propose(name, source.document, source.catalogue, rng, drawn):
-            yield source, apply_edits(source.document, [edit], source.catalogue, drawn)
+        source = sample_source(("delivery_note", "chat")[seed % 2], seed)
+        context = source.editable()._replace(drawn=drawn)
+        if edit := OPERATORS[name].propose(context, Random(derive_seed(seed, name))):
+            yield source, edit, OPERATORS[name].apply(context, edit)
 
 
 def as_code(text: str) -> str:
@@ -142,18 +174,19 @@ def as_code(text: str) -> str:
 
 def transcript_example(name: str) -> str:
     examples = []
-    for source, after in islice(edited(name, drawn=False), 3):
-        old, new = ({field.id: field for field in d.fields} for d in (source.document, after))
+    for source, _, after in islice(edited(name, drawn=False), 3):
+        old, new = (
+            {field.id: field for line in lines for field in line.fields}
+            for lines in (source.written(), after)
+        )
         if changed := [id for id in old | new if old.get(id) != new.get(id)]:
-            line = after.lines[0]
+            line = after[0]
             texts = (
                 flatten_line(replace(line, fields=tuple(side[id] for id in changed if id in side)))
                 for side in (old, new)
             )
         else:
-            moved = [
-                (a, b) for a, b in zip(source.document.lines, after.lines, strict=True) if a != b
-            ]
+            moved = [(a, b) for a, b in zip(source.written(), after, strict=True) if a != b]
             texts = (" / ".join(line.id for line in side) for side in zip(*moved, strict=True))
         # The marks keep the arrow pointing from old to new between two Arabic texts.
         examples.append("&lrm; → ".join(map(as_code, texts)))
@@ -162,8 +195,8 @@ def transcript_example(name: str) -> str:
 
 def drawn_example(name: str) -> bytes | None:
     """Before and after, around the first difference."""
-    for source, after in edited(name, drawn=True):
-        pages = [render(document, source.look) for document in (source.document, after)]
+    for source, edit, _ in edited(name, drawn=True):
+        pages = [source.draw(recipe).page for recipe in (Recipe(), Recipe((edit,)))]
         old, new = ({(f.id, f.status, f.text): f.box for f in page.fields} for page in pages)
         boxes = [box for key, box in (old | new).items() if (key in old) != (key in new)]
         boxes = boxes or [box for key, box in new.items() if box != old[key]]
@@ -208,30 +241,27 @@ class Gallery:
         return f"| `{name}` | {OPERATORS[name].family} | {transcript_example(name)} | {picture} |"
 
     def _effect(self, name: str) -> str:
-        media = set(EFFECTS[name].media)
-        medium: Medium = "screen" if media == {"screen"} else "paper"
-        recipes = (Recipe(pixels=(Damage(name, severity, 1),)) for severity in SEVERITIES)
+        medium = EFFECTS[name].media[0]
+        view = [Damage(SEEN_IN[name], 0.4, 2)] if name in SEEN_IN else []
+        chains = ([*view, Damage(name, severity, 1)] for severity in SEVERITIES)
+        recipes = (Recipe(pixels=in_physical_order(chain)) for chain in chains)
         cells, verdicts = zip(*(damaged(medium, recipe) for recipe in recipes), strict=True)
         picture = self._picture("effect", name, webp(cells))
         return f"| `{name}`<br>{EFFECTS[name].summary} | {picture} | {'<br>'.join(verdicts)} |"
 
     def _scene(self, scene: Scene) -> str:
-        rng = Random(derive_seed(0, scene.name))
-        recipes = (random_recipe(scene, strength, rng) for strength in STRENGTHS)
-        cells, verdicts = zip(
-            *(
-                damaged("screen" if "screen" in scene.media else "paper", recipe)
-                for recipe in recipes
-            ),
-            strict=True,
-        )
+        printed, verdict = chain_of(scene)
+        page = picture_of(printed)
+        page.thumbnail((WHOLE_PAGE, WHOLE_PAGE), Image.Resampling.LANCZOS)
+        shown = ", ".join(f"`{step.effect}` {step.severity}" for step in printed.recipe.pixels)
         always, sometimes = (
             ", ".join(f"`{name}`" for name in names) for names in (scene.always, scene.sometimes)
         )
         return (
-            f"### `{scene.name}`\n\n{self._picture('scene', scene.name, webp(cells))}\n\n"
-            f"Family: {scene.family}. Verdicts: {', '.join(verdicts)}.\n"
-            f"Always {always}; sometimes {sometimes}.\n"
+            f"### `{scene.name}`\n\n{self._picture('scene', scene.name, webp([page]))}\n\n"
+            f"Family: {scene.family}. Media: {', '.join(scene.media)}.\n"
+            f"Always {always}; sometimes {sometimes}.\n\n"
+            f"This page ({in_words(verdict)}): {shown}.\n"
         )
 
 

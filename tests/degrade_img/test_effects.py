@@ -19,12 +19,12 @@ from tashif.degrade_img.pipeline import Pipeline, geometry_of, in_physical_order
 from tashif.degrade_img.scenes import FAMILIES, SCENES, scenes_for
 from tashif.degrade_img.sheet import Sheet, decode, decode_luma
 from tashif.degrade_img.step import Damage
-from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.render.draw import render
-from tashif.render.look import Look
+from tashif.kinds import generate
 from tashif.render.page import Page
 from tashif.search.mutation import random_recipe
+from tashif.search.recipe import Recipe
+from tashif.search.sources import DrawnSource
 
 ON_PIXELS = list(EFFECTS)
 POSES = ["skew", "desk_view", "hand_view", "screen_view", "low_resolution"]
@@ -32,8 +32,9 @@ POSES += ["curled_sheet", "folded_sheet", "crumpled_sheet"]
 
 
 def note(number=0):
-    document = generate_document(f"note-{number}", 4, builtin_catalogue(), "delivery_note")
-    return render(document, Look())
+    catalogue = builtin_catalogue()
+    document = generate("delivery_note", f"note-{number}", 4, catalogue)
+    return DrawnSource(document, (), catalogue).pages()[0].draw(Recipe()).page
 
 
 @pytest.fixture(scope="module")

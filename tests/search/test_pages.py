@@ -8,12 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tashif.degrade_img.scenes import SCENES, scenes_for
-from tashif.documents.business import generate_document
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import EngineError
+from tashif.kinds import generate
 from tashif.ocr.engines import EngineSpec
-from tashif.ocr.engines.base import Reply
-from tashif.render.look import Look
 from tashif.search import mutation
 from tashif.search.page_tuning import TUNING
 from tashif.search.pages import search_pages
@@ -26,21 +24,25 @@ from tashif.search.trials import Trials
 from tashif.search.workbench import Workbench
 
 
+def workbench_of(kind, seed):
+    catalogue = builtin_catalogue()
+    return Workbench(DrawnSource(generate(kind, kind, seed, catalogue), (), catalogue).pages()[0])
+
+
 @pytest.fixture(scope="module")
 def workbench():
-    catalogue = builtin_catalogue()
-    return Workbench(DrawnSource(generate_document("c", 3, catalogue, "chat"), Look(), catalogue))
+    return workbench_of("chat", 3)
 
 
 def by_damage(print, verdict):
-    return Misreading(verdict.damage)
+    return lambda: Misreading(verdict.damage)
 
 
 @pytest.fixture(scope="module")
 def archives(workbench):
     def search(strategy):
         settings = SearchSettings(1, strategy=strategy)
-        return search_pages(Trials(workbench, by_damage), settings, tries=36)
+        return search_pages(Trials(workbench, by_damage), settings, tries=30)
 
     return search("evolve"), search("random")
 
@@ -65,7 +67,7 @@ def test_only_legible_pages_reach_the_target_and_within_its_budget(workbench):
 
     def target(print, verdict):
         verdicts.append(verdict)
-        return Misreading(verdict.damage)
+        return lambda: Misreading(verdict.damage)
 
     search_pages(Trials(workbench, target), SearchSettings(2, strategy="random", target_calls=7))
     assert len(verdicts) == 7
@@ -81,25 +83,25 @@ def test_a_small_budget_of_calls_reaches_every_rung_and_goes_mostly_to_the_top(w
 
 
 def test_a_script_that_the_target_never_reads_is_no_part_of_its_error():
-    catalogue = builtin_catalogue()
-    document = generate_document("note", 4, catalogue, "delivery_note")
-    clean = Workbench(DrawnSource(document, Look(), catalogue)).undamaged()
+    clean = workbench_of("delivery_note", 4).undamaged()
     runs = [run for field in clean[0].drawing.page.fields for run in field.runs]
     latin = [run.text for run in runs if run.language == "eng"]
     assert 0 < len(latin) < len(runs)
-    replies = iter([" ".join(latin), " ".join(latin[::2])])
-    target = EngineTarget(SimpleNamespace(read=lambda *_: Reply(next(replies))), ["eng"])
-    assert target(*clean).error == 0 < target(*clean).error
+    replies = [SimpleNamespace(result=lambda words=w: " ".join(words)) for w in (latin[::2], latin)]
+    target = EngineTarget(SimpleNamespace(ask=lambda _: replies.pop()))
+    assert target(*clean)().error == 0 < target(*clean)().error
 
 
 def test_a_crash_of_the_target_is_never_a_score(workbench):
-    def crashing(print, verdict):
-        if print.recipe.pixels:
-            raise EngineError("out of memory")
-        return Misreading(0.0)
+    def crash():
+        raise EngineError("out of memory")
 
-    with pytest.raises(EngineError):
-        search_pages(Trials(workbench, crashing), SearchSettings(2))
+    trials = Trials(
+        workbench,
+        lambda print, verdict: crash if print.recipe.pixels else by_damage(print, verdict),
+    )
+    assert not search_pages(trials, SearchSettings(2), tries=4).cells
+    assert trials.failures
 
 
 def test_a_search_keeps_to_the_families_that_it_is_given(workbench, archives):
