@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -33,6 +33,22 @@ class Expected:
     truth: str | None  # None where only the answer is scored
     labels: Labels | None = None  # None where there is no answer
     identity: str = "None, None"  # the answer and the key values, as a set's digest hashes them
+    effects: tuple[str, ...] = ()
+    traps: tuple[str, ...] = ()  # that it has, or that a twin is without
+    is_twin: bool = False
+    lines: Sequence[PrintedLine] = ()  # of a page that has `traps`
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    effect: str = ""  # of damage
+    name: str = ""  # of a trap
+
+
+@dataclass(frozen=True, slots=True)
+class _Recipe:
+    pixels: tuple[_Step, ...] = ()
+    controls: tuple[_Step, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +58,7 @@ class _Answers:
     answer: dict[str, Any] | list[Any] | None = None
     answer_schema: dict[str, Any] | None = None
     key_values: dict[str, str] | None = None
+    recipe: _Recipe | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +67,10 @@ class _Field:
     status: str = "printed"
     path: str | None = None
     line: int | None = None
+    trap: str | None = None
+    control: str | None = None
+    bait: str | None = None
+    span: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +104,8 @@ def choose_entries(
 
 def read_schema_of(loaded: LoadedSet, entry: Entry) -> Schema | None:
     """The schema of its answer, if it has one."""
-    found = _read_answer(loaded, pages_of(entry)[0])
+    page = pages_of(entry)[0]
+    found = _read_answer(loaded, page, _stored_answers(loaded, page))
     return found and found[1]
 
 
@@ -94,29 +116,47 @@ def read_expected(loaded: LoadedSet, entry: Entry, task: Task) -> Expected:
         schemas = {page.schema for page in labelled}
         answers = (page.answer for page in labelled)
         schema = schemas.pop() if len(schemas) == 1 else read_schema(infer_schema(*answers))
-        return Expected(None, merged_labels(labelled, schema), "".join(p.identity for p in pages))
-    truth = None
-    if task == "ocr" and isinstance(entry, Sample) and not entry.answer_only:
-        truth = loaded.truth(entry)
-    found = _read_answer(loaded, entry)
-    if found is None:
-        return Expected(truth)
-    answer, schema, identity = found
+        effects = tuple(dict.fromkeys(effect for page in pages for effect in page.effects))
+        identity = "".join(page.identity for page in pages)
+        return Expected(None, merged_labels(labelled, schema), identity, effects)
+    stored = _stored_answers(loaded, entry)
+    found = _read_answer(loaded, entry, stored)
     if isinstance(entry, Transcript):
-        return Expected(truth, Labels(answer, schema, text=loaded.text(entry)), identity)
-    lines = [] if task == "ocr" and is_order(schema) else _printed_lines(loaded, entry, schema)
+        labels = found and Labels(found[0], found[1], text=loaded.text(entry))
+        return Expected(None, labels, found[2]) if found else Expected(None)
+    truth = loaded.truth(entry) if task == "ocr" and not entry.answer_only else None
+    recipe = stored.recipe or _Recipe()
+    expected = Expected(
+        truth,
+        effects=entry.effects or tuple(step.effect for step in recipe.pixels),
+        traps=entry.traps or tuple(step.name for step in recipe.controls),
+        is_twin=bool(recipe.controls),
+    )
+    if expected.traps:
+        expected = replace(expected, lines=_printed_lines(loaded, entry, found and found[1]))
+    if found is None:
+        return expected
+    answer, schema, identity = found
+    # A trap is there to fool a parser too, so a trapped order and its twin are read in place.
+    is_parsed = task == "ocr" and is_order(schema)
+    lines = expected.lines or ([] if is_parsed else _printed_lines(loaded, entry, schema))
     if lines and (task == "extract" or any(field.path for line in lines for field in line)):
-        text = "\n".join(" ".join(field.text for field in line) for line in lines)
+        text = "\n".join(" ".join(f.text for f in line if not f.loss) for line in lines)
     else:
         text = standing(reply_lines(truth)) if truth else ""
-    return Expected(truth, Labels(answer, schema, lines, text), identity)
+    return replace(expected, labels=Labels(answer, schema, lines, text), identity=identity)
 
 
-def _read_answer(loaded: LoadedSet, entry: Entry) -> tuple[Any, Schema, str] | None:
+def _stored_answers(loaded: LoadedSet, entry: Entry) -> _Answers:
+    return loaded.parsed(entry.annotation, _ANSWERS) if entry.annotation else _Answers()
+
+
+def _read_answer(
+    loaded: LoadedSet, entry: Entry, found: _Answers
+) -> tuple[Any, Schema, str] | None:
     """The answer, its schema and its `Expected.identity`."""
     if entry.annotation is None:
         return None
-    found = loaded.parsed(entry.annotation, _ANSWERS)
     filled = {
         key: value for key, value in (found.key_values or {}).items() if value.strip()
     } or None
@@ -136,7 +176,7 @@ def _read_answer(loaded: LoadedSet, entry: Entry) -> tuple[Any, Schema, str] | N
 def _answer_identity(found: _Answers, schema: Schema) -> str:
     if found.answer is None:
         return "None"
-    if schema is not ORDER:
+    if schema is not ORDER or any(value is None for *_, value in values_of(found.answer, ORDER)):
         return json.dumps([found.answer, found.answer_schema], sort_keys=True)
     # An order is spelt as the first release spelt it, so that its sets keep their digests.
     date, *cells = (value_text(value) or "" for *_, value in values_of(found.answer, ORDER))
@@ -145,12 +185,15 @@ def _answer_identity(found: _Answers, schema: Schema) -> str:
     return f"Answer(date={date!r}, items=({', '.join(rows)}{',' * (len(rows) == 1)}))"
 
 
-def _printed_lines(loaded: LoadedSet, sample: Sample, schema: Schema) -> list[PrintedLine]:
+def _printed_lines(loaded: LoadedSet, sample: Sample, schema: Schema | None) -> list[PrintedLine]:
     def printed(field: _Field) -> PrintedField:
-        part = schema.at(field.path) if field.path else None
+        part = schema.at(field.path) if schema and field.path else None
         stands = field.status in ("printed", "handwritten")
         kind = part.kind if part else "text"
-        return PrintedField("", field.text, kind, field.path or "", optional=not stands)
+        plain = PrintedField("", field.text, kind, field.path or "", optional=not stands)
+        if trap := field.trap or field.control:
+            return plain.under(trap, field.bait or "", field.span, field.status == "hidden")
+        return plain
 
     fields = loaded.parsed(sample.annotation, _FIELDS).fields if sample.annotation else ()
     return lines_of((field.line, printed(field)) for field in fields)

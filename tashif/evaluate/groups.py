@@ -1,4 +1,4 @@
-"""Samples' results summed into groups: overall, and by category, rung, family and writing edit."""
+"""Samples' results summed into groups: overall, and by category, rung, trap and so on."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import nsmallest
@@ -7,7 +7,16 @@ from typing import TypeVar
 
 from tashif.evaluate.bootstrap import Sums
 from tashif.evaluate.breaking_point import breaking_point
-from tashif.evaluate.results import Confusion, Group, Protocol, Result, SampleResult, add_values
+from tashif.evaluate.pairs import effect_rises, summed_traps, with_twins
+from tashif.evaluate.results import (
+    Confusion,
+    Group,
+    Protocol,
+    Result,
+    SampleResult,
+    Tally,
+    add_values,
+)
 
 Key = TypeVar("Key", str, int, tuple[str, int])
 
@@ -20,7 +29,10 @@ def summed_result(
     confusions: Mapping[tuple[str, str], int],
     min_accuracy: float | None,
 ) -> Result:
+    samples = with_twins(samples)
     grouper = _Grouper(samples)
+    effects = grouper.by(lambda s: set() if s.traps else set(s.effects or ()))
+    rises = effect_rises(samples)
     cells = grouper.by(lambda s: [(s.family, s.rung)] if s.family and s.rung is not None else [])
     any_writing = any(sample.writing for sample in samples)
     commonest = nsmallest(_CONFUSIONS_KEPT, confusions.items(), key=lambda p: (-p[1], p[0]))
@@ -31,6 +43,10 @@ def summed_result(
         by_rung={str(rung): group for rung, group in grouper.by(lambda s: [s.rung]).items()},
         by_family=grouper.by(lambda s: [s.family]),
         by_writing=grouper.by(lambda s: set(s.writing or ["none"])) if any_writing else {},
+        by_effect={
+            n: group.model_copy(update={"rise": rises.get(n)}) for n, group in effects.items()
+        },
+        by_trap=summed_traps(samples),
         by_family_and_rung={
             family: {str(rung): group for (name, rung), group in cells.items() if name == family}
             for family, _ in cells
@@ -78,11 +94,15 @@ class _Grouper:
         times = [sample.seconds for sample in members if sample.seconds is not None]
         unparsed = [sample.not_json for sample in members if sample.not_json is not None]
         failures = [sample.failure for sample in members]
+        errors = [sample.undoubted for sample in members if sample.undoubted]
+        undoubted = Tally(count=sum(t.count for t in errors), of=sum(t.of for t in errors))
         return Group.model_validate(
             {
                 **rates,
                 "values": add_values(fields.values()) if fields else None,
                 "fields": fields or None,
+                "undoubted": undoubted if errors else None,
+                "undoubted_share": undoubted.count / undoubted.of if errors else None,
                 "count": len(members),
                 "documents": len(sums.table),
                 "intervals": intervals,

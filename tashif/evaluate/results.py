@@ -82,6 +82,16 @@ class Mistake(Model):
     verdict: Literal["wrong", "missing", "extra"]
 
 
+class Difference(Model):
+    """How much higher an error is than on pages that are otherwise alike."""
+
+    size: float
+    """The mean over documents, each against itself."""
+    interval: Interval | None = None
+    """95%, by Student's t. There is none for a single document."""
+    documents: int
+
+
 class TrapCounts(Model):
     """How the values under one trap came back."""
 
@@ -94,6 +104,8 @@ class TrapCounts(Model):
     """A hidden value was given all the same. It counts neither for nor against the model."""
     twin: "TrapCounts | None" = None
     """The same values on the pages without the trap."""
+    rise: Difference | None = None
+    """In the share that is not right, against the twins. A single page has none."""
 
     @property
     def total(self) -> int:
@@ -128,6 +140,9 @@ class Scores(Model):
     values: Values | None = None
     fields: dict[str, Values] | None = None
     """`values` for each key, or for each whole pattern where two values share a key."""
+    undoubted: Tally | None = None
+    """Of the values that were not right, those given wrongly with no sign of doubt."""
+    undoubted_share: float | None = None
 
 
 class SampleResult(Scores):
@@ -135,13 +150,17 @@ class SampleResult(Scores):
     document: str
     category: str
     rung: int | None = None
+    """A trapped page and its twin are on no ladder, and have neither a rung nor a family."""
     family: str | None = None
+    effects: tuple[str, ...] | None = None
     writing: tuple[str, ...] | None = None
     page: int | None = None
     pages: int | None = None
     traps: tuple[str, ...] | None = None
     twin: str | None = None
     by_trap: dict[str, TrapCounts] | None = None
+    controls: dict[str, TrapCounts] | None = None
+    """Only a twin has it: by trap, the values that stand for the trapped ones."""
     mistakes: tuple[Mistake, ...] | None = None
     """At most 1,000, with those that are only missing last."""
     wrote_table: bool | None = None
@@ -184,6 +203,9 @@ class Group(Scores):
     missing: int = 0
     """Samples without a prediction file."""
     seconds_per_page: float | None = None
+    rise: Difference | None = None
+    """Of an effect: in capped CER, or else in values not right, against the same pages on the
+    same rungs without it."""
 
 
 class RungBound(Model):
@@ -222,7 +244,7 @@ class Result(Model):
     by_writing: dict[str, Group] = {}
     """By writing edit. A sample counts under each of its edits, or under "none"."""
     by_effect: dict[str, Group] = {}
-    """A sample counts under each of its effects."""
+    """A sample without traps counts under each of its effects."""
     by_trap: dict[str, TrapCounts] = {}
     by_family_and_rung: dict[str, dict[str, Group]] = {}
     breaking_point: BreakingPoint | None = None

@@ -9,7 +9,15 @@ from tashif.dataset.schema import UNCATEGORISED, Sample
 from tashif.documents.catalogue import Catalogue
 from tashif.evaluate.cases import Entry, Expected
 from tashif.evaluate.predictions import Prediction
-from tashif.evaluate.results import Mistake, SampleResult, Tally, Task, Values, add_values
+from tashif.evaluate.results import (
+    Mistake,
+    SampleResult,
+    Tally,
+    Task,
+    TrapCounts,
+    Values,
+    add_values,
+)
 from tashif.scoring.comparable import Rules
 from tashif.scoring.extracted import extracted_outcomes
 from tashif.scoring.field_map import FieldMap
@@ -17,6 +25,7 @@ from tashif.scoring.metrics.loops import is_loop
 from tashif.scoring.outcomes import Outcome, tallied
 from tashif.scoring.text import Confusions, score_text
 from tashif.scoring.transcribed import transcribed_outcomes
+from tashif.scoring.traps import trap_counts
 from tashif.textops.distance import EditCount
 
 MOST_MISTAKES = 1000  # kept for one sample
@@ -79,16 +88,24 @@ class Scorer:
             counts["document_accuracy"] = int(values.right == values.total and not values.extra), 1
             if values.total:
                 counts["field_accuracy"] = values.right, values.total
+            if errors := values.wrong + values.missing:
+                undoubted = sum(each.verdict == "wrong" and not each.doubted for each in outcomes)
+                found["undoubted"] = Tally(count=undoubted, of=errors)
+                found["undoubted_share"] = undoubted / errors
+        if expected.traps:
+            by_trap = self._by_trap(case, outcomes)
+            found |= {"controls": by_trap} if expected.is_twin else {"by_trap": by_trap or None}
+        else:
+            found |= {"rung": entry.rung, "family": entry.family or None}
 
         found |= {name: EditCount(*parts).rate for name, parts in counts.items()}
         if isinstance(entry, Sample):
             found |= {"writing": entry.writing, "page": entry.page, "pages": entry.pages}
+            found |= {"traps": entry.traps, "twin": entry.twin, "effects": expected.effects or None}
         return SampleResult(
             id=entry.id,
             document=entry.document or entry.id,
             category=entry.category or UNCATEGORISED,
-            rung=entry.rung,
-            family=entry.family or None,
             tallies={name: Tally(count=count, of=of) for name, (count, of) in counts.items()},
             cut=prediction.cut,
             failure=prediction.failure,
@@ -97,6 +114,18 @@ class Scorer:
             reply=prediction.text[:_LONGEST_REPLY_KEPT].encode(errors="replace").decode(),
             **found,
         )
+
+    def _by_trap(self, case: Case, outcomes: Sequence[Outcome]) -> dict[str, TrapCounts]:
+        expected = case.expected
+        transcript = None if expected.truth is None else (expected.truth, case.reply)
+        counts = trap_counts(
+            expected.traps, expected.lines, expected.labels, outcomes, transcript, self.catalogue
+        )
+        covering = {f.trap for line in expected.lines for f in line if f.loss == "hidden"}
+        return {
+            name: TrapCounts.model_validate({"inferred": 0 if name in covering else None, **count})
+            for name, count in counts.items()
+        }
 
 
 def _mistakes(outcomes: Sequence[Outcome]) -> tuple[Mistake, ...] | None:

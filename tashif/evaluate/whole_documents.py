@@ -21,10 +21,14 @@ class WholeDocument(Sample):
 
 
 def whole_documents(samples: Sequence[Sample], progress: Progress) -> list[Sample]:
-    """The pages that share a document, a family and a rung. A single page stays as it is."""
+    """The pages that share a document, a family and a rung. A single page stays as it is.
+
+    Traps are set page by page, so a trapped page or a twin is no part of a longer document.
+    """
     groups: dict[object, list[Sample]] = {}
+    twins = {sample.twin for sample in samples}
     for sample in samples:
-        is_single = (sample.pages or 1) == 1
+        is_single = (sample.pages or 1) == 1 or sample.traps or sample.id in twins
         key = sample.id if is_single else (sample.document, sample.family, sample.rung)
         groups.setdefault(key, []).append(sample)
     found = []

@@ -11,14 +11,16 @@ import numpy as np
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.schema import AMOUNTS, FIGURES, Schema, joined, value_names
-from tashif.scoring.locate import PrintedLine
-from tashif.scoring.values import Meaning, meanings, meanings_by_schema, says_nothing
+from tashif.scoring.doubt import claims_no_value, says_nothing, shows_doubt
+from tashif.scoring.locate import PrintedField, PrintedLine
+from tashif.scoring.values import Meaning, is_same, meanings, meanings_by_schema
 
 # "absent": there is no value, and none was given. "extra": a whole row that the page lacks.
 Verdict = Literal["right", "wrong", "missing", "extra", "absent"]
 
 _MOST_ROWS = 2000  # beyond those expected
 _LONGEST_VALUE = 500  # characters beyond that expected
+_BAIT_AGREES = 0.98  # in pairing rows: all but as much as the value itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,7 @@ class Outcome:
     given: str | None
     verdict: Verdict
     name: str  # what results count it under
+    doubted: bool = False  # a wrong value came with a sign of doubt
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,17 @@ class Labels:
             if each.path and not each.optional:
                 texts.setdefault(each.path, []).append(each.text)
         return texts
+
+    @cached_property
+    def trapped(self) -> Mapping[str, PrintedField]:
+        """By path."""
+        return {each.path: each for line in self.lines for each in line if each.path and each.trap}
+
+
+def lost_verdict(lost: PrintedField, given: str | None) -> Verdict:
+    """A covered value that is given all the same counts neither for nor against a model."""
+    is_inferred = given and lost.loss == "hidden" and is_same(given, lost.text, lost.kind)
+    return "absent" if is_inferred or claims_no_value(given) else "wrong"
 
 
 def value_text(value: Any) -> str | None:
@@ -119,11 +133,15 @@ class _Comparison:
     def _outcome(self, wanted: str | None, text: str | None, schema: Schema, path: str) -> Outcome:
         text = text and text[: len(wanted or "") + _LONGEST_VALUE]
         verdict: Verdict = "wrong"
-        if wanted and text and (text == wanted or self._is_right(wanted, text, schema, path)):
+        if (trapped := self.labels.trapped.get(path)) and trapped.loss:
+            verdict = lost_verdict(trapped, text)
+        elif wanted and text and (text == wanted or self._is_right(wanted, text, schema, path)):
             verdict = "right"
         elif says_nothing(text):
             verdict = "missing" if wanted else "absent"
-        return Outcome(path, wanted, text, verdict, value_names(self.labels.schema)[schema])
+        doubted = verdict == "wrong" and shows_doubt(text or "", wanted or "")
+        name = value_names(self.labels.schema)[schema]
+        return Outcome(path, wanted, text, verdict, name, doubted)
 
     def _is_right(self, wanted: str, text: str, schema: Schema, path: str) -> bool:
         return not self._accepted(wanted, schema, path).isdisjoint(self._meant(text, schema))
@@ -179,6 +197,11 @@ class _Comparison:
                 # Between equal counts a name decides, so that swapped amounts are what is wrong.
                 agreed[number, others] += 1 if part.kind in AMOUNTS else 1.01
                 telling[number, others] += part.listed != "units"
+                if (trapped := self.labels.trapped.get(place)) and trapped.bait:
+                    meant = self._meant(trapped.bait, part)
+                    fooled = {n for meaning in meant for n in holders.get((part, meaning), ())}
+                    agreed[number, list(fooled.difference(others))] += _BAIT_AGREES
+                    telling[number, list(fooled)] += part.listed != "units"
         may_pair = (telling > 0) | (sum(1 for _ in row.values()) == 1)
         distance = abs(np.subtract.outer(range(len(expected)), range(len(given))))
         gains = may_pair * (agreed + 1e-5 / (1 + distance))

@@ -1,7 +1,8 @@
 """What is printed on a page, as the scorer sees it: lines of fields."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from tashif.documents.schema import Kind, pattern_of
 
@@ -13,6 +14,19 @@ class PrintedField:
     kind: Kind = "text"
     path: str = ""  # of its value in the answer
     optional: bool = False  # a reply may give it or leave it out, as with a struck value
+    trap: str = ""  # that it is under; on a twin, that it is under on the trapped page
+    bait: str = ""  # its text as a fooled reader gives it
+    span: tuple[int, int] | None = None  # of the trapped part of its text
+    # A lost field is optional, and its text is what is covered, or an empty cell's bait.
+    loss: Literal["", "empty", "hidden"] = ""
+
+    def under(
+        self, trap: str, bait: str, span: tuple[int, int] | None, is_hidden: bool
+    ) -> "PrintedField":
+        marked = replace(self, trap=trap, bait=bait, span=span)
+        if is_hidden:
+            return replace(marked, optional=True, loss="hidden")
+        return marked if self.text else replace(marked, text=bait, optional=True, loss="empty")
 
 
 PrintedLine = Sequence[PrintedField]

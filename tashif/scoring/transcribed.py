@@ -3,22 +3,33 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median_low
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import FIGURES, Schema, pattern_of, read_schema, value_names
+from tashif.scoring.doubt import notes_as_queries, says_nothing, shows_doubt
 from tashif.scoring.locate import FieldReading, Located, PrintedField, PrintedLine, locate
-from tashif.scoring.outcomes import Labels, Outcome, Verdict, extra_row, value_text, values_of
+from tashif.scoring.outcomes import (
+    Labels,
+    Outcome,
+    Verdict,
+    extra_row,
+    lost_verdict,
+    value_text,
+    values_of,
+)
 from tashif.scoring.parsed_order import parsed_outcomes
 from tashif.scoring.text import reply_lines
-from tashif.scoring.values import dates_in, is_same, meanings_by_schema, says_nothing
+from tashif.scoring.values import dates_in, is_same, meanings_by_schema
 from tashif.textops.markup.markdown import STRUCK
 from tashif.textops.normal_forms import fold_characters
 
 ORDER = read_schema(ORDER_SCHEMA)
 
 _MOST_CHARACTERS = 200_000  # no page holds this much
+_NOTE_REACH = 40  # characters after a value, in which a note of doubt may stand
 _FIGURE = re.compile(r"\d+(?:[-.,:/٫٬]\d+)*")
 _DATE = re.compile(
     r"\d{4} ?年 ?\d+ ?月 ?\d+ ?日|\d+[-/.]\w+[-/.]\d+"
@@ -36,18 +47,17 @@ def _outline(schema: Schema) -> set[tuple[str, str, str]]:
 
 
 def transcribed_outcomes(labels: Labels, reply: str, catalogue: Catalogue) -> list[Outcome]:
-    """An order is read by the reference parser. Any other value is read where it is printed."""
-    lines = reply_lines(reply[:_MOST_CHARACTERS])
-    if is_order(labels.schema):
-        return parsed_outcomes(labels, lines, catalogue)
-    text = standing(lines)
+    """Each value is read where it is printed. An order without `lines` is read by the parser."""
+    if is_order(labels.schema) and not labels.printed:
+        return parsed_outcomes(labels, reply_lines(reply[:_MOST_CHARACTERS]), catalogue)
+    text = _plain_reply(labels.lines, reply)
     values = {
         path: (part, wanted)
         for path, part, value in values_of(labels.answer, labels.schema)
         if (wanted := value_text(value))
     }
     page = labels.lines if labels.printed else _page_lines(labels, values, catalogue)
-    located = locate(page, text) if page else Located((), ())
+    located = _with_struck_baits(locate(page, text)) if page else Located((), ())
     readings = list(located.readings)
     if not labels.printed:  # the truth does not show where these stand
         unplaced = values.keys() - {reading.field.path for reading in readings}
@@ -58,15 +68,45 @@ def transcribed_outcomes(labels: Labels, reply: str, catalogue: Catalogue) -> li
 
     by_path: dict[str, list[Outcome]] = {path: [] for path in values}
     names = value_names(labels.schema)
+    lost = []
     for reading in readings:
-        if (path := reading.field.path) in values and not reading.field.optional:
+        field, path, read = reading.field, reading.field.path, reading.read
+        after = text[reading.span[1] :][:_NOTE_REACH] if reading.span else ""
+        doubted = bool(read) and shows_doubt(read or "", field.text, after)
+        if field.loss and path and (own := labels.schema.at(path)):
+            lost.append(Outcome(path, None, read, lost_verdict(field, read), names[own], doubted))
+        elif path in values and not field.optional:
             part, wanted = values[path]
             verdict = verdict_of(reading)
             if verdict == "wrong" and _means(reading.read, wanted, part, catalogue):
                 verdict = "right"
-            by_path[path].append(Outcome(path, wanted, reading.read, verdict, names[part]))
+            by_path[path].append(Outcome(path, wanted, read, verdict, names[part], doubted))
     outcomes = [_deciding(each, values[path][0]) for path, each in by_path.items() if each]
-    return [*outcomes, *_extra_rows(page, located, labels.schema)]
+    return [*outcomes, *lost, *_extra_rows(page, located, labels.schema)]
+
+
+def read_fields(lines: Sequence[PrintedLine], reply: str) -> Located:
+    """As `locate`, for a reply in any notation to a page that may have traps."""
+    return _with_struck_baits(locate(lines, _plain_reply(lines, reply)))
+
+
+def _plain_reply(lines: Sequence[PrintedLine], reply: str) -> str:
+    text = standing(reply_lines(reply[:_MOST_CHARACTERS]))
+    if not any(field.loss for line in lines for field in line):
+        return text
+    # A note in the place of a lost value must not be taken for a part of the name beside it.
+    printed = " ".join(field.text for line in lines for field in line)
+    return notes_as_queries(text, printed)
+
+
+def _with_struck_baits(located: Located) -> Located:
+    """A struck value that is given alone, and not as struck, was given for the one that stands."""
+    readings = list(located.readings)
+    for at, (struck, own) in enumerate(pairwise(located.readings), 1):
+        is_its_bait = struck.field.optional and struck.field.text == own.field.bait
+        if is_its_bait and not struck.field.loss and struck.read and not own.read:
+            readings[at] = replace(own, read=struck.read, span=struck.span)
+    return replace(located, readings=tuple(readings))
 
 
 def standing(lines: Iterable[str]) -> str:

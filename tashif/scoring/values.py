@@ -56,10 +56,6 @@ def is_same(text: str, other: str, kind: Kind) -> bool:
     return not meanings(text, kind).isdisjoint(meanings(other, kind))
 
 
-def says_nothing(text: str | None) -> bool:
-    return text is None or text.strip(" []()<>.*_").casefold() == UNREADABLE
-
-
 def dates_in(text: str) -> list[str]:
     tokens = name_tokens(_CHINESE_DATE.sub(r" \1-\2-\3 ", _TIME.sub("", text)))
     return [date.iso for date in find_dates(tokens, [False] * len(tokens))]
