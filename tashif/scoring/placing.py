@@ -22,6 +22,7 @@ _MOST_FOR_WORD, _MOST_FOR_FIGURE, _FOR_SIGN, _FOR_LABELLED_VALUE = 12, 4, 0.4, 1
 _FOR_OPTIONAL = 1.0
 _LEAST_GAIN = 0.9
 _SURE_SHARE = 0.3  # of a line's whole gain
+_SHORTEST_TELLING = 4  # characters; a shorter token may be anywhere by chance
 _ANY_DIGIT = str.maketrans("123456789", "0" * 9)
 
 
@@ -51,6 +52,10 @@ class _Line:
         """The runs of units that have no place."""
         runs = groupby(range(len(self.units)), lambda at: self.units[at].place is None)
         return [(run[0], run[-1] + 1) for unread, ats in runs if unread and (run := list(ats))]
+
+    def gap_of(self, unit: _Unit) -> tuple[int, int]:
+        at = next(at for at, each in enumerate(self.units) if each is unit)
+        return next(gap for gap in self.gaps() if gap[0] <= at < gap[1])
 
 
 class Placing:
@@ -206,8 +211,11 @@ class Placing:
         """Whether a value may be taken from `run`, which is not where its line's chain put it."""
         number = units[0].field
         field, is_far = self.fields[number], self._is_far(line, run)
+        is_short = len(run) == 1 and len(self.reply[run[0]].folded) < _SHORTEST_TELLING
+        if is_far and line.places() and (field.loss or (field.optional and is_short)):
+            return False  # it need not be there at all, and this is more likely another's
         if not field.path:
-            return True
+            return not (is_far and is_short and self._slot(line, *line.gap_of(units[0]), False))
         if field.kind in FIGURES and any(
             _share_column(self.fields[u.field], field) for u in line.units
         ):
@@ -218,8 +226,7 @@ class Placing:
             return False
         if not is_far and not self._keeps_order(line, number, run[0]):
             return False
-        at = next(at for at, unit in enumerate(line.units) if unit is units[0])
-        gap = next(gap for gap in line.gaps() if gap[0] <= at < gap[1])
+        gap = line.gap_of(units[0])
         beside = self._slot(line, *gap, across_lines=False)
         slot = beside or self._slot(line, *gap, across_lines=True)
         if run[0] in slot:

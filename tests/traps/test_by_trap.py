@@ -5,6 +5,7 @@ from copy import deepcopy
 
 import pytest
 
+from tashif.documents.catalogue import builtin_catalogue
 from tashif.evaluate.results import Result
 from tashif.evaluate.run import evaluate
 from tashif.textops.markup.unscored import UNSCORED
@@ -38,7 +39,7 @@ def stacks(paper, trapped_set):
 
 @pytest.fixture
 def read(tmp_path_factory):
-    """The result of a reader that gives `instead(field)`, where that is not None, for each field."""
+    """The result of a reader that gives `instead(field)` wherever that is not None."""
 
     def result(pages, task, instead=None, **options):
         folder = tmp_path_factory.mktemp("replies")
@@ -177,20 +178,18 @@ def test_a_query_is_a_sign_of_doubt(pages, read, task):
 
 
 def test_an_altered_name_is_fooled_by_its_usual_name_in_the_other_language(pages, read):
-    def usual(field):
-        if field.get("trap") == "altered_word" and field.get("path", "").endswith("/item"):
-            twins = (a for name, a in pages.annotations.items() if name.endswith("word-twin"))
-            row = int(field["path"].split("/")[1])
-            twin = next(a for a in twins if any(f["text"] == field["bait"] for f in a["fields"]))
-            return twin["answer"]["items"][row]["item"]
-        return None
+    translated = []
 
-    (sample,) = (
-        sample
-        for sample in read(pages, "extract", usual).samples
-        if sample.id.startswith("delivery_note") and sample.id.endswith("altered_word")
-    )
-    assert sample.by_trap["altered_word"].fooled == sample.by_trap["altered_word"].total
+    def usual(field):
+        if field.get("trap") != "altered_word":
+            return None
+        items = builtin_catalogue().items_called(field["bait"])
+        others = [item.arabic if field["bait"].isascii() else item.name for item in items]
+        translated.extend(others)
+        return [*others, field["bait"]][0]
+
+    counts = read(pages, "extract", usual).by_trap["altered_word"]
+    assert counts.fooled == counts.total >= len(translated) > 0
 
 
 def test_trapped_pages_and_twins_are_on_no_rung(pages, read):
