@@ -117,7 +117,7 @@ def _ink_limits(word: Word, script: str, is_struck: bool, closely: bool) -> limi
     else:
         usual = limits.IDEOGRAPHS if script == "chinese" else limits.WORDS
     is_lone_letter = len(word.text) == 1 and not word.glyphs
-    return limits.closer(usual, is_lone_letter) if closely else usual
+    return limits.closer(usual, script, is_lone_letter) if closely else usual
 
 
 def _piece(

@@ -120,9 +120,11 @@ class Judge:
             refused |= finding.is_fault
             if refused and len(findings) >= FEWEST_FINDINGS:
                 break
+        # The words after the first few come worst first, and would be no fair sample.
+        sample = findings[:FEWEST_FINDINGS] if refused else findings
         # Dust has no shape to lose, and its likeness to itself is chance.
-        shapely = [f for f in findings if max(f.box.width, f.box.height) > SPECK * self._em]
-        damages = sorted(finding.damage for finding in shapely or findings)
+        shapely = [f for f in sample if max(f.box.width, f.box.height) > SPECK * self._em]
+        damages = sorted(finding.damage for finding in shapely or sample)
         damage = (fmean(damages) + fmean(damages[len(damages) * 7 // 8 :])) / 2
         damage += GEOMETRY_WEIGHT * geometry.pose.strain
         highest: dict[Wear, float] = {}

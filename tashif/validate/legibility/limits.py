@@ -37,11 +37,13 @@ NUMBERS = InkLimits(noise=0.25, stroke_lost=0.66, covered=0.38, struck=0.44)
 INDIC_NUMBERS = replace(WORDS, stroke_lost=0.5)  # several differ by one small tooth or hook
 
 
-def closer(usual: InkLimits, is_lone_letter: bool) -> InkLimits:
+def closer(usual: InkLimits, script: str, is_lone_letter: bool) -> InkLimits:
     """The limits on pages that may hold small print, whose letters leave less paper to mark."""
     # What is left of a lone letter passes for all of it, faded.
     stroke_lost = min(usual.stroke_lost, 0.5) if is_lone_letter else usual.stroke_lost
-    return InkLimits(usual.noise, stroke_lost, 0.85 * usual.covered, 0.8 * usual.struck)
+    # Arabic has a level stroke of its own, which looks like a line when it lies a little off.
+    struck = usual.struck if script == "arabic" else 0.8 * usual.struck
+    return InkLimits(usual.noise, stroke_lost, 0.85 * usual.covered, struck)
 
 
 FEWEST_GREY_LEVELS = 36  # between ink and paper
