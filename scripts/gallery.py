@@ -92,7 +92,7 @@ ABOUT_SCENES = f"""\
 ## Scenes
 
 A variant takes all its damage from one scene, and only the effects that could act on what the page
-is printed on. Each picture is a random chain that the judge accepted, reduced to {WHOLE_PAGE} pixels.
+is printed on. Each picture is a random chain at {WHOLE_PAGE} pixels, with the judge's verdict.
 """
 
 

@@ -12,7 +12,7 @@ from tashif.search.archive import Archive, Cell
 from tashif.search.mutation import crossed, mutated, random_recipe, steered, thinned, traded
 from tashif.search.page_tuning import TUNING
 from tashif.search.recipe import Recipe
-from tashif.search.rungs import TOP_RUNG, middle_of
+from tashif.search.rungs import CUT_POINTS, TOP_RUNG, middle_of
 from tashif.search.trials import Attempt, Legible, Trials
 from tashif.search.writing import with_another_edit
 
@@ -89,7 +89,7 @@ class EvolvingEmitter(RandomEmitter):
         if not attempt.refusal and Cell(family, lead.rung) in archive.cells:
             return None
         recipe, load = self._aimed(attempt, lead.rung), _load(attempt)
-        if load - 1 > TUNING.stuck * (lead.refused_at - 1):
+        if load > TUNING.near_miss and load - 1 > TUNING.stuck * (lead.refused_at - 1):
             # One effect does harm at any severity, as a fold does that runs along a line of text.
             eased, recipe = recipe, thinned(recipe, self._scenes[recipe.scene], self._rng)
             if recipe == eased:  # the scene itself is too much, as a fax is for fine print
@@ -161,7 +161,11 @@ class EvolvingEmitter(RandomEmitter):
         slowest, fastest = TUNING.surface_factors
         growth = min(fastest, slowest * max(1, min(factors.values())))
         load = _load(attempt)
-        factors["surface"] = load**-TUNING.surface_blame if load > 1 else growth
+        spare = (
+            CUT_POINTS[rung - 1] / max(attempt.damage, TUNING.least_damage)
+        ) ** TUNING.spare_response
+        easing = min(TUNING.least_easing, max(load, 1) ** -TUNING.surface_blame, spare)
+        factors["surface"] = easing if load > 1 else growth
         factors = {wear: max(least, min(wish, factor)) for wear, factor in factors.items()}
         aimed = steered(attempt.recipe, scene, factors, self._rng)
         return mutated(aimed, scene, self._rng) if aimed in self._trials.attempts else aimed

@@ -44,6 +44,8 @@ class PageTuning:
     blur_blame: float = 4.0  # the power of clarity's easing that sharpness shares
     surface_blame: float = 0.35  # the surface is eased by this power of a refused page's load
     factors: tuple[float, float] = (0.5, 1.7)  # the least and the most
+    least_easing: float = 0.94  # of the surface, since loads waver by more than a near miss
+    spare_response: float = 0.4  # a refused page gives up damage beyond its rung, by this power
     surface_factors: tuple[float, float] = (1.1, 1.4)  # its growth, at a limit and far from any
     dead_band: float = 0.06  # so slight a change is skipped, which lets early stages be reused
     growth: float = 1.2  # from this factor on, a kind of wear may also gain an effect
@@ -54,8 +56,9 @@ class PageTuning:
     # Of a writing edit, a cross, a trade, steering and a mutation.
     change_odds: tuple[float, ...] = (0.25, 0.1, 0.15, 0.15, 0.35)
     climbing_odds: float = 0.7  # that a parent below the top rung is steered up instead
-    corrections: int = 2  # of a varied elite's aim; a new recipe gets one more than its rung
+    corrections: int = 3  # of a varied elite's aim; a new recipe gets one more than its rung
     stuck: float = 0.8  # of a page's excess load: if easing leaves more, it is not the cure
+    near_miss: float = 1.15  # a load below this is always eased
     refill_odds: float = 0.4  # of another start on an empty cell, divided by the starts so far
     lagging: float = 0.75  # of the best fitness: below it, a family may start afresh
     restart_odds: float = 0.3

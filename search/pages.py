@@ -62,12 +62,13 @@ def search_pages(
             return list(first[: int(min(room, max(reads_to_fill, len(rungs))))])
         turns = rng.sample(emitter.families, len(emitter.families))
         if not tries and trials.read >= settings.pages_read and archive.cells:
-            # Only a missing rung is still sought, so in the family that came nearest to it.
+            # Only a missing rung is still sought, so in the family that came nearest to it,
+            # and in photos, which can take the most.
             missing = max(set(rungs) - {cell.rung for cell in archive.cells}, default=TOP_RUNG)
             nearest = min(
                 archive.elites(), key=lambda e: abs(e.attempt.damage - middle_of(missing))
             )
-            turns = [nearest.cell.family]
+            turns = [family for family in turns if family in (nearest.cell.family, "camera")]
         return [emitter.child(family, archive) for family in turns[: max(0, room)]]
 
     archive: Archive[Legible] = Archive(TUNING.kept_hardest)
