@@ -25,7 +25,7 @@ from tashif.search.workbench import Workbench  # noqa: E402
 cv2.setNumThreads(1)
 
 # Thresholds and cut points were set on other seeds. Take a new one after changing them.
-COUNTING_SEED = 2061
+COUNTING_SEED = 2062
 PAPERS = ("tax_invoice", "goods_received", "bank_statement", "customs_declaration", "price_list")
 PAPERS += ("till_receipt", "delivery_note")
 _SMALL, _INDIC = LayoutStep("size", 6), LayoutStep("digits", "arabic")

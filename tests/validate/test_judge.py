@@ -346,3 +346,14 @@ def test_a_small_point_between_two_digits_is_refused(font, text):
     luma[point.box.slices] = np.minimum(luma[point.box.slices], 250 - point.ink * 0.9)
     assert passes(page, luma_of(page), blur=0.8, noise=2)
     assert not passes(page, luma, blur=0.8, noise=2)
+
+
+def test_an_arabic_zero_gained_on_a_cells_rule_is_refused():
+    page = dense_line(["١٢"], Face("Tajawal-Bold", 20), "indic")
+    word = page.fields[0].words[0]
+    page.image[:, word.box.right + 4 : word.box.right + 6] = 25
+    luma, zero = luma_of(page), draw_word("٠", word.face)
+    zero = zero.moved(word.box.right + 4 - zero.box.width // 2 - zero.box.left, word.baseline)
+    luma[zero.box.slices] = np.minimum(luma[zero.box.slices], 250 - zero.ink * 0.9)
+    assert passes(page, luma_of(page), blur=0.8, noise=2)
+    assert not passes(page, luma, blur=0.8, noise=2)

@@ -146,8 +146,12 @@ def _piece(
     marks, mark_weights = find_marks(own, dot_area, first_row)
     zones = () if is_struck else _speck_zones(word, script)
     clear = find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
-    points = _points(word, window) if closely and script == "latin" and not is_struck else ()
-    gaps, gap_weights = find_gaps(own, dot_area, points)
+    gaps, gap_weights = find_gaps(
+        clean,
+        strength,
+        dot_area,
+        _points(word, script, window) if closely and not is_struck else (),
+    )
     stroke_window = 2 * round(limits.STROKE_REACH * em) + 1
     strokes, least_ink = find_strokes(own, stroke_window, limits.THINNEST_STROKE[closely])
     return Piece(
@@ -200,12 +204,16 @@ def _speck_zones(word: Word, script: str) -> Iterator[tuple[Box, int]]:
                 yield Box(left.box.right - into, low, right.box.left + into, bottom), 0
 
 
-def _points(word: Word, window: Box) -> Iterator[tuple[int, int, Darkness]]:
-    """A decimal point squeezed between each two digits: its corner in the window, and its ink."""
-    if len(word.glyphs) > 1:
-        point = draw_word(".", word.face)
+def _points(word: Word, script: str, window: Box) -> Iterator[tuple[int, int, Darkness]]:
+    """Each point or Arabic zero that could be added: its corner in the window, and its ink."""
+    if script == "indic":
+        reach = round(limits.ZERO_BESIDE * word.face.size)
+        char, middles = "٠", [word.box.left - reach, word.box.right + reach]
+    else:
+        pairs = (pair for pair in pairwise(word.glyphs) if (pair[0].char + pair[1].char).isalnum())
+        char, middles = ".", [(left.box.right + right.box.left) // 2 for left, right in pairs]
+    if middles:
+        point = draw_word(char, word.face)
         ink, top = coverage(point.ink), word.baseline + point.box.top - window.top
-        for left, right in pairwise(word.glyphs):
-            if (left.char + right.char).isalnum():
-                middle = (left.box.right + right.box.left) // 2
-                yield middle - point.box.width // 2 - window.left, top, ink
+        for middle in middles if word.glyphs and top >= 0 else ():
+            yield middle - point.box.width // 2 - window.left, top, ink

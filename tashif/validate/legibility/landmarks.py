@@ -43,15 +43,18 @@ def find_clear(clean: Darkness, strength: float, zones: Iterable[tuple[Region, i
 
 
 def find_gaps(
-    own: Darkness, dot_area: float, points: Iterable[tuple[int, int, Darkness]]
+    clean: Darkness, strength: float, dot_area: float, points: Iterable[tuple[int, int, Darkness]]
 ) -> tuple[Places, Darkness]:
     """The middle of each point that could be added, weighted by how little of it would show."""
     places, weights = [], []
+    least, most = limits.GAP_WEIGHTS
     for left, top, ink in points:
         rows, columns = ink.shape
-        shown = float(np.vdot(ink, 1 - own[top : top + rows, left : left + columns]))
-        places.append((top + rows // 2) * own.shape[1] + left + columns // 2)
-        weights.append(min(dot_area / max(shown, 1e-3), limits.HEAVIEST_GAP))
+        under = clean[top : top + rows, left : left + columns]
+        if under.shape == ink.shape:  # it lies within the window
+            shown = float(ink.sum()) - float(np.vdot(ink, under)) / strength
+            places.append((top + rows // 2) * clean.shape[1] + left + columns // 2)
+            weights.append(min(least * dot_area / max(shown, 1e-3), most))
     return np.array(places, np.intp), np.array(weights, np.float32)
 
 

@@ -68,6 +68,7 @@ DOT_REACH = 0.2  # above and below an Arabic word
 POINT_HEIGHT = 0.25  # above the baseline, to the middle of a Latin mark that has a meaning
 SPECK_BESIDE, SPECK_WITHIN, SPECK_HEIGHT = 0.3, 0.06, 0.2  # where one would be read as a point
 ZERO_HEIGHT = 0.5  # or as an Arabic zero, which floats
+ZERO_BESIDE = 0.2  # from the end of a number to the middle of one more zero
 JOINED_DOT = 0.125  # the width taken for a dot that touches its letter
 PLAIN_GAUGE = 0.72  # of ideographs and formulas
 SMALLEST_DOT = 4.0  # in square pixels
@@ -107,7 +108,9 @@ SPREAD_AS_BLUR = 0.6  # ink that spreads a pixel closes counters as this much bl
 # Shares of a dot that may go from a mark, or appear where it would be read as one.
 MARK_LOST = 0.55
 MARK_GAINED = 0.5
-HEAVIEST_GAP = 1.7  # the most that a speck between digits counts for more, where points are small
+# A speck just where a point or a zero would stand counts for more: so much if all of a point would
+# show there, and at most so much where digits or a rule would hide a part.
+GAP_WEIGHTS = (1.2, 1.7)
 
 # The pixels may lean this far from the claimed value (0) toward a rival (1) ...
 RIVAL_LEAN = 0.38

@@ -38,7 +38,7 @@ class Piece:
     marks: Places  # the cores of its dots and points
     mark_weights: Darkness  # above 1 for marks that are smaller than a dot
     clear: Places  # where a speck would be read as a dot, a point or a zero
-    gaps: Places  # between digits, where a point that touched them would still be read
+    gaps: Places  # where a point or a zero would be read even if it touched other ink
     gap_weights: Darkness
     strokes: Places
     stroke_window: int
