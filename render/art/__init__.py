@@ -1,7 +1,7 @@
 """What is drawn on a page besides text and rules. None of it has lettering."""
 
 from tashif.documents.format import Art
-from tashif.render.art import marks, phone
+from tashif.render.art import emblems, marks, phone, signature
 from tashif.render.art.brush import Brush
 from tashif.render.canvas import Canvas
 from tashif.render.page import Box
@@ -9,8 +9,8 @@ from tashif.render.page import Box
 __all__ = ["Brush", "draw_art"]
 
 _PAINTERS = {
-    "emblem": marks.emblem,
-    "signature": marks.signature,
+    "emblem": emblems.emblem,
+    "signature": signature.signature,
     "qr": marks.qr_code,
     "barcode": marks.bar_code,
     "wallpaper": phone.wallpaper,

@@ -1,10 +1,7 @@
-"""Marks on business papers: emblems, signatures, QR codes and bar codes."""
-
-import math
+"""QR codes and bar codes."""
 
 import numpy as np
 
-from tashif.render import pen
 from tashif.render.art.brush import Brush
 from tashif.render.canvas import Canvas
 from tashif.render.page import Box, Pixels
@@ -12,46 +9,6 @@ from tashif.render.shaping import UndrawableError
 from tashif.render.style import BLACK
 
 _SMALLEST_MODULE = 2  # pixels
-
-
-def emblem(canvas: Canvas, box: Box, brush: Brush) -> None:
-    """A rosette."""
-    rng, size = brush.rng, min(box.width, box.height)
-    centre = complex(box.left + box.width / 2, box.top + box.height / 2)
-    points, waist = rng.choice((4, 8, 8, 10, 12)), rng.uniform(0.45, 0.8)
-
-    def corner(radius: float, step: float) -> tuple[float, float]:
-        angle = 2 * math.pi * step / points
-        point = centre + (size / 2 - 2) * radius * complex(math.sin(angle), -math.cos(angle))
-        return point.real, point.imag
-
-    def star(radius: float) -> list[tuple[float, float]]:
-        return [corner(radius * (waist if n % 2 else 1), n / 2) for n in range(2 * points)]
-
-    canvas.kept_clear.append(box)
-    shape = rng.randrange(3)
-    if shape == 0:
-        square = box.grown((size - box.width) // 2, (size - box.height) // 2)
-        canvas.fill(square, brush.stroke, rng.choice((size // 6, size // 2)))
-        canvas.polygon(star(0.75), brush.fill)
-        canvas.polygon(star(0.35), brush.tint(0.5))
-    elif shape == 1:
-        for n in range(points):
-            petal = [corner(0.12, n), corner(waist, n - 0.4), corner(1, n), corner(waist, n + 0.4)]
-            canvas.polygon(petal, brush.tint(0.55) if n % 2 else brush.stroke)
-    else:
-        for radius, colour in ((1, brush.stroke), (0.72, brush.fill), (0.5, brush.tint(0.55))):
-            canvas.polygon(star(radius), colour)
-
-
-def signature(canvas: Canvas, box: Box, brush: Brush) -> None:
-    """It runs across the bottom of its box, where the line to sign on is."""
-    rng = brush.rng
-    length = int(box.width * rng.uniform(0.55, 0.85))
-    left = box.left + rng.randint(0, box.width - length)
-    place = Box(left, box.top + box.height // 8, left + length, box.bottom + box.height // 7)
-    if min(place.width, place.height) > 8:
-        canvas.stencil(*pen.scribble(place, rng), brush.pen)
 
 
 def qr_code(canvas: Canvas, box: Box, brush: Brush) -> None:

@@ -55,6 +55,10 @@ def draw_batch_form(rng: Random) -> str:
     return rng.choice(_BATCH_FORMS)
 
 
+def draw_vehicle(rng: Random) -> str:
+    return draw_code(rng.choice(("#### @@@", "@ #####", "##### @@")), rng)
+
+
 def draw_tax_number(country: GulfCountry, rng: Random) -> str | None:
     return draw_code(country.forms["tax_number"], rng) or None
 

@@ -71,7 +71,7 @@ def generate(rng: Random, catalogue: Catalogue) -> Facts:
         "buyer": draw_party("customer", country, rng),
         "buyer_tax_number": codes.draw_tax_number(country, rng),
         "store": compose(draw_term(_STORES, rng), str(rng.randint(1, 9))),
-        "vehicle": codes.draw_code(rng.choice(("#### @@@", "@ #####", "##### @@")), rng),
+        "vehicle": codes.draw_vehicle(rng),
         "items": rows,
         "item_count": len(rows),
         "total_ordered": sum((line.quantity for line in lines), Decimal(0)),

@@ -1,7 +1,10 @@
 {# The house style of a Gulf business paper, and the parts that keep to it. The seed chooses it once.
-   Set `load` before importing this: the rows that the page has to hold, which decide how tight it is. #}
+   Before importing this, set `load`: the rows that the page has to hold, which decide how tight it is.
+   Set `is_form` for a pre-printed form, and `is_mixed` for a paper that is always in both languages.
+   A party may have no more than a `name`; what it lacks is left off. #}
 {% from "parts/wording.xml" import gulf_wording with context %}
-{% set script = pick("ar", "ar en", "ar en") if country and country.code == "SA" else pick("ar", "ar en", "ar en", "en ar", "en ar", "en") %}
+{% set scripts = ["ar en", "ar en"] + ([] if is_mixed is defined else ["ar"]) %}
+{% set script = pick(*scripts) if country and country.code == "SA" else pick(*(scripts + ["en ar", "en ar", "en ar" if is_mixed is defined else "en"])) %}
 {% set arabic, bilingual = script.startswith("ar"), " " in script %}
 {% set main, other = ("ar", "en") if arabic else ("en", "ar") %}
 {% set accent, tint = pick(
@@ -12,7 +15,7 @@
 {% set ruling = pick("grid", "grid", "columns", "columns") if is_form is defined else pick("grid", "grid", "columns", "columns", "rows", "striped", "book") %}
 {% set is_boxed = ruling in ("grid", "columns") %}
 {% set frame = pick("grid", "grid", "box", "round") if is_boxed else pick("box", "round", "rules", "shaded", "open") %}
-{% set is_tight = load > (15 if arabic else 20) %}
+{% set is_tight = load > (15 if arabic or is_mixed is defined else 19) %}
 {% set em = 22 if is_tight else pick(23, 24, 25) if load < 12 else 23 %}
 {% set small = 19.4 / em %}
 {% set short_dates = pick("DD/MM/YYYY", "YYYY/MM/DD") if arabic else pick("DD/MM/YYYY", "DD-MM-YYYY", "YYYY-MM-DD", "DD.MM.YYYY") %}
@@ -38,19 +41,21 @@
 {# ---- The head and the foot of a sheet ---- #}
 
 {% macro emblem(party, size=5) %}
-  <picture art="emblem" content="{{ party.initials }}" width="{{ size }}" height="{{ size }}" stroke="{{ pick(accent, bright) }}"/>
+  <picture art="emblem" content="{{ party.name }}" width="{{ size }}" height="{{ size }}" stroke="{{ pick(accent, bright) }}"/>
 {% endmacro %}
 
 {% macro name(party, language, size=1.35) %}
-  <p role="letterhead" size="{{ size * (1.1 if language == 'ar' else 0.92 if party.name.raw.english | length > 34 else 1) }}"
+  <p role="letterhead" size="{{ size * (1.1 if language == 'ar' else 0.92 if (party.name.raw.english | default(party.name.raw)) | length > 34 else 1) }}"
     bold="true" colour="{{ accent }}" {{ display }} {{ only(language) }}>{{ party.name }}</p>
 {% endmacro %}
 
 {% macro contacts(party, language) %}
   <stack size="{{ small }}" {{ only(language) }}>
-    <p role="letterhead">{{ party.address }}</p>
-    <p role="letterhead">{{ t("C.R.", "س.ت") }} {{ party.registration.code }} - {{ t("P.O. Box", "ص.ب") }} {{ party.po_box }}</p>
-    <p role="letterhead">{{ t("Tel.", "هاتف") }} {{ party.phone }}</p>
+    {% if party.get("address") %}<p role="letterhead">{{ party.address }}</p>{% endif %}
+    {% if "phone" in party %}
+      <p role="letterhead">{{ t("C.R.", "س.ت") }} {{ party.registration.code }} - {{ t("P.O. Box", "ص.ب") }} {{ party.po_box }}</p>
+      <p role="letterhead">{{ t("Tel.", "هاتف") }} {{ party.phone }}</p>
+    {% endif %}
   </stack>
 {% endmacro %}
 
@@ -61,9 +66,10 @@
 
 {# The caller gives what later pages repeat beside the title. #}
 {% macro letterhead(party) %}
-  {% set look = pick("mirrored", "mirrored", "side", "centred") if bilingual else pick("side", "side", "centred", "opposite") %}
+  {% set look = "opposite" if "phone" not in party else pick("mirrored", "mirrored", "side", "centred") if bilingual
+    else pick("side", "side", "centred", "opposite") %}
   {% set edge = pick("rule", "rule", "ribbon", "ribbon", "band", "box") %}
-  <header on="first" gap="0.3">
+  {% if party.name %}<header on="first" gap="0.3">
     <row gap="1" valign="middle" {% if edge in ("band", "box") %}pad="0.35 0.7" {{ box("shaded" if edge == "band" else pick("box", "round")) }}{% endif %}>
       {% if look == "mirrored" %}
         <stack>{{ name(party, main, 1.25) }}{{ contacts(party, main) }}</stack>
@@ -91,7 +97,7 @@
     {% if edge == "ribbon" %}{{ ribbon() }}{% elif edge == "rule" %}
       <stack gap="0.12">{% for height in pick([0.14], [0.18, 0.05]) %}<stack height="{{ height }}" fill="{{ accent }}"/>{% endfor %}</stack>
     {% endif %}
-  </header>
+  </header>{% endif %}
   <header on="later" border="bottom" stroke="{{ accent }}" pad="0.3 0" languages="{{ main }}">
     <line role="running"><p bold="true" colour="{{ accent }}">{{ party.name }}</p><p align="end">{{ title }} {{ caller() }}</p></line>
   </header>
@@ -119,13 +125,13 @@
 {% macro foot(party) %}
   {% set look = pick("rule", "band", "ribbon") %}
   <footer size="{{ small }}" languages="{{ main }}" gap="0.2">
-    <line role="footer" gap="1"><p>{{ footer }}</p><p width="fit">{{ page_count() }}</p></line>
+    <line role="footer" gap="1"><p>{{ footer or "" }}</p><p width="fit">{{ page_count() }}</p></line>
     {% if look == "ribbon" %}{{ ribbon(0.25) }}{% endif %}
-    <line role="footer" gap="1.2" align="center" pad="0.2 0.5" colour="{{ accent }}" stroke="{{ accent }}"
+    {% if "phone" in party %}<line role="footer" gap="1.2" align="center" pad="0.2 0.5" colour="{{ accent }}" stroke="{{ accent }}"
       border="{{ 'top' if look == 'rule' else '' }}" fill="{{ tint if look == 'band' else '' }}">
       <p width="fit">{{ t("Tel.", "هاتف") }} {{ party.phone }}</p><p width="fit">{{ t("Fax", "فاكس") }} {{ party.fax }}</p>
       <p width="fit">{{ party.email }}</p><p width="fit">{{ party.website }}</p>
-    </line>
+    </line>{% endif %}
   </footer>
 {% endmacro %}
 
@@ -136,7 +142,7 @@
   <group ruling="{{ ruling }}" pad="{{ 0.06 if is_tight else 0.1 }} 0.35" languages="{{ main }}">
     {% for label, value in pairs if value %}
       {% set is_sum = figures and loop.last %}
-      <tr role="meta" fill="{{ tint if is_sum else '' }}">
+      <tr role="{{ "total" if figures else "meta" }}" fill="{{ tint if is_sum else '' }}">
         <td width="fit" size="{{ small if bilingual else 0.95 }}" bold="true" fill="{{ shade }}">{{ label }}</td>
         <td align="{{ 'right' if figures else 'center' if bilingual else 'start' }}" bold="{{ is_sum }}">{{ value }}</td>
         {% if bilingual %}<td width="fit" size="{{ small }}" bold="true" align="end" fill="{{ shade }}" {{ only(other) }}>{{ label }}</td>{% endif %}
@@ -161,7 +167,7 @@
       {% if frame in ("grid", "box") %}fill="{{ tint }}" border="all"{% endif %}>{{ caption }}</p>
     <stack pad="0.1 0.35" languages="{{ main }}">
       <p role="party" bold="true">{{ party.name }}</p>
-      {% if party.address %}<p role="party" size="0.92">{{ party.address }}</p>{% endif %}
+      {% if party.get("address") %}<p role="party" size="0.92">{{ party.address }}</p>{% endif %}
     </stack>
     {{ entries(pairs) }}
   </stack>
@@ -188,13 +194,13 @@
 
 {# ---- A table. A column is a key of the rows, a heading and an alignment; or none, a heading and
    the columns that it spans. One that is empty in every row is left out. `carried` is the key of
-   the column that is summed where the table is broken, and the caller may add rows of totals. ---- #}
+   the column that is summed where the table is broken. ---- #}
 
 {% macro table(wanted, rows, carried="", both_names=false, stretch=true) %}
   {% set own = namespace(heads=[], leaves=[]) %}
   {% for key, label, inner in wanted %}
     {% set kept = namespace(leaves=[]) %}
-    {% for leaf in ([(key, label, inner)] if key else inner) if rows | selectattr(leaf[0]) | first is defined %}
+    {% for leaf in ([(key, label, inner)] if key else inner) if leaf[0] in ("sku", "other_name") or rows | selectattr(leaf[0]) | first is defined %}
       {% set kept.leaves = kept.leaves + [leaf] %}
     {% endfor %}
     {% if kept.leaves %}
@@ -229,25 +235,17 @@
       <tr>
         {% for key, _, align in own.leaves %}
           {% if key == "item" and both_names %}<td languages="{{ script }}" stacked="true">{{ row.item }}</td>
+          {% elif key == "other_name" %}<td align="end" {{ only(other) }}>{{ row.item[other] }}</td>
+          {% elif key == "sku" %}<td align="{{ align }}">{{ row.item.sku }}</td>
           {% elif align == "hand" %}<td align="center" hand="true" colour="#122a8c">{{ row[key] }}</td>
           {% else %}
-            <td align="{{ align }}">{{ row[key].code if key in ("sku", "location") else row[key] }}{{ "%" if key.endswith("percent") }}</td>
+            <td align="{{ align }}">{{ row[key].code if key == "batch" else row[key] }}{{ "%" if key.endswith("percent") }}</td>
           {% endif %}
         {% endfor %}
       </tr>
     {% endfor %}
     {{ carry("out", t("Carried forward", "ما بعده")) }}
-    {% if caller is defined %}{{ caller(keys) }}{% endif %}
   </table>
-{% endmacro %}
-
-{# A row of totals under the columns whose keys `sums` has. #}
-{% macro total_row(keys, label, sums) %}
-  {% set before = keys.index(keys | select("in", sums) | first) %}
-  <tr role="total" bold="true" fill="{{ tint }}">
-    <td colspan="{{ before }}" align="end" languages="{{ script }}">{{ label }}</td>
-    {% for key in keys[before:] %}<td align="right">{{ sums.get(key, "") }}</td>{% endfor %}
-  </tr>
 {% endmacro %}
 
 {# ---- Small print and signatures ---- #}
@@ -285,7 +283,7 @@
   </stamp>
 {% endmacro %}
 
-{# `party` stamps over one of the signatures. Without one, nobody has signed. #}
+{# `party` stamps over one of the signatures. #}
 {% macro signatures(party, word=none, roles=signatories) %}
   {% set look = pick("line", "dots", "boxes") if is_boxed else pick("line", "dots") %}
   {% set stamped = pick(0, 1) if roles | length > 1 else 0 %}
@@ -293,11 +291,11 @@
     {% if declaration %}<p role="declaration" size="{{ small }}" languages="{{ main }}">{{ declaration }}</p>{% endif %}
     <row gap="{{ 0 if look == 'boxes' else 3 }}" align="end">
       {% for role in roles %}
-        {% set is_stamped = party and loop.index0 == stamped %}
+        {% set is_stamped = loop.index0 == stamped %}
         <stack align="center" width="{{ '36%' if roles | length == 1 else '' }}" border="{{ 'all' if look == 'boxes' else '' }}" pad="0.15 0.4" gap="0.35">
-          <stack art="{{ 'signature' if is_stamped or (party and chance(0.65)) else '' }}" content="{{ loop.index }}" height="{{ 5 if is_tight else 5.8 }}" valign="middle"
+          <stack art="{{ 'signature' if is_stamped or chance(0.65) else '' }}" content="{{ loop.index }}" height="{{ 5 if is_tight else 5.8 }}" valign="middle"
             pen="{{ pick('#122a8c', '#0c3496', '#182268', '#1a1a22') }}" border="{{ '' if look == 'boxes' else 'bottom' }}" dashes="{{ 0.1 if look == 'dots' else 0 }}">
-            {% if is_stamped and chance(0.9) %}{{ stamp(party, word) }}{% endif %}
+            {% if is_stamped and "short_name" in party and chance(0.9) %}{{ stamp(party, word) }}{% endif %}
           </stack>
           <p role="signature" size="{{ small }}" bold="true">{{ role }}</p>
         </stack>

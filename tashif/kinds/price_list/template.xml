@@ -10,7 +10,7 @@
     (t("Currency", "العملة"), currency.name), (country.tax_label.named("label") if seller_tax_number else none, seller_tax_number),
   ]) }}
   {{ house.table(
-    [("line", t("No.", "م"), "center")] + ([("sku", t("SKU", "رمز الصنف"), "center")] if extra == "sku" else [])
+    [("line", t("No.", "م"), "center")] + ([("sku", t("SKU", "رمز الصنف"), "center")] if extra == "sku" and items[0].sku else [])
     + [
       ("code", t("Barcode", "الباركود"), "center"), ("item", pick(t("Product", "المنتج"), t("Description", "الصنف")), "start"),
       ("unit", t("Unit", "الوحدة"), "center"), ("price", pick(t("Unit price", "سعر الوحدة"), t("List price", "السعر")), "right"),

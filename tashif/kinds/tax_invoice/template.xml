@@ -26,7 +26,7 @@
   {% endif %}
   {{ house.table(
     [("line", pick(t("No.", "م"), t("Sl.", "م"), t("#", "م")), "center")]
-    + ([("sku", t("SKU", "رمز الصنف"), "center")] if room > 1 and not first.code and chance(0.5) else [])
+    + ([("sku", t("SKU", "رمز الصنف"), "center")] if room > 1 and not first.code and first.sku and chance(0.5) else [])
     + [
       ("item", pick(t("Description", "البيان"), t("Item", "الصنف"), t("Particulars", "الوصف")), "start"),
       ("code", t("Barcode", "الباركود"), "center"), ("batch", pick(t("Batch", "التشغيلة"), t("Lot No.", "رقم الدفعة")), "center"),
