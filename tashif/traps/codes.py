@@ -12,13 +12,14 @@ from tashif.documents.scripts import has_latin
 from tashif.ocr.glyphs import templates
 from tashif.ocr.optics import Optics
 from tashif.render.page import Face
-from tashif.traps.site import Site, answers_first, in_script_of, some_of, western
+from tashif.traps.check_digits import checked_like, is_iban
+from tashif.traps.site import Site, answers_first, in_script_of, some_of, western, with_code
 from tashif.traps.step import Change, TrapStep
 
 _RUNS = (5, 9)  # the shortest and the longest, in digits
 _RUN_DIGITS = "0000000011125789"
-_IBAN = re.compile(r"[A-Z]{2}\d\d[A-Z\d]{11,30}")
 _REFERENCE = re.compile(r"(?<![\d.,/])\d{3,}(?![\d.,/]\d)(?!\d)")
+_SERIAL = re.compile(r"[A-Z]{1,4}[-/]?[0-9][A-Z0-9/-]{3,}")
 _YEAR = re.compile(r"(19|20)\d\d")
 _LOOK_ALIKES = ("O0", "I1", "l1", "Il", "B8", "S5", "Z2")
 _CODE_LENGTHS = (11, 16)
@@ -39,8 +40,8 @@ def random_codes(site: Site, rng: Random) -> TrapStep | None:
     serials = [
         field
         for field in site.free
-        if field.kind == "code" and not field.listed and has_latin(field.text)
-        if not _IBAN.fullmatch(field.text.replace(" ", "")) and field.id in faces
+        if _is_code(field, site) and not field.listed and has_latin(field.text)
+        if not is_iban(field.text) and field.id in faces
     ]
     changes = []
     for field in answers_first(serials):
@@ -53,8 +54,14 @@ def random_codes(site: Site, rng: Random) -> TrapStep | None:
             length = min(max(len(field.text), _CODE_LENGTHS[0]), _CODE_LENGTHS[1])
             code = rng.choices([*sorted(mixed), *others], weights + [0.3] * len(others), k=length)
             text = rng.choice(others[-10:]) + "".join(code[1:])
-            changes.append(Change(field.id, text, text))
+            changes.append(Change(field.id, text, text, kind="code"))
     return TrapStep("random_codes", tuple(changes)) if changes else None
+
+
+def _is_code(field: Field, site: Site) -> bool:
+    """A form does not say which of its entries are codes."""
+    is_typed = field.role in ("value", "cell") and field.writer != "hand" and not site.has_answer
+    return field.kind == "code" or (is_typed and bool(_SERIAL.fullmatch(field.text)))
 
 
 @lru_cache(maxsize=256)
@@ -72,34 +79,16 @@ def _digit_places(text: str) -> list[int]:
 def _with_run(field: Field, rng: Random) -> Change:
     """A long code keeps its length, its ends and its check digits. A short one is padded."""
     text, digit = list(western(field.text)), rng.choice(_RUN_DIGITS)
-    is_iban = bool(_IBAN.fullmatch("".join(text).replace(" ", "")))
     places = _digit_places(field.text)
-    inner = places[4 if is_iban else 2 : -2]
+    inner = places[4 if is_iban(field.text) else 2 : -2]
     if len(inner) >= _RUNS[0] + 1:
         length = rng.randint(_RUNS[0], min(_RUNS[1], len(inner)))
         start = rng.randint(0, len(inner) - length)
         for place in inner[start : start + length]:
             text[place] = digit
-        _restore_check_digits(text, is_iban, field)
     else:
         text.insert(places[-min(3, len(places))], "0" * rng.randint(*_RUNS))
-    code = "".join(text)
-    value = code if " " in field.value else code.replace(" ", "")
-    return Change(field.id, in_script_of(field.text, code), value)
-
-
-def _restore_check_digits(text: list[str], is_iban: bool, before: Field) -> None:
-    code = "".join(text).replace(" ", "")
-    if is_iban:
-        number = "".join(str(int(char, 36)) for char in f"{code[4:]}{code[:2]}00")
-        text[2:4] = f"{98 - int(number) % 97:02}"
-    elif len(code) == 13 and code.isdecimal() and _ean_digit(before.value) == before.value[-1:]:
-        text[-1] = _ean_digit(code)
-
-
-def _ean_digit(code: str) -> str:
-    pairs = zip(code[:12], [1, 3] * 6, strict=False)
-    return str(-sum(int(char) * weight for char, weight in pairs if char.isdecimal()) % 10)
+    return with_code(field, checked_like(western(field.text), "".join(text)))
 
 
 def _in_text(field: Field, rng: Random) -> Change | None:

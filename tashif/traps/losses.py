@@ -4,10 +4,11 @@ from itertools import pairwise
 from random import Random
 
 from tashif.documents.model import Field, Loss
-from tashif.traps.site import Site, answers_first, some_of
+from tashif.traps.site import Site, answers_first, kept, some_of
 from tashif.traps.step import Change, TrapStep
 
 _EMPTY_SHARE, _HIDDEN_SHARE = 0.4, 0.15
+_ENTERED = ("cell", "value")  # the roles of what a table or a form without an answer holds
 _COVERS: tuple[Loss, ...] = ("fluid", "tear", "blot", "marker")
 
 
@@ -16,9 +17,10 @@ def empty_cells(site: Site, rng: Random) -> TrapStep | None:
     columns: dict[object, list[tuple[Field, Field]]] = {}
     for above, row in pairwise(site.rows):
         for place, (other, field) in enumerate(zip(above.fields, row.fields, strict=False)):
-            is_value = field.path if site.has_answer else place > 0 and field.role == "cell"
+            is_value = field.path if site.has_answer else place > 0 and field.role in _ENTERED
             is_free = field.id in site.free_ids and field.listed != "items"
-            if is_value and is_free and other.text and other.role == field.role:
+            has_bait = other.text and other.role == field.role and other.id not in site.taken
+            if is_value and is_free and has_bait:
                 columns.setdefault(field.role if field.path else place, []).append((field, other))
     if not columns:
         return None
@@ -27,7 +29,7 @@ def empty_cells(site: Site, rng: Random) -> TrapStep | None:
     changes: list[Change] = []
     for field, other in some_of(cells, _EMPTY_SHARE, rng):
         if not changes or changes[-1].target != other.id:  # the bait has to be there
-            changes.append(Change(field.id, bait=other.text, loss="empty"))
+            changes += [kept(other), Change(field.id, bait=other.text, loss="empty")]
     return TrapStep("empty_cells", tuple(changes))
 
 
@@ -38,9 +40,7 @@ def hidden(site: Site, rng: Random) -> TrapStep | None:
     if not site.has_answer:
         short = (field for field in site.free if len(field.text) < 30 and field.role != "marker")
         codes = answers_first(field for field in short if any(map(str.isdecimal, field.text)))
-    texts = [field.text for line in site.lines for field in line.fields]
-    # What is printed elsewhere too is not gone.
-    once = [field for field in codes or values if sum(field.text in text for text in texts) == 1]
+    once = list(filter(site.is_printed_once, codes or values))  # or it would not be gone
     cover = "marker" if site.paper.medium == "screen" else rng.choice(_COVERS)
     changes = [Change(field.id, loss=cover) for field in some_of(once, _HIDDEN_SHARE, rng, least=2)]
     return TrapStep("hidden", tuple(changes)) if changes else None

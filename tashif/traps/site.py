@@ -13,7 +13,7 @@ from tashif.documents.format import Paper
 from tashif.documents.model import Block, Field, Line
 from tashif.documents.scripts import DIGITS, TO_WESTERN, write_digits
 from tashif.render.page import Face
-from tashif.traps.step import TrapStep
+from tashif.traps.step import Change, TrapStep
 
 Option = TypeVar("Option")
 _NOT_TRAPPED = ("stamp", "preprinted", "formula", "carried", "time", "label", "heading")
@@ -40,13 +40,23 @@ class Site:
     def free(self) -> list[Field]:
         """Those that can change alone: no other field, and no QR or bar code, holds their value."""
         fields = [field for line in self.lines for field in line.fields if field.text]
-        paths = Counter(field.path for field in fields)
         return [
             field
             for field in fields
             if field.id not in self.taken and not field.struck and field.role not in _NOT_TRAPPED
-            if not field.path or (paths[field.path] == 1 and field.value not in self._encoded)
+            if not field.path or (self.paths[field.path] == 1 and field.value not in self._encoded)
+            if field.kind != "code" or self.is_printed_once(field)
         ]
+
+    @cached_property
+    def paths(self) -> Counter[str]:
+        """How often each value is printed."""
+        return Counter(field.path for line in self.lines for field in line.fields if field.text)
+
+    def is_printed_once(self, field: Field) -> bool:
+        """Whether its text is in no other field, however spaced, and in no QR or bar code."""
+        own = _squeezed(field.text)
+        return self._texts.count(own) == 1 and own not in _squeezed(self._encoded)
 
     @cached_property
     def free_ids(self) -> frozenset[str]:
@@ -66,6 +76,10 @@ class Site:
     @cached_property
     def has_answer(self) -> bool:
         return any(field.path for line in self.lines for field in line.fields)
+
+    @cached_property
+    def _texts(self) -> str:
+        return "\n".join(_squeezed(field.text) for line in self.lines for field in line.fields)
 
     @cached_property
     def _encoded(self) -> str:
@@ -90,6 +104,21 @@ def western(text: str) -> str:
 
 def in_script_of(sample: str, text: str) -> str:
     return text if set(sample).isdisjoint(DIGITS["arabic"]) else write_digits(text, "arabic")
+
+
+def with_code(field: Field, code: str, bait: str = "") -> Change:
+    """`code` is in Western digits. The answer spaces it only if it spaced the one before."""
+    value = code if " " in field.value else code.replace(" ", "")
+    return Change(field.id, in_script_of(field.text, code), value, bait)
+
+
+def kept(field: Field) -> Change:
+    """Keeps other traps off a field that is a bait."""
+    return Change(field.id, counts=False)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(western(text).split())
 
 
 def _decoded(content: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tashif.documents.model import Block, Field, Loss, Mark
+from tashif.documents.schema import Kind
 from tashif.render.layout_steps import LayoutStep
 
 
@@ -16,6 +17,7 @@ class Change:
     span: tuple[int, int] | None = None  # of the trapped part of a longer text
     struck: str = ""
     loss: Loss | None = None
+    kind: Kind | None = None  # a code is judged character by character
     counts: bool = True  # False for what changes only so that the page stays believable
 
 
@@ -63,6 +65,7 @@ def _trapped(field: Field, trap: str, change: Change) -> Field:
         field,
         text=field.text if change.text is None else change.text,
         value=field.value if change.value is None else change.value,
+        kind=change.kind or field.kind,
         struck=(change.struck,) if change.struck else field.struck,
         mark=Mark(trap, change.bait, change.span, change.loss) if change.counts else None,
     )

@@ -7,7 +7,8 @@ import pytest
 
 from tashif.building.bundles import first_page_bundle
 from tashif.building.plan import Job
-from tashif.dataset.schema import Source
+from tashif.dataset.schema import CATALOGUE, Source
+from tashif.dataset.stored_sources import shared_files
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.kinds import generate
 from tashif.render.layout_steps import LayoutStep
@@ -59,11 +60,14 @@ def trapped_set(tmp_path_factory):
     """A set of papers, each with its clean page and a pair for each stack of traps."""
 
     def write(papers, stacks, seed=0):
-        root, samples, annotations = tmp_path_factory.mktemp("trapped"), [], {}
+        root, samples, annotations, files = tmp_path_factory.mktemp("trapped"), [], {}, {}
         for each in papers:
             job = Job(each.source, each.source.document.category, Source(name="test"))
             pairs = {pair[0].recipe.traps[0].name: pair for pair in each.pairs(stacks, seed)}
             bundle = first_page_bundle(job, [each.source], each.plain, list(pairs.values()))
+            for name, content in shared_files(builtin_catalogue()).items():
+                bundle.add_file(name, content)
+            files |= bundle.others
             for name, content in bundle.files.items():
                 (root / name).parent.mkdir(exist_ok=True)
                 (root / name).write_bytes(content)
@@ -71,6 +75,7 @@ def trapped_set(tmp_path_factory):
             annotations |= {s.id: json.loads(bundle.files[s.annotation]) for s in bundle.samples}
         listed = [sample.model_dump(mode="json", exclude_none=True) for sample in samples]
         manifest = {"generator": {"name": "tashif", "command": "build"}, "samples": listed}
+        manifest |= {"files": files, "catalogue": CATALOGUE}
         (root / "manifest.json").write_text(json.dumps(manifest))
         return SimpleNamespace(root=root, samples=samples, annotations=annotations)
 
