@@ -1,19 +1,23 @@
-"""The least damage that still makes an engine misread one field of a page."""
+"""The fewest traps and the least damage that still make an engine misread one field of a page."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tashif.errors import CheckFailedError, EngineError, InputError
+from tashif.render.page import PlacedField
 from tashif.render.shaping import UndrawableError
 from tashif.scoring.locate import FieldReading
+from tashif.scoring.outcomes import lost_verdict
 from tashif.scoring.page_reading import placed_lines, read_page, text_lines
 from tashif.search.recipe import Recipe
-from tashif.search.sources import PageSource
+from tashif.search.sources import Original, PageSource
 from tashif.search.workbench import Print, Workbench
 
 FEWEST_CALLS = 4  # the clean page, the sample, one candidate, and the repeat at the end
 NOTCHES = 20  # severities are tried in steps of 0.05
+_PARTS = ("writing", "layout", "pixels", "traps")  # of a recipe, in the order of dropping
 
 
 class NothingToShrinkError(CheckFailedError):
@@ -51,6 +55,7 @@ class Shrinker:
     ) -> None:
         if calls < FEWEST_CALLS:
             raise InputError(f"Shrinking takes at least {FEWEST_CALLS} calls, not {calls}.")
+        recipe = replace(recipe, controls=())
         self._workbench = Workbench(source)
         self._read = read
         self._case_blind = case_blind
@@ -95,16 +100,16 @@ class Shrinker:
     def _drop_steps(self) -> Iterator[Trial]:
         """Whole runs of steps go first, since most steps of a sample play no part."""
         recipe = self.best.recipe
-        steps = [*recipe.writing, *recipe.pixels]
-        kept = set(range(len(steps)))
-        edits = len(recipe.writing)
-        runs = [range(edits), range(edits, len(steps))]
+        runs = [[(part, n) for n in range(len(getattr(recipe, part)))] for part in _PARTS]
+        kept = {step for run in runs for step in run}
         while runs:
             run = runs.pop(0)
             left = kept.difference(run)
-            writing = tuple(e for n, e in enumerate(recipe.writing) if n in left)
-            pixels = tuple(p for n, p in enumerate(recipe.pixels, edits) if n in left)
-            if run and self._accepts(Recipe(writing, recipe.scene if pixels else "", pixels)):
+            parts: dict[str, Any] = {
+                part: tuple(s for n, s in enumerate(getattr(recipe, part)) if (part, n) in left)
+                for part in _PARTS
+            }
+            if run and self._accepts(Recipe(scene=recipe.scene * bool(parts["pixels"]), **parts)):
                 kept = left
                 yield self.best
             elif len(run) > 1:
@@ -168,11 +173,12 @@ class Shrinker:
             self._own_reading = reply
         # A scan with no transcript is held to the engine's own reading of the original.
         if page.fields:
-            lines = placed_lines(page.fields)
+            lines = placed_lines(_with_gaps(print.drawing.original))
         else:
             lines = text_lines(page.truth or self._own_reading)
         located = read_page(lines, reply, case_blind=self._case_blind)
         readings = {each.field.id: each for each in located.readings if not each.field.optional}
+        readings |= {each.field.id: _lost(each) for each in located.readings if each.field.loss}
         return Trial(print.recipe, damage, image, suffix, page.truth, reply, readings)
 
     def _is_worse(self, trial: Trial, field: str) -> bool:
@@ -216,7 +222,24 @@ class Shrinker:
         )
 
 
+def _with_gaps(original: Original) -> list[PlacedField]:
+    page = original.page
+    if not page.gaps:
+        return list(page.fields)
+    order = {f.id: n for n, f in enumerate(f for line in original.lines for f in line.fields)}
+    return sorted((*page.fields, *page.gaps), key=lambda field: order.get(field.id, len(order)))
+
+
+def _lost(reading: FieldReading) -> FieldReading:
+    """Where a value is lost, all of one that is made up is wrong."""
+    is_made_up = lost_verdict(reading.field, reading.read) == "wrong"
+    return replace(reading, edits=reading.length * is_made_up)
+
+
 def described(reading: FieldReading) -> str:
+    if loss := reading.field.loss:
+        given = f"is read as {_short(reading.read or '')!r}" if reading.edits else "is left so"
+        return f"is {loss}, and {given}"
     outcome = "is not found" if reading.read is None else f"is read as {_short(reading.read)!r}"
     return f"{_short(reading.field.text)!r} {outcome if reading.edits else 'is read correctly'}"
 

@@ -33,6 +33,8 @@ class ShrinkRecord(Model):
     field: str
     path: str | None = None
     """Of the field's value in the answer."""
+    cause: str | None = None
+    """What breaks the engine, in one sentence."""
     calls: int
     budget: int
     clean: ReadPage

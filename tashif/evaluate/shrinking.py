@@ -20,6 +20,14 @@ from tashif.progress import SILENT, Progress
 from tashif.search.recipe import Recipe
 from tashif.search.shrink import NothingToShrinkError, Shrinker, Trial, described
 
+_LAYOUTS = {
+    "size": "print of {:g} points",
+    "digits": "{} digits",
+    "density": "a line spacing of {:g}",
+    "ruling": "the ruling {}",
+    "turn": "a turn of {} degrees",
+}
+
 
 def shrink(
     set_path: Path,
@@ -41,7 +49,9 @@ def shrink(
             "Tashif damaged; `tashif build --scans` does that to your own pages."
         )
     if not annotation.recipe.steps:
-        raise NothingToShrinkError(f"{sample.id} is undamaged. Choose a sample on a higher rung.")
+        raise NothingToShrinkError(
+            f"{sample.id} is undamaged. Choose a sample with damage or traps."
+        )
     out = out or Path(f"{sample.id}-shrunk")
     if out.resolve().is_relative_to(loaded.root.resolve()):
         raise InputError(f"{out} is inside the set, which must stay as built. Give another --out.")
@@ -111,7 +121,7 @@ def _record(shrinker: Shrinker, **run: Any) -> ShrinkRecord:
             image=name + trial.suffix,
             damage=trial.damage,
             recipe=trial.recipe,
-            printed=reading.field.text,
+            printed="" if reading.field.loss else reading.field.text,
             read=reading.read,
             truth=trial.truth,
             reply=trial.reply,
@@ -120,6 +130,7 @@ def _record(shrinker: Shrinker, **run: Any) -> ShrinkRecord:
     return ShrinkRecord(
         field=shrinker.field,
         path=shrinker.sample.fields[shrinker.field].field.path or None,
+        cause=_cause(shrinker),
         calls=shrinker.calls,
         budget=shrinker.budget,
         files=files,
@@ -129,8 +140,23 @@ def _record(shrinker: Shrinker, **run: Any) -> ShrinkRecord:
 
 def _steps(recipe: Recipe) -> str:
     edits = (f"{edit.operator} at {edit.target}" for edit in recipe.writing)
+    layout = (f"{step.name} {step.value}" for step in recipe.layout)
     effects = (f"{step.effect} {step.severity:.2f}" for step in recipe.pixels)
-    return ", ".join([*edits, *effects]) or "no steps"
+    return ", ".join([*edits, *(t.name for t in recipe.traps), *layout, *effects]) or "no steps"
+
+
+def _cause(shrinker: Shrinker) -> str:
+    """What breaks the engine, in one sentence."""
+    recipe, field = shrinker.best.recipe, shrinker.best.fields[shrinker.field].field
+    *others, last = (
+        *(f"the writing edit {edit.operator}" for edit in recipe.writing),
+        *(f"the trap {trap.name}" for trap in recipe.traps),
+        *(_LAYOUTS[step.name].format(step.value) for step in recipe.layout),
+        *(f"{step.effect} at {step.severity:.2f}" for step in recipe.pixels),
+    )
+    cause = f"{', '.join(others)} and {last} together make" if others else f"{last} alone makes"
+    slip = "make up" if field.loss else "misread"
+    return f"On this page, {cause} the engine {slip} {field.path or field.id}."
 
 
 def _summary(shrinker: Shrinker, out: Path, repeats: bool) -> str:
@@ -141,7 +167,7 @@ def _summary(shrinker: Shrinker, out: Path, repeats: bool) -> str:
             f"  damage {trial.damage:.3f}: {_steps(trial.recipe)}",
             f"  {shrinker.field} {described(trial.fields[shrinker.field])}",
         ]
-    lines += ["", f"Used {shrinker.calls} of {shrinker.budget} calls."]
+    lines += ["", _cause(shrinker), f"Used {shrinker.calls} of {shrinker.budget} calls."]
     if shrinker.ran_out:
         lines[-1] += " Less damage may do: raise --calls."
     elif shrinker.failed:

@@ -67,7 +67,11 @@ class ExportPage:
 def export_page(loaded: LoadedSet, sample: Sample) -> ExportPage:
     image, suffix = image_file(loaded.path(sample.image))
     text = truth_form(without_marks(loaded.truth(sample))).strip("\n")
-    return ExportPage(sample, image, suffix, text, loaded.annotation(sample) or Annotation())
+    annotation = loaded.annotation(sample) or Annotation()
+    # A hidden value and an empty cell have no ink, so no format may teach their text or place.
+    shown = tuple(f for f in annotation.fields if f.status != "hidden" and (f.text or not f.trap))
+    annotation = annotation.model_copy(update={"fields": shown})
+    return ExportPage(sample, image, suffix, text, annotation)
 
 
 def one_line(text: str) -> str:

@@ -7,7 +7,7 @@ from statistics import fmean
 from tashif.render.page import PlacedField
 from tashif.scoring.locate import Located, PrintedField, PrintedLine, lines_of, locate
 from tashif.scoring.text import reply_lines
-from tashif.scoring.transcribed import standing, verdict_of
+from tashif.scoring.transcribed import plain_reply, standing, verdict_of
 from tashif.textops.markup.unscored import SPAN
 from tashif.textops.normal_forms import fold_characters
 
@@ -18,6 +18,10 @@ def placed_lines(fields: Iterable[PlacedField], unread: Collection[str] = ()) ->
 
 
 def _parts(field: PlacedField, unread: Collection[str]) -> Iterator[PrintedField]:
+    if field.mark and field.mark.loss:
+        lost = PrintedField(field.id, field.text, field.kind, field.path)
+        yield lost.under(field.mark.trap, field.mark.bait, None, field.status == "hidden")
+        return
     is_struck = field.status == "struck"
     groups = [
         (key, list(runs)) for key, runs in groupby(field.runs, lambda r: r.language in unread)
@@ -46,7 +50,7 @@ def text_lines(truth: str) -> list[PrintedLine]:
 
 def read_page(lines: Sequence[PrintedLine], reply: str, *, case_blind: bool = False) -> Located:
     """`reply` is as an engine gave it, in any notation."""
-    return locate(lines, standing(reply_lines(reply)), case_blind=case_blind)
+    return locate(lines, plain_reply(lines, reply), case_blind=case_blind)
 
 
 def page_error(located: Located) -> float:

@@ -50,7 +50,7 @@ def transcribed_outcomes(labels: Labels, reply: str, catalogue: Catalogue) -> li
     """Each value is read where it is printed. An order without `lines` is read by the parser."""
     if is_order(labels.schema) and not labels.printed:
         return parsed_outcomes(labels, reply_lines(reply[:_MOST_CHARACTERS]), catalogue)
-    text = _plain_reply(labels.lines, reply)
+    text = plain_reply(labels.lines, reply)
     values = {
         path: (part, wanted)
         for path, part, value in values_of(labels.answer, labels.schema)
@@ -87,10 +87,11 @@ def transcribed_outcomes(labels: Labels, reply: str, catalogue: Catalogue) -> li
 
 def read_fields(lines: Sequence[PrintedLine], reply: str) -> Located:
     """As `locate`, for a reply in any notation to a page that may have traps."""
-    return _with_struck_baits(locate(lines, _plain_reply(lines, reply)))
+    return _with_struck_baits(locate(lines, plain_reply(lines, reply)))
 
 
-def _plain_reply(lines: Sequence[PrintedLine], reply: str) -> str:
+def plain_reply(lines: Sequence[PrintedLine], reply: str) -> str:
+    """A reply to the page with these lines, as the plain text in which they are located."""
     text = standing(reply_lines(reply[:_MOST_CHARACTERS]))
     if not any(field.loss for line in lines for field in line):
         return text
