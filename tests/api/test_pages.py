@@ -1,9 +1,12 @@
 import pickle
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 import tashif
+
+LAYOUT = Path(__file__).parents[2] / "examples" / "layout.toml"
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +67,7 @@ def test_what_cannot_be_a_page_says_why(page, tmp_path):
         "no dark text": lambda: tashif.load_page(tmp_path / "blank.png"),
         "several pages": lambda: tashif.load_page(tmp_path / "two.tiff"),
         "no category 'x'.*tables": lambda: tashif.render_page(category="x"),
-        "lays out": lambda: tashif.render_page(category="tables", template="t.toml"),
+        "lays out": lambda: tashif.render_page(category="tables", template=LAYOUT),
         "no effect 'blurr'.*blur": lambda: tashif.degrade_page(page, {"blurr": 0.1}),
         "from 0 to 1, not 30": lambda: tashif.degrade_page(page, {"blur": 30}),
         "not nan": lambda: tashif.degrade_page(page, {"blur": float("nan")}),

@@ -117,8 +117,11 @@ def test_the_dependencies_are_exactly_what_the_source_imports():
     importing = re.compile(r'^ *(?:import (\w+)|from (\w+)\S* import)|import_module\("(\w+)', re.M)
     modules = {
         "".join(found)
-        for folder in settings["tool"]["setuptools"]["package-dir"].values()
-        for file in (PROJECT / folder).rglob("*.py")
+        for folder in {
+            PROJECT / "tashif",
+            *(p for p in (PROJECT / "tashif").iterdir() if p.is_symlink()),
+        }
+        for file in folder.rglob("*.py")
         for found in importing.findall(file.read_text("utf-8"))
     }
     owners = metadata.packages_distributions()

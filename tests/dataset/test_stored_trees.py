@@ -13,6 +13,7 @@ from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import InputError
 from tashif.fonts.families import FAMILIES, Family
 from tashif.search.recipe import Recipe
+from tashif.search.settings import SearchSettings
 from tashif.search.workbench import Workbench
 from tashif.templates import compose
 from tashif.templates.design import NO_DESIGN
@@ -27,7 +28,7 @@ def stored(tmp_path_factory):
     shared = shared_files(builtin_catalogue())
     with open_set(root, Generator(command="release"), shared, False) as writer:
         for index in range(len(NAMES)):
-            writer.commit(index, make_page(1, JOB(index)))
+            writer.commit(index, make_page(SearchSettings(1, "quick"), JOB(index)))
         writer.finish()
     return load_set(root)
 
