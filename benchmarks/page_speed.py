@@ -143,7 +143,7 @@ def main() -> None:
     options.add_argument("--baseline-pages", type=int, default=16)
     given = options.parse_args()
     seed = harness.COUNTING_SEED
-    every = (harness.source(number, seed, "delivery_note").pages()[0] for number in count())
+    every = (harness.source(number, seed, "invoice").pages()[0] for number in count())
     full_size = (s for s in every if s.draw(Recipe()).page.size == SIZE)
     sources = list(islice(full_size, given.documents))
 

@@ -10,7 +10,7 @@ import jinja2
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.glossary import Term
-from tashif.documents.model import Block, Document
+from tashif.documents.model import Block, Document, Field
 from tashif.documents.schema import Json, read_schema
 from tashif.documents.scripts import has_arabic
 from tashif.documents.seeds import derive_seed
@@ -24,6 +24,7 @@ from tashif.templates.values import Printer, Value
 _TESSERACT_CODES = {"en": "eng", "ar": "ara", "zh-Hans": "chi_sim", "zh-Hant": "chi_tra"}
 _PENS = ("#122a8c", "#182268", "#0c3496", "#1a1a22")
 _SERIF_SHARE = 0.3
+_CLEAR_FACE = "LiberationMono"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ def compose(draft: Draft, template: Template, fonts: Mapping[str, str] = {}) -> 
     markup = _run(template, facts | dict(template.variables), printer, rng)
     paper, wording, pages = MarkupReader(template.name, printer).read(markup)
     seeded = _seeded_fonts(wording, rng)
-    pages = tuple(_with_fonts(page, seeded, fonts) for page in pages)
+    pages = tuple(_with_fonts(page, seeded, fonts).with_blocks(_with_clear_codes) for page in pages)
     seed = derive_seed(draft.seed, draft.id, "pen")
     document = Document(draft.id, draft.category, seed, pages, paper, draft.schema)
     return replace(document, languages=_languages(document, wording))
@@ -110,6 +111,14 @@ def _with_fonts(page: Block, seeded: Mapping[str, str], given: Mapping[str, str]
         return replace(block, format=replace(block.format, **names)) if names else block
 
     return page.with_blocks(with_fonts)
+
+
+def _with_clear_codes(block: Block) -> Block:
+    """Most faces do not tell l from I or 1, and no sense helps in a code that has small letters."""
+    codes = (c.text for c in block.children if isinstance(c, Field) and c.kind == "code")
+    if not any(code != code.upper() and set(code) & set("lI1") for code in codes):
+        return block
+    return replace(block, format=replace(block.format, latin=_CLEAR_FACE, hand=False))
 
 
 def family_name(name: str) -> str:

@@ -11,7 +11,7 @@ LAYOUT = Path(__file__).parents[2] / "examples" / "layout.toml"
 
 @pytest.fixture(scope="module")
 def page():
-    return tashif.render_page(seed=1)
+    return tashif.render_page(category="chat_orders", seed=1)
 
 
 def test_a_drawn_page_holds_its_answer(page, schema_faults):
@@ -20,7 +20,7 @@ def test_a_drawn_page_holds_its_answer(page, schema_faults):
     assert tashif.validate_text(page.truth, page.answer)
     assert schema_faults("annotation", page.annotation) == []
     assert pickle.loads(pickle.dumps(page)).file == page.file
-    assert tashif.render_page(seed=2).truth != page.truth
+    assert tashif.render_page(category="chat_orders", seed=2).truth != page.truth
 
 
 def test_damage_depends_on_the_seed_and_not_on_the_order(page):

@@ -24,7 +24,7 @@ from tashif.workers import IN_PROCESS
 
 TASHIF = Path(sys.executable).with_name("tashif")
 SMALL_SEARCH = ("--effort", "quick", "--target-calls", "3")
-TWO_ORDERS = ("--category", "delivery_note", "--category", "chat_orders", "--documents", 2)
+TWO_ORDERS = ("--category", "chat_orders", "--documents", 2)
 RECORDS = Path(__file__).parents[2] / "examples" / "records.csv"
 
 

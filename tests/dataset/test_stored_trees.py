@@ -18,7 +18,7 @@ from tashif.search.workbench import Workbench
 from tashif.templates import compose
 from tashif.templates.design import NO_DESIGN
 
-NAMES = ("delivery_note", "chat", "tables", "receipt", "forms", "math_formulas", "tax_invoice")
+NAMES = ("chat", "tables", "receipt", "forms", "math_formulas", "tax_invoice")
 JOB = generated_jobs(NAMES, 1, NO_DESIGN, builtin_catalogue(), None)
 
 

@@ -1,4 +1,6 @@
 import json
+from pathlib import Path
+from random import Random
 
 import cv2
 import numpy as np
@@ -11,18 +13,22 @@ from tashif.dataset.schema import Annotation, Generator, Source
 from tashif.dataset.writer import write_set
 from tashif.degrade_img.sheet import encode_png, grey
 from tashif.documents.catalogue import builtin_catalogue
+from tashif.documents.order import draw_order
 from tashif.grading.estimator import BEYOND, fitted_estimator
 from tashif.grading.features import measure
 from tashif.grading.text_patches import scaled
-from tashif.kinds import generate
+from tashif.kinds import order_document
 from tashif.search.recipe import Recipe
 from tashif.search.sources import DrawnSource
+from tashif.templates.design import read_design
 
 
 @pytest.fixture(scope="module")
 def original():
-    document = generate("delivery_note", "graded", 5, builtin_catalogue())
-    return DrawnSource(document, (), builtin_catalogue()).pages()[0].draw(Recipe())
+    design = read_design(Path(__file__).parents[2] / "examples" / "layout.toml")
+    order = draw_order("delivery_note", builtin_catalogue(), Random(5))
+    document = order_document(order, "graded", 5, builtin_catalogue(), design)
+    return DrawnSource(document, design.assets, builtin_catalogue()).pages()[0].draw(Recipe())
 
 
 @pytest.fixture(scope="module")

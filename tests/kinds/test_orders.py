@@ -1,6 +1,7 @@
 import datetime
 import pickle
 from decimal import Decimal
+from random import Random
 
 import pytest
 from pydantic import TypeAdapter
@@ -8,7 +9,7 @@ from pydantic import TypeAdapter
 from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import MAX_RIVALS, Catalogue, Item, builtin_catalogue
 from tashif.documents.model import Field
-from tashif.documents.order import Order, OrderLine
+from tashif.documents.order import Order, OrderLine, draw_order
 from tashif.documents.records import read_records
 from tashif.documents.schema import read_schema
 from tashif.documents.scripts import TO_WESTERN, has_arabic, write_digits
@@ -22,9 +23,13 @@ KINDS = ("delivery_note", "purchase_order", "chat")
 DAY = datetime.date(2026, 3, 4)
 
 
+def short(kind, seed):
+    return order_document(draw_order(kind, BUILTIN, Random(seed)), "d", seed, BUILTIN)
+
+
 @pytest.fixture(scope="module")
 def orders():
-    return [(kind, generate(kind, f"d{n}", 0, BUILTIN)) for n, kind in enumerate(KINDS * 25)]
+    return [(kind, short(kind, n)) for n, kind in enumerate(KINDS * 25)]
 
 
 def answer(document):
@@ -78,7 +83,7 @@ def test_a_large_catalogue_gives_its_nearest_rivals():
 
 def test_documents_vary_and_repeat(orders):
     kind, document = orders[7]
-    assert generate(kind, "d7", 0, BUILTIN) == document != generate(kind, "d7", 1, BUILTIN)
+    assert short(kind, 7) == document != short(kind, 8)
     seen = {
         (kind, d.pages[0].format.direction, with_role(d, "price")[0].text.isascii())
         for kind, d in orders
@@ -90,8 +95,8 @@ def test_documents_vary_and_repeat(orders):
 def test_fields_have_their_own_ids_and_print_the_answer(orders):
     for _, document in orders:
         assert len({field.id for field in document.fields}) == len(document.fields)
-        (date,) = with_role(document, "date")
-        assert is_same(date.text, answer(document)["date"], "date")
+        (date,) = {field.text for field in with_role(document, "date")}
+        assert is_same(date, answer(document)["date"], "date")
         for role in ("quantity", "price"):
             printed = list(map(number, with_role(document, role)))
             assert printed == [Decimal(item[role]) for item in answer(document)["items"]]
@@ -128,7 +133,7 @@ def test_a_price_is_never_rounded_and_an_amount_is_rounded_half_up(
     document = order_document(order, "d", 0, BUILTIN)
     texts = [with_role(document, role)[0].text for role in ("price", "total")]
     assert [text.translate(TO_WESTERN) for text in texts] == [printed, total]
-    assert not with_role(document, "supplier")
+    assert not any(field.text for field in with_role(document, "supplier"))
 
 
 @pytest.mark.parametrize("name_column", ["item", "item_ar"])

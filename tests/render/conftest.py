@@ -10,20 +10,29 @@ import pytest
 
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.model import Field
+from tashif.documents.order import draw_order
 from tashif.fonts.families import FAMILIES
-from tashif.kinds import generate
+from tashif.kinds import order_document
 from tashif.render import shaping
 from tashif.render.canvas import Canvas
 from tashif.render.paragraph import _set, set_text
 from tashif.render.style import Style, Typefaces
 from tashif.search.sources import DrawnSource
 from tashif.templates.compose import Draft, compose
-from tashif.templates.design import NO_DESIGN, read_design
+from tashif.templates.design import Design, read_design
+from tashif.templates.toml_format import TomlTemplate
+from tashif.templates.toml_options import from_toml
 from tashif.textops.markup.markdown import plain_text
 from tashif.textops.operators import BUILT_IN, OPERATORS
 
 _ORDERS = ("delivery_note", "purchase_order", "chat")
-_NEAR = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
+_LAYOUTS = {
+    "logo": ("emblem", None),
+    "letterhead": ("split", "centered", "start"),
+    "title": ("plain", "band", "boxed", "underlined"),
+    "details": ("plain", "boxed", "dotted"),
+    "table": ("grid", "rows", "columns", "striped", "plain"),
+}
 _SCRIPTS = ("[A-Za-z]", "[\u0621-\u064a]", "[٠-٩۰-۹]")
 _GLYPH = re.compile(r"\d|(?<=\d)[.,/:٫٬-](?=\d)")
 
@@ -70,11 +79,19 @@ def shaper(request, monkeypatch):
 
 @pytest.fixture(scope="session")
 def order_page():
-    """The source of a short order's only page, after so many tries at a writing edit."""
+    """The source of a short order's only page, after so many tries at a writing edit.
 
-    def order_page(seed, kind=None, edits=0, design=NO_DESIGN):
+    Unless a design is given, the seed chooses the options of a TOML layout.
+    """
+
+    def order_page(seed, kind=None, edits=0, design=None):
         catalogue, rng = builtin_catalogue(), random.Random(seed)
-        document = generate(kind or _ORDERS[seed % 3], "d", seed, catalogue, design)
+        if design is None:
+            layout = {key: rng.choice(options) for key, options in _LAYOUTS.items()}
+            toml = TomlTemplate(schema_version=1, layout=layout)
+            design = Design(*from_toml("seeded.toml", toml, ()))
+        order = draw_order(kind or _ORDERS[seed % 3], catalogue, rng)
+        document = order_document(order, "d", seed, catalogue, design)
         (source,) = DrawnSource(document, design.assets, catalogue).pages()
         context = source.editable()
         for _ in range(edits):
@@ -106,7 +123,9 @@ def check_page():
     return _check_page
 
 
-def _check_page(page, smallest=22):
+def _check_page(page, dense=False):
+    """A dense page has smaller print, and its rules stand closer to its words."""
+    smallest, clear = (17, 1) if dense else (22, 5)
     texts = " ".join(
         field.text for field in page.fields if field.text != "•"
     )  # a list's mark is markup
@@ -128,14 +147,16 @@ def _check_page(page, smallest=22):
                 else:
                     assert list(glyphs) == _GLYPH.findall(word.text)
                 if field.status != "struck":
-                    _check_ink(grey, field, word)
+                    _check_ink(grey, field, word, clear)
 
 
-def _check_ink(grey, field, word):
+def _check_ink(grey, field, word, clear):
     """The pixels are the word's ink on flat paper, and nothing else comes near it."""
-    seen = grey[word.box.grown(5, 5).slices].astype(float)
-    ink = np.pad(word.ink, 5)
-    looked_at = cv2.dilate(ink, _NEAR) > 0
+    seen = grey[word.box.grown(clear, clear).slices].astype(float)
+    ink = np.pad(word.ink, clear)
+    looked_at = (
+        cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * clear + 1,) * 2)) > 0
+    )
     if not all(other.spaced for other in field.words):
         looked_at = ink > 0
     slope, paper = np.polyfit(ink[looked_at] / 255, seen[looked_at], 1)

@@ -68,7 +68,7 @@ def test_a_clean_page_of_every_category_passes_the_legibility_checks(category):
 def test_every_category_draws_its_whole_document_and_nothing_else(category, check_page):
     for document in map(paginate, documents(category)[:2]):
         page = render(document)
-        check_page(page, smallest=17)
+        check_page(page, dense=True)
         standing = [field.text for field in page.fields if field.status != "struck"]
         assert standing == [field.text for field in document.pages[0].fields() if field.text]
 

@@ -195,7 +195,7 @@ def test_a_layout_step_changes_the_pixels_and_not_the_answer(ledger, step, check
     assert changed.answer == plain.answer
     assert changed.page.truth.translate(TO_WESTERN) == plain.page.truth
     assert (changed.page.truth == plain.page.truth) == (step[0] != "digits")
-    check_page(changed.page, smallest=17)
+    check_page(changed.page, dense=True)
 
 
 @pytest.mark.parametrize("degrees", [90, 180, 270])

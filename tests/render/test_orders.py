@@ -14,6 +14,7 @@ from tashif.kinds import order_document
 from tashif.render.draw import render
 from tashif.render.shaping import UndrawableError
 from tashif.search.recipe import Recipe
+from tashif.search.replay import clean_variant
 from tashif.search.sources import DrawnSource
 from tashif.templates.design import NO_DESIGN, read_design
 from tashif.textops.markup.markdown import plain_text
@@ -150,7 +151,7 @@ def test_the_largest_figures_stay_on_one_line_beside_the_longest_name(kind, chec
     )
     for seed in range(4):
         for original in drawn(order, seed=seed, catalogue=catalogue):
-            check_page(original.page, smallest=17)
+            check_page(original.page, dense=True)
             figures = (f for f in original.page.fields if f.kind in ("number", "money"))
             assert all(len({word.baseline for word in f.words}) == 1 for f in figures)
 
@@ -169,11 +170,11 @@ def test_sixty_lines_become_pages_that_each_hold_their_own_answer(
     dates = [part.answer["date"] for part in parts]
     assert set(dates[-1:] if kind == "chat" else dates) == {"2026-10-16"}
     for part in parts:
-        assert part.page.size[1] <= (1900 if kind == "chat" else 1754)
+        assert part.page.size[1] <= (1900 if kind == "chat" else 1754 if template else 2339)
         assert lost(part) == ()
         has_total = any(field.role == "total" for field in part.page.fields)
         assert has_total == (part is parts[-1] and kind != "chat")
-    check_page(parts[-1].page)
+    check_page(parts[-1].page, dense=not template)
 
 
 def test_a_short_sheet_grows_before_it_breaks_and_totals_never_stand_alone(tmp_path):
@@ -192,6 +193,18 @@ def test_an_arabic_name_stands_at_the_right_of_its_column_on_an_english_page(exa
     names = [f for f in original.page.fields if f.role == "item" and not f.text.isascii()]
     rights = [name.box.right for name in names]
     assert (len(names), max(rights) - min(rights) <= 4) == (5, True)
+
+
+@pytest.mark.parametrize("template", [None, "layout.toml", "form.toml"])
+def test_a_code_with_small_letters_is_set_so_that_it_can_be_checked(template, examples):
+    catalogue = Catalogue((Item("ml-1I", "milk"),), BUILTIN.units)
+    order = Order(
+        KINDS[0], DAY, (OrderLine("ml-1I", Decimal(2), "kg", Decimal(3)),), number="bill-1"
+    )
+    design = read_design(template and examples / template)
+    document = order_document(order, "d", 0, catalogue, design)
+    (page,) = DrawnSource(document, design.assets, catalogue).pages()
+    assert "bill-1" in clean_variant(page).truth
 
 
 def test_what_cannot_be_drawn_is_refused_when_paginating():

@@ -1,14 +1,16 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
 from tashif.documents.model import Field, Line
+from tashif.documents.order import draw_order
 from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import read_schema
 from tashif.errors import InputError
-from tashif.kinds import generate
+from tashif.kinds import order_document
 from tashif.paper.orders import KINDS, short_order
 from tashif.search.difficulty import kendall_tau, measure
 from tashif.search.drafts import Draft, Origin, Reading
@@ -42,7 +44,7 @@ ANSWER = {
 
 
 def faultless(kind, seed):
-    document = generate(kind, "d", seed, BUILTIN)
+    document = order_document(draw_order(kind, BUILTIN, Random(seed)), "d", seed, BUILTIN)
     answer = answer_of(document.fields, read_schema(ORDER_SCHEMA))
     return Reading("d", document.pages[0].lines(), answer, is_bilingual=True)
 

@@ -9,11 +9,12 @@ from pydantic import TypeAdapter
 from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
 from tashif.documents.model import Field, Line
+from tashif.documents.order import draw_order
 from tashif.documents.order_schema import ORDER_SCHEMA, with_order_meanings
 from tashif.documents.schema import read_schema
 from tashif.documents.scripts import has_arabic
 from tashif.errors import InputError
-from tashif.kinds import generate
+from tashif.kinds import generate, order_document
 from tashif.paper.orders import KINDS, short_order
 from tashif.search.extensions import Extension, only
 from tashif.textops.arabizi import transliterate
@@ -45,8 +46,11 @@ def prose(*texts, bilingual=False, role="text"):
 
 
 def generated(kind, seed, catalogue=BUILTIN):
-    lines = generate(kind, "d", seed, catalogue).pages[0].lines()
-    return Context(lines, catalogue, is_bilingual=True, drawn=True)
+    if kind in KINDS:
+        document = order_document(draw_order(kind, catalogue, Random(seed)), "d", seed, catalogue)
+    else:
+        document = generate(kind, "d", seed, catalogue)
+    return Context(document.pages[0].lines(), catalogue, is_bilingual=True, drawn=True)
 
 
 def fields(lines):

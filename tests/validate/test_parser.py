@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import Catalogue, Item, Unit, builtin_catalogue
-from tashif.documents.order import Order, OrderLine
+from tashif.documents.gulf.goods import trade_catalogue
+from tashif.documents.order import Order, OrderLine, draw_order
 from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import read_schema
 from tashif.kinds import generate, order_document
@@ -87,7 +88,11 @@ AWKWARD = Catalogue(
 
 
 def generated(kind, seed, catalogue=BUILTIN):
-    return generate(kind, "d", seed, catalogue).pages[0].lines()
+    return (
+        order_document(draw_order(kind, catalogue, Random(seed)), "d", seed, catalogue)
+        .pages[0]
+        .lines()
+    )
 
 
 documents = st.builds(generated, st.sampled_from(KINDS), st.integers(0, 10**6))
@@ -115,7 +120,10 @@ def test_the_papers_example_reads_the_same_clean_and_hardest():
 
 
 def test_every_clean_document_is_recoverable():
-    assert not any(lost(generated(KINDS[n % 3], n)) for n in range(120))
+    assert not any(lost(generated(KINDS[n % 3], n)) for n in range(60))
+    goods = trade_catalogue()
+    papers = (generate(KINDS[n % 3], "d", n, goods).pages[0].lines() for n in range(30))
+    assert not any(lost(lines, goods) for lines in papers)
     assert not any(lost(short_order(f"d{n}", 0, KINDS[n % 3]).lines) for n in range(300))
 
 
