@@ -8,25 +8,26 @@ from numpy.random import Generator, default_rng
 from numpy.typing import ArrayLike
 
 from tashif.degrade_img import retired
-from tashif.degrade_img.effect import Effect, Stage
+from tashif.degrade_img.effect import PAPERS, Effect, Stage, Wear
 from tashif.degrade_img.effects import EFFECTS
+from tashif.degrade_img.geometry import Pose
 from tashif.degrade_img.scenes import SCENES
 from tashif.degrade_img.sheet import Sheet
 from tashif.errors import InputError
-from tashif.render.page import Pixels
+from tashif.render.page import Medium, Pixels
 
 Paint = Callable[[Pixels, float, Generator], ArrayLike]
 
 # The first two see the flat sheet, the others the sheet as it lies before the glass or lens.
 _STAGES = {"print": Stage.INK, "paper": Stage.PAPER, "scan": Stage.LIGHT, "camera": Stage.LIGHT}
-_BUILT_IN = frozenset(EFFECTS | retired.EFFECTS)
 _TRIAL_SHAPE = (900, 700)
 
 
 def check_effect(name: str, family: str, paint: Paint) -> None:
     """Tries the function once, so that its faults show before a long run and with a traceback."""
-    if name in _BUILT_IN:
-        raise InputError(f"{name!r} is a built-in effect. Choose another name.")
+    EFFECTS.check_name(name)
+    if name in retired.EFFECTS:
+        raise InputError(f"{name!r} is already a built-in effect. Choose another name.")
     if family not in _STAGES:
         raise InputError(f"{family!r} is not a family of effects. Use {', '.join(_STAGES)}.")
     page = default_rng(0).integers(0, 256, _TRIAL_SHAPE, np.uint8)
@@ -38,18 +39,41 @@ def check_effect(name: str, family: str, paint: Paint) -> None:
         )
 
 
-def add_effect(name: str, family: str, paint: Paint) -> None:
-    def on_sheet(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-        return sheet.with_luma(_painted(name, paint, sheet.luma, severity, rng))
+def add_effect(
+    name: str,
+    family: str,
+    paint: Paint,
+    *,
+    stage: str | None = None,
+    wears: Wear = "clarity",
+    media: tuple[Medium, ...] = PAPERS,
+    colour: Paint | None = None,
+    angle: Callable[[float, Generator], float] | None = None,
+) -> None:
+    """An effect that turns the sheet runs with the others that move it."""
 
-    EFFECTS[name] = Effect(name, _STAGES[family], "A registered effect", on_sheet)
+    def on_sheet(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+        painted = sheet.with_luma(_painted(name, paint, sheet.luma, severity, rng))
+        if colour is None:
+            return painted
+        seed = rng.integers(2**31)
+        return painted.recoloured(
+            lambda old: _painted(name, colour, old, severity, default_rng(seed))
+        )
+
+    def posed(pose: Pose, severity: float, rng: Generator) -> Pose:
+        return replace(pose, angle=pose.angle + float(angle(severity, rng) if angle else 0))
+
+    when = Stage.POSE if angle else Stage[stage.upper()] if stage else _STAGES[family]
+    summary, turn = "A registered effect", posed if angle else None
+    EFFECTS.add(name, Effect(name, when, summary, on_sheet, turn, wears=wears, media=media))
     for scene in list(SCENES.values()):
-        if scene.family == family and "screen" not in scene.media:
+        if scene.family == family and not set(media).isdisjoint(scene.media):
             SCENES[scene.name] = replace(scene, sometimes=(*scene.sometimes, name))
 
 
 def remove_effect(name: str) -> None:
-    del EFFECTS[name]
+    EFFECTS.remove(name)
     for scene in list(SCENES.values()):
         others = tuple(effect for effect in scene.sometimes if effect != name)
         SCENES[scene.name] = replace(scene, sometimes=others)

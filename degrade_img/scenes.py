@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from tashif.degrade_img.effect import CUT_SHEETS, PAPERS
 from tashif.degrade_img.effects import EFFECTS
+from tashif.registry import load_plugins
 from tashif.render.page import Medium
 
 FAMILIES = ("print", "paper", "scan", "camera")
@@ -138,6 +139,7 @@ SCENES: dict[str, Scene] = {
 
 def scenes_for(medium: Medium) -> list[Scene]:
     """The scenes of a medium, each with only the effects whose cause could act on it."""
+    load_plugins()  # their effects join the scenes
     return [
         replace(scene, sometimes=tuple(e for e in scene.sometimes if medium in EFFECTS[e].media))
         for scene in SCENES.values()

@@ -1,13 +1,14 @@
 """The operators and effects that a user has registered, and how they reach worker processes."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, TypeVar
 
 from tashif.errors import InputError
+from tashif.registry import load_plugins
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -19,6 +20,7 @@ class Extension:
     name: str
     family: str
     function: Callable[..., Any]
+    options: Mapping[str, Any] = field(default_factory=dict)
 
 
 _registered: list[Extension] = []
@@ -41,12 +43,14 @@ def register(extension: Extension) -> None:
 
 def recorded_extensions() -> dict[str, Any]:
     """What a manifest's settings gain, so that no run resumes one that had other extensions."""
+    load_plugins()
     names = [f"{e.kind} {e.name} ({e.family})" for e in _registered]
     return {"registered": names} if names else {}
 
 
 def with_extensions(work: Callable[[Task], Result]) -> Callable[[Task], Result]:
     """`work`, carrying this process's extensions to whichever process runs it."""
+    load_plugins()
     if not _registered:
         return work
     return partial(_work_with, tuple(map(_packed, _registered)), work)
@@ -55,6 +59,7 @@ def with_extensions(work: Callable[[Task], Result]) -> Callable[[Task], Result]:
 @contextmanager
 def only(extensions: Iterable[Extension]) -> Iterator[None]:
     """Puts back afterwards what was there before: a cluster's worker outlives a run."""
+    load_plugins()
     before = list(_registered)
     _install(extensions)
     try:
@@ -97,11 +102,11 @@ def _add(extension: Extension) -> None:
     if extension.kind == "effect":
         from tashif.degrade_img.registry import add_effect
 
-        add_effect(extension.name, extension.family, extension.function)
+        add_effect(extension.name, extension.family, extension.function, **extension.options)
     else:
         from tashif.textops.operators import add_operator
 
-        add_operator(extension.name, extension.family, extension.function)
+        add_operator(extension.name, extension.family, extension.function, **extension.options)
 
 
 def _remove(extension: Extension) -> None:

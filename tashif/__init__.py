@@ -28,6 +28,7 @@ __all__ = [
     "load_set",
     "register_effect",
     "register_engine",
+    "register_kind",
     "register_operator",
     "release_set",
     "render_page",
@@ -43,7 +44,7 @@ _HOMES = {
     "api.building": "build_set release_set verify_set",
     "api.datasets": "Dataset Sample load_set",
     "api.diagnosing": "grade_images shrink_sample",
-    "api.extending": "register_effect register_engine register_operator",
+    "api.extending": "register_effect register_engine register_kind register_operator",
     "api.pages": "Page degrade_page load_page render_page",
     "api.scoring": "compare_results evaluate_set report_results",
     "api.texts": "degrade_text validate_text",
@@ -56,7 +57,12 @@ if TYPE_CHECKING:
     from tashif.api.building import build_set, release_set, verify_set
     from tashif.api.datasets import Dataset, Sample, load_set
     from tashif.api.diagnosing import grade_images, shrink_sample
-    from tashif.api.extending import register_effect, register_engine, register_operator
+    from tashif.api.extending import (
+        register_effect,
+        register_engine,
+        register_kind,
+        register_operator,
+    )
     from tashif.api.pages import Page, degrade_page, load_page, render_page
     from tashif.api.scoring import compare_results, evaluate_set, report_results
     from tashif.api.texts import degrade_text, validate_text

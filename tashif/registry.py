@@ -23,6 +23,7 @@ class Registry(Mapping[str, Entry]):
         self._noun = noun
         self._load_built_in = built_in
         self._added: dict[str, Entry] = {}
+        self._from_plugins: set[str] = set()
 
     @cached_property
     def built_in(self) -> dict[str, Entry]:
@@ -33,11 +34,19 @@ class Registry(Mapping[str, Entry]):
         load_plugins()
         return dict(sorted(self._added.items()))
 
+    def check_name(self, name: str) -> None:
+        if name in self.built_in:
+            raise InputError(f"{name!r} is already a built-in {self._noun}. Choose another name.")
+
     def add(self, name: str, entry: Entry) -> None:
         """It takes the place of one that was added before under this name."""
-        if name in self.built_in:
-            raise InputError(f"{name!r} is a built-in {self._noun}. Choose another name.")
+        self.check_name(name)
         self._added[name] = entry
+        (self._from_plugins.add if _loading else self._from_plugins.discard)(name)
+
+    def is_local(self, name: str) -> bool:
+        """Whether only this process knows it. Every process loads the plug-ins."""
+        return name in self.added and name not in self._from_plugins
 
     def remove(self, name: str) -> None:
         del self._added[name]
@@ -52,18 +61,24 @@ class Registry(Mapping[str, Entry]):
         return len(self.built_in) + len(self.added)
 
 
-_loaded: set[str] = set()
+_loading: list[str] = []  # the plug-in that is registering, and may look something up meanwhile
+
+
+def load_plugins() -> None:
+    if not _loading:
+        _load_plugins()
 
 
 @cache
-def load_plugins() -> None:
+def _load_plugins() -> None:
     for point in entry_points(group=PLUGIN_GROUP):
-        if point.value not in _loaded:  # a plug-in may look something up while it registers
-            _loaded.add(point.value)
-            try:
-                point.load()()
-            except (ImportError, AttributeError) as error:
-                raise MissingDependencyError(
-                    f"The plug-in {point.name} ({point.value}) cannot be loaded: {error}. "
-                    "Reinstall its package, or remove it."
-                ) from error
+        _loading.append(point.name)
+        try:
+            point.load()()
+        except (ImportError, AttributeError) as error:
+            raise MissingDependencyError(
+                f"The plug-in {point.name} ({point.value}) cannot be loaded: {error}. "
+                "Reinstall its package, or remove it."
+            ) from error
+        finally:
+            _loading.pop()

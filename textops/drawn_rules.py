@@ -21,10 +21,6 @@ _SHORTEST_MISSPELT_NAME = 7
 _RIVAL_MARGIN = 2
 
 
-def never(change: Change) -> bool:
-    return False
-
-
 def keeps_value(change: Change) -> bool:
     """For edits that write the same value another way."""
     return change.before.role not in _FIXED_ROLES and not _NOTATION.search(change.before.text)

@@ -5,7 +5,9 @@ from random import Random
 from typing import cast
 
 from tashif.documents.model import Field, Line
+from tashif.documents.schema import Kind
 from tashif.errors import InputError
+from tashif.registry import Registry
 from tashif.textops import drawn_rules
 from tashif.textops.edit import Edit
 from tashif.textops.human_edits import ABBREVIATION, TYPO
@@ -20,37 +22,45 @@ _OURS: tuple[Operator, ...] = (
     *(TYPO, ABBREVIATION),
     *(LINE_REORDER, FIELD_DELETION),
 )
-OPERATORS: dict[str, Operator] = {operator.name: operator for operator in _OURS}
-BUILT_IN = tuple(OPERATORS)
+OPERATORS: Registry[Operator] = Registry("operator", lambda: ((o.name, o) for o in _OURS))
+BUILT_IN = tuple(OPERATORS.built_in)
 
 
 def check_operator(name: str, family: str) -> None:
     """Raises unless an operator from outside may have this name and family."""
-    if name in BUILT_IN:
-        raise InputError(f"{name!r} is a built-in operator. Choose another name.")
+    OPERATORS.check_name(name)
     if family not in FAMILIES:
         raise InputError(f"{family!r} is not a family of operators. Use {', '.join(FAMILIES)}.")
 
 
-def add_operator(name: str, family: str, rewrite: Callable[[str, Random], str]) -> None:
+def add_operator(
+    name: str,
+    family: str,
+    rewrite: Callable[[str, Random], str],
+    *,
+    kinds: tuple[Kind, ...] = (),
+    drawn: bool = False,
+) -> None:
     """`rewrite(text, rng)` gives a field's new text, or the same text to pass over that field.
 
-    It is never drawn on a page, where nothing would check that the answer survived it.
+    On a page it is held to the rule of a typing slip, which leaves the answer as it is.
     """
 
     def choose(field: Field, context: Context, rng: Random) -> Params | None:
-        if context.drawn:
+        if (context.drawn and not drawn) or (kinds and field.kind not in kinds):
             return None
         text = rewrite(field.text, rng)
         if not isinstance(text, str):
             raise InputError(f"The operator {name!r} returned {text!r}. It must return a string.")
         return None if text == field.text else (" ".join(text.splitlines()),)
 
-    OPERATORS[name] = FieldOperator(name, cast(Family, family), choose, drawn_rules.never)
+    OPERATORS.add(
+        name, FieldOperator(name, cast(Family, family), choose, drawn_rules.harmless_slip)
+    )
 
 
 def remove_operator(name: str) -> None:
-    del OPERATORS[name]
+    OPERATORS.remove(name)
 
 
 def operator_named(name: str) -> Operator:

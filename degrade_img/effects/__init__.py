@@ -2,10 +2,11 @@
 
 from tashif.degrade_img.effect import Effect
 from tashif.degrade_img.effects import camera, copier, forms, ink, light, paper, pose
+from tashif.registry import Registry
 
 BUILT_IN = tuple(
     effect
     for module in (forms, ink, paper, copier, pose, light, camera)
     for effect in module.EFFECTS
 )
-EFFECTS: dict[str, Effect] = {effect.name: effect for effect in BUILT_IN}  # registered ones join
+EFFECTS: Registry[Effect] = Registry("effect", lambda: ((e.name, e) for e in BUILT_IN))

@@ -8,7 +8,7 @@ from tashif.ocr.engines.base import (
     TransportError,
     UnfinishedReplyError,
 )
-from tashif.ocr.engines.registry import engine_names, open_engine, register_engine
+from tashif.ocr.engines.registry import engine_names, open_engine
 
 __all__ = [
     "Engine",
@@ -19,5 +19,4 @@ __all__ = [
     "UnfinishedReplyError",
     "engine_names",
     "open_engine",
-    "register_engine",
 ]

@@ -7,6 +7,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from tashif.errors import InputError, MissingDependencyError
 from tashif.ocr.engines.base import Engine, EngineSpec
+from tashif.registry import Registry
 
 ENTRY_POINT_GROUP = "tashif.engines"
 
@@ -18,22 +19,23 @@ _BUILT_IN = {
     "rapidocr": "tashif.ocr.engines.rapidocr:RapidOcrEngine",
     "tesseract": "tashif.ocr.engines.tesseract:TesseractEngine",
 }
-_registered: dict[str, EngineFactory] = {}
 
 
-def register_engine(name: str, factory: EngineFactory) -> None:
-    """Name an engine for this process. Worker processes know only entry points."""
-    if name in _entry_points():
-        raise InputError(f"An installed engine is already called {name!r}. Choose another name.")
-    _registered[name] = factory
+def _installed() -> dict[str, EntryPoint]:
+    ours = {name: EntryPoint(name, value, ENTRY_POINT_GROUP) for name, value in _BUILT_IN.items()}
+    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)} | ours
+
+
+# An installed engine is imported only when it is opened.
+ENGINES: Registry[EngineFactory | EntryPoint] = Registry("engine", lambda: _installed().items())
 
 
 def engine_names() -> tuple[str, ...]:
-    return tuple(sorted({*_entry_points(), *_registered}))
+    return tuple(sorted(ENGINES))
 
 
 def is_registered_here(spec: EngineSpec) -> bool:
-    return spec.name in _registered
+    return ENGINES.is_local(spec.name)
 
 
 def open_engine(spec: EngineSpec) -> Engine:
@@ -51,14 +53,7 @@ def open_engine(spec: EngineSpec) -> Engine:
     return engine
 
 
-def _entry_points() -> dict[str, EntryPoint]:
-    ours = {name: EntryPoint(name, value, ENTRY_POINT_GROUP) for name, value in _BUILT_IN.items()}
-    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)} | ours
-
-
 def _factory(name: str) -> EngineFactory:
-    if name in _registered:
-        return _registered[name]
     if ":" in name:
         from tashif.ocr.engines.function import FunctionEngine, import_function
 
@@ -66,12 +61,14 @@ def _factory(name: str) -> EngineFactory:
         if isinstance(target, type) and issubclass(target, Engine):
             return target
         return partial(FunctionEngine, target)
-    point = _entry_points().get(name)
+    point = ENGINES.get(name)
     if point is None:
         raise InputError(
             f"There is no engine {name!r}. Choose {', '.join(engine_names())}, "
             "or give a Python function as module:function."
         )
+    if not isinstance(point, EntryPoint):
+        return point
     try:
         factory: EngineFactory = point.load()
     except (ImportError, AttributeError) as error:

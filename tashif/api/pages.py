@@ -21,7 +21,7 @@ from tashif.documents.records import read_catalogue
 from tashif.documents.seeds import derive_seed
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
-from tashif.kinds import DEFAULT_KINDS, check_names
+from tashif.kinds import DEFAULT_KINDS, check_names, with_assets
 from tashif.render.layout_steps import LayoutStep
 from tashif.search.recipe import Recipe
 from tashif.search.replay import recheck, replay
@@ -102,6 +102,7 @@ def render_page(
     """
     names, design = [category or DEFAULT_KINDS[0]], read_design(as_path(template))
     check_names([category] if category else DEFAULT_KINDS, design)
+    design = with_assets(design, names)
     goods = trade_catalogue() if catalogue is None else read_catalogue(Path(catalogue))
     source = generated_jobs(names, seed, design, goods, None)(0).source
     assert isinstance(source, DrawnSource)

@@ -29,7 +29,7 @@ from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.records import Records, read_catalogue, read_records
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
-from tashif.kinds import DEFAULT_KINDS, check_names
+from tashif.kinds import DEFAULT_KINDS, check_names, with_assets
 from tashif.messages import counted
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.progress import SILENT, Progress
@@ -197,6 +197,7 @@ def _sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], dict
     corpus = announced_corpus(options.corpus, progress)
     names = tuple(dict.fromkeys(options.category)) or DEFAULT_KINDS
     check_names(names, design, corpus)
+    design = with_assets(design, names)
     count = options.documents or DEFAULT_DOCUMENTS
     job = generated_jobs(names, options.seed, design, goods, corpus)
     if catalogue or design != NO_DESIGN:

@@ -9,7 +9,7 @@ import importlib
 import inspect
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -23,6 +23,7 @@ from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
 from tashif.kinds.orders import order_facts
 from tashif.registry import Registry
+from tashif.render.assets import Asset
 from tashif.templates.compose import Draft, Template, compose
 from tashif.templates.design import NO_DESIGN, Design
 
@@ -45,6 +46,7 @@ class DocumentKind:
     generate: Generator
     template: Template
     schema: Json | None = None
+    assets: tuple[Asset, ...] = ()  # the fonts and pictures that its template names
 
     @property
     def takes_corpus(self) -> bool:
@@ -81,6 +83,16 @@ def check_names(
         raise InputError(f"--template lays out only {suited}, and no category here has these.")
     if corpus and not any(kind.takes_corpus for kind in kinds):
         raise InputError("--corpus has no effect on these categories, which hold no running text.")
+
+
+def with_assets(design: Design, names: Sequence[str]) -> Design:
+    """The design, holding also the files of these categories' own templates."""
+    kinds = (KINDS[kind] for name in names for kind in MIXED.get(name, (name,)))
+    assets = {asset.name: asset for asset in design.assets}
+    for asset in (asset for kind in kinds for asset in kind.assets):
+        if assets.setdefault(asset.name, asset) != asset:
+            raise InputError(f"Two templates each have a file called {asset.name}. Rename one.")
+    return replace(design, assets=tuple(assets.values()))
 
 
 def generate(
