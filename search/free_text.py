@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tashif.documents.catalogue import Catalogue, Item, Unit, builtin_catalogue
+from tashif.documents.catalogue import Catalogue, Item, Unit
+from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.model import Field, Line
 from tashif.documents.order_schema import with_order_meanings
 from tashif.documents.schema import Json
@@ -80,7 +81,7 @@ def _check_size(text: str) -> None:
 
 
 def _completed(catalogue: Catalogue | None, answer: Json) -> Catalogue:
-    builtin = builtin_catalogue()
+    builtin = trade_catalogue()
     if catalogue is None:
         named = {row["item"].casefold(): row["item"] for row in answer["items"]}.values()
         items = [next(iter(builtin.items_called(name)), Item("", name)) for name in named]

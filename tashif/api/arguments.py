@@ -11,6 +11,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from tashif.documents.seeds import MAX_SEED
 from tashif.errors import InputError
 from tashif.ocr.engines import EngineSpec
+from tashif.ocr.engines.presets import implied_engine
 from tashif.progress import SILENT, Progress, ProgressBar
 
 Parameters = ParamSpec("Parameters")
@@ -86,8 +87,9 @@ def as_path(path: str | Path | None) -> Path | None:
 
 
 def engine_of(engine: str | Unnamed, options: Mapping[str, Any] | None) -> EngineSpec | Unnamed:
-    if isinstance(engine, str):
-        return EngineSpec(engine, options or {})
+    name = implied_engine(options) if engine is None else engine
+    if isinstance(name, str):
+        return EngineSpec(name, options or {})
     if options:
         raise InputError("engine_options needs an engine that is given by name.")
     return engine

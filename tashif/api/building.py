@@ -57,6 +57,7 @@ def build_set(
     Raises CheckFailedError, once the rest are built, if some documents gave no samples.
     """
     target = target or implied_engine(target_options)
+    target = target or implied_engine(target_options)
     if target is None and target_options:
         raise InputError("target_options has no effect without target.")
     spec = None if target is None else EngineSpec(target, target_options or {})

@@ -11,7 +11,7 @@ from PIL import Image
 from tashif.api.arguments import checked
 from tashif.api.values import Transcript, as_json
 from tashif.dataset import load, schema
-from tashif.dataset.images import open_image
+from tashif.documents.images import open_image
 from tashif.errors import InputError
 
 

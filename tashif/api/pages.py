@@ -13,15 +13,14 @@ from tashif.api.arguments import as_path, checked
 from tashif.api.values import Verdict, as_json
 from tashif.building.drawn import generated_jobs
 from tashif.dataset.annotate import page_annotation
-from tashif.dataset.images import check_image, image_file
 from tashif.degrade_img.pipeline import in_physical_order
 from tashif.degrade_img.step import Damage
-from tashif.documents.gulf.goods import trade_catalogue
+from tashif.documents.images import check_image, image_file
 from tashif.documents.records import read_catalogue
 from tashif.documents.seeds import derive_seed
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
-from tashif.kinds import DEFAULT_KINDS, check_names, with_assets
+from tashif.kinds import check_names, default_kinds, with_assets
 from tashif.render.layout_steps import LayoutStep
 from tashif.search.recipe import Recipe
 from tashif.search.replay import recheck, replay
@@ -100,10 +99,11 @@ def render_page(
     `layout` may set the `size` of the print in points, its `digits` (western or arabic), the
     `density` of its lines, the `ruling` of its tables, and a clockwise `turn` in degrees.
     """
-    names, design = [category or DEFAULT_KINDS[0]], read_design(as_path(template))
-    check_names([category] if category else DEFAULT_KINDS, design)
+    design = read_design(as_path(template))
+    names = [category or default_kinds(design)[0]]
+    check_names(names, design)
     design = with_assets(design, names)
-    goods = trade_catalogue() if catalogue is None else read_catalogue(Path(catalogue))
+    goods = design.default_catalogue() if catalogue is None else read_catalogue(Path(catalogue))
     source = generated_jobs(names, seed, design, goods, None)(0).source
     assert isinstance(source, DrawnSource)
     check_all_text_is_declared(source.document, design)

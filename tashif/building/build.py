@@ -25,11 +25,10 @@ from tashif.dataset.stored_sources import shared_files
 from tashif.dataset.summary import Summary
 from tashif.degrade_img.scenes import FAMILIES
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.records import Records, read_catalogue, read_records
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
-from tashif.kinds import DEFAULT_KINDS, check_names, with_assets
+from tashif.kinds import check_names, default_kinds, with_assets
 from tashif.messages import counted
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.progress import SILENT, Progress
@@ -193,9 +192,9 @@ def _sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], dict
         part = records_part(records, options.seed, design, progress)
         return part, shared_files(records.catalogue, design.assets)
 
-    goods = catalogue or trade_catalogue()
+    goods = catalogue or design.default_catalogue()
     corpus = announced_corpus(options.corpus, progress)
-    names = tuple(dict.fromkeys(options.category)) or DEFAULT_KINDS
+    names = tuple(dict.fromkeys(options.category)) or default_kinds(design)
     check_names(names, design, corpus)
     design = with_assets(design, names)
     count = options.documents or DEFAULT_DOCUMENTS

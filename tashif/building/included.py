@@ -6,11 +6,11 @@ from pathlib import Path
 from tashif.building.plan import Part
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.hashes import fingerprint
-from tashif.dataset.images import check_image, image_file
 from tashif.dataset.integrity import inspect_files
 from tashif.dataset.load import LoadedSet, load_set
 from tashif.dataset.schema import Sample
 from tashif.documents.ids import distinct_ids
+from tashif.documents.images import check_image, image_file
 from tashif.documents.problems import Problems
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError

@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from tashif.dataset.images import IMAGE_SUFFIXES
 from tashif.dataset.paths import files_under, is_inside, is_plain_name
 from tashif.dataset.schema import MANIFEST, UNCATEGORISED, Sample, Source
 from tashif.documents.ids import safe_id
+from tashif.documents.images import IMAGE_SUFFIXES
 from tashif.documents.problems import Problems, json_faults
 from tashif.errors import InputError
 

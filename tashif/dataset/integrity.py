@@ -9,10 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from tashif.dataset.hashes import sha256
-from tashif.dataset.images import check_image
 from tashif.dataset.load import LoadedSet, entry_files, listed_files
 from tashif.dataset.paths import files_under
 from tashif.dataset.schema import Sample
+from tashif.documents.images import check_image
 from tashif.errors import InputError
 from tashif.progress import SILENT, Progress
 

@@ -20,7 +20,9 @@ def read_result(path: str | Path) -> Result:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error}). {cure}") from error
     version = content.get("schema_version") if isinstance(content, dict) else None
-    if isinstance(version, int) and version > SCHEMA_VERSION:
+    if (
+        isinstance(version, int) and version > SCHEMA_VERSION and "files" not in content
+    ):  # not a set
         raise InputError(f"{path} was written by a newer Tashif (schema {version}). Upgrade.")
     try:
         return Result.model_validate(content)

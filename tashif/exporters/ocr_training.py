@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from PIL import Image
 
-from tashif.dataset.images import png_bytes
 from tashif.dataset.polygons import four_corners
+from tashif.documents.images import png_bytes
 from tashif.exporters.page import ExportPage, File
 from tashif.exporters.straighten import straightened
 

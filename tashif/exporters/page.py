@@ -7,10 +7,10 @@ from functools import cached_property
 import regex
 from PIL import Image
 
-from tashif.dataset.images import Size, image_file
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.polygons import holds_middle_of, rectangle
 from tashif.dataset.schema import Annotation, Sample
+from tashif.documents.images import Size, image_file
 from tashif.documents.truth_form import truth_form
 from tashif.search.results import LocatedWord
 from tashif.textops.markup.unscored import has_unscored, without_marks

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import regex
 
-from tashif.dataset.images import Size
 from tashif.dataset.polygons import holds_middle_of, rectangle
+from tashif.documents.images import Size
 from tashif.exporters.page import ExportPage, File, one_line
 from tashif.search.results import LocatedWord, Polygon
 from tashif.textops.markup.unscored import has_unscored

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tashif.dataset import images
 from tashif.dataset.load import LoadedSet, our_manifest
+from tashif.documents import images
 from tashif.errors import InputError
 from tashif.grading.estimator import BEYOND, fitted_estimator
 from tashif.grading.features import measure

@@ -9,9 +9,9 @@ from typing import TypeVar
 import regex
 from pydantic import BaseModel, ValidationError
 
-from tashif.dataset.images import IMAGE_SUFFIXES, check_image
 from tashif.dataset.polygons import bounds
 from tashif.dataset.schema import Source
+from tashif.documents.images import IMAGE_SUFFIXES, check_image
 from tashif.documents.problems import Problems, json_faults
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError

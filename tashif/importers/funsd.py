@@ -7,9 +7,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
-from tashif.dataset.images import check_image
 from tashif.dataset.polygons import around, rectangle
 from tashif.dataset.schema import Source
+from tashif.documents.images import check_image
 from tashif.documents.text_files import read_text
 from tashif.errors import InputError
 from tashif.importers import hub

@@ -29,7 +29,8 @@ from tashif.templates.design import NO_DESIGN, Design
 
 Generator = Callable[..., Mapping[str, Any]]  # of a Random and a Catalogue, and perhaps a `corpus`
 
-DEFAULT_KINDS = ("delivery_note", "purchase_order", "chat")
+_ORDERS = ("delivery_note", "purchase_order", "chat")
+_WITH_AN_ORDERS_KEYS = (*_ORDERS, "tax_invoice", "till_receipt", "goods_received")
 # Categories of several kinds, each named as often as it is drawn.
 MIXED = {
     "arabic_english_mixed": ("delivery_note", "purchase_order"),
@@ -67,6 +68,13 @@ def _built_in() -> Iterator[tuple[str, DocumentKind]]:
 
 
 KINDS: Registry[DocumentKind] = Registry("kind", _built_in)
+
+
+def default_kinds(design: Design = NO_DESIGN) -> tuple[str, ...]:
+    """What is drawn when no category is named."""
+    if design.template is None:
+        return _WITH_AN_ORDERS_KEYS
+    return _ORDERS if any(map(design.template_for, _ORDERS)) else tuple(design.suits or ())
 
 
 def check_names(

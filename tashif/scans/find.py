@@ -7,9 +7,9 @@ from pathlib import Path
 
 import regex
 
-from tashif.dataset import images
 from tashif.dataset.polygons import joined
 from tashif.dataset.schema import Source
+from tashif.documents import images
 from tashif.documents.ids import distinct_ids
 from tashif.documents.problems import Problems
 from tashif.documents.schema import Json

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from tashif.dataset.images import IMAGE_SUFFIXES
+from tashif.documents.images import IMAGE_SUFFIXES
 from tashif.documents.text_files import read_text
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError

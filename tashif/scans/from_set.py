@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from tashif.dataset.images import check_image
 from tashif.dataset.load import LoadedSet, our_manifest
 from tashif.dataset.schema import Annotation, Sample
+from tashif.documents.images import check_image
 from tashif.documents.problems import Problems
 from tashif.errors import InputError
 from tashif.scans.reference import ScanReference

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from tashif.dataset.images import MAX_PAGES, Size
+from tashif.documents.images import MAX_PAGES, Size
 from tashif.errors import InputError, MissingDependencyError
 
 _DRAWN_SCALE = 200 / 72

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tashif.dataset import images
 from tashif.dataset.schema import Source
+from tashif.documents import images
 from tashif.documents.schema import Json
 from tashif.scans import pdf
 from tashif.scans.languages import languages_of

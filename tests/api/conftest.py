@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from tashif.ocr.engines import registry
+from tashif.kinds import KINDS
+from tashif.ocr.engines.registry import ENGINES
 from tashif.search.extensions import only
 
 SCHEMAS = Path(__file__).parents[2] / "schemas"
@@ -12,7 +13,8 @@ SCHEMAS = Path(__file__).parents[2] / "schemas"
 
 @pytest.fixture(autouse=True)
 def nothing_stays_registered(monkeypatch):
-    monkeypatch.setattr(registry, "_registered", {})
+    monkeypatch.setattr(ENGINES, "_added", {})
+    monkeypatch.setattr(KINDS, "_added", {})
     with only(()):
         yield
 

@@ -51,3 +51,11 @@ def test_so_does_a_result_made_on_a_worker(engine, tiny_set, timeout):
     result = tashif.evaluate_set(tiny_set, engine, engine_options=options, jobs=1, progress=False)
     assert result["overall"]["failures"] == 0
     assert "s3cret" not in json.dumps(result)
+
+
+def test_a_preset_implies_its_engine(tiny_set, tmp_path):
+    options = {"preset": "olmocr"}
+    with pytest.raises(tashif.InputError, match="openai engine needs --base-url"):
+        tashif.evaluate_set(tiny_set, engine_options=options)
+    with pytest.raises(tashif.InputError, match="openai engine needs --base-url"):
+        tashif.build_set(tmp_path / "set", target_options=options)

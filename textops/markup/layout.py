@@ -29,6 +29,12 @@ _COORDINATES = re.compile(
     r"|bbox>(?:<[xy]_\d+>){4}</bbox|[xy]_[\d.]+|class_[\w-]{1,30}"
     r"|(?:ref>(?P<text>[^<\n]*)</ref><)?(?P<tag>box|bbox|quad)>[\d\s,.()\[\]]++</(?P=tag))>"
 )
+# DocTags puts a caption last in its table. The second coordinate, the top, says where it is printed.
+_CAPTIONED_TABLE = re.compile(
+    r"(?P<table><otsl><loc_\d+><loc_(?P<table_top>\d{1,4})>(?:(?!</?otsl>|<caption>).)*+)"
+    r"(?P<caption><caption><loc_\d+><loc_(?P<caption_top>\d{1,4})>(?:(?!</?caption>).)*+</caption>)",
+    re.DOTALL,
+)
 _DOCTAG = re.compile(
     r"</?(?:doctag|text|paragraph|title|section_header_level_\d|page_(?:header|footer|break)"
     r"|list_item|(?:un)?ordered_list|picture|chart|caption|footnote|code|form|smiles|logo|other"
@@ -62,6 +68,7 @@ def drop_layout(text: str) -> str:
     """The text without labels and boxes, whether or not the server kept their special tokens."""
     if "<" in text:
         is_doctags = "<doctag>" in text or "<loc_" in text
+        text = _CAPTIONED_TABLE.sub(_in_printed_order, text)
         text = _DETECTION.sub("", _REFERENCE.sub(_referred_text, text))
         text = _COORDINATES.sub(lambda box: f"{box['text']}\n" if box["text"] else "", text)
         if is_doctags:
@@ -142,3 +149,8 @@ def _unescaped(content: str) -> str:
     content = re.sub(r"\\u[0-9a-fA-F]{0,3}\Z", "", content)
     content = re.sub(r'(\\(?:["\\/nt]|u[0-9a-fA-F]{4}))|\\', lambda m: m[1] or r"\\", content)
     return str(_JSON.decode(f'"{content}"'))
+
+
+def _in_printed_order(match: re.Match[str]) -> str:
+    is_above = int(match["caption_top"]) <= int(match["table_top"])
+    return match["caption"] + match["table"] if is_above else match[0]
