@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from tashif.degrade_img.geometry import Geometry, Points
+from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.pipeline import Pipeline, effect_of, geometry_of, written_on
-from tashif.degrade_img.sheet import Sheet, as_pixels, decode_luma, encode_png
+from tashif.degrade_img.sheet import Points, Sheet, as_pixels, decode_luma, encode_png
 from tashif.render.layout_steps import quarter_turns
 from tashif.render.page import Page, Pixels
 from tashif.search.recipe import Recipe

@@ -20,9 +20,8 @@ def read_result(path: str | Path) -> Result:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error}). {cure}") from error
     version = content.get("schema_version") if isinstance(content, dict) else None
-    if (
-        isinstance(version, int) and version > SCHEMA_VERSION and "files" not in content
-    ):  # not a set
+    # A set's manifest, which lists `files`, counts its versions apart.
+    if isinstance(version, int) and version > SCHEMA_VERSION and "files" not in content:
         raise InputError(f"{path} was written by a newer Tashif (schema {version}). Upgrade.")
     try:
         return Result.model_validate(content)

@@ -1,4 +1,4 @@
-"""Another package adds a kind of document, an effect, an operator and an engine, with no edit here."""
+"""Another package adds a kind of document, an effect, an operator and an engine."""
 
 import json
 import os

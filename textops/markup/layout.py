@@ -29,7 +29,7 @@ _COORDINATES = re.compile(
     r"|bbox>(?:<[xy]_\d+>){4}</bbox|[xy]_[\d.]+|class_[\w-]{1,30}"
     r"|(?:ref>(?P<text>[^<\n]*)</ref><)?(?P<tag>box|bbox|quad)>[\d\s,.()\[\]]++</(?P=tag))>"
 )
-# DocTags puts a caption last in its table. The second coordinate, the top, says where it is printed.
+# DocTags puts a caption last in its table. Its second coordinate, the top, says where it stands.
 _CAPTIONED_TABLE = re.compile(
     r"(?P<table><otsl><loc_\d+><loc_(?P<table_top>\d{1,4})>(?:(?!</?otsl>|<caption>).)*+)"
     r"(?P<caption><caption><loc_\d+><loc_(?P<caption_top>\d{1,4})>(?:(?!</?caption>).)*+</caption>)",
