@@ -84,7 +84,8 @@ class ShownSamples:
                 details = entry_details(entry, annotation, truth)
                 later = [page for page in pages[1:] if isinstance(page, Sample)]
                 details |= present({"laterPages": [{"id": p.id, "image": p.image} for p in later]})
-            row = entry_row(entry, annotation) | row
+            # The result's groups decide: there, a trapped page is on no rung.
+            row = present(entry_row(entry, annotation) | {"rung": None, "family": None}) | row
         if truth and any(sample.reply is None for sample in samples):
             details["truth"] = truth.blocks()
         details["readings"] = [self._reading(sample, truth, case_blind) for sample in samples]

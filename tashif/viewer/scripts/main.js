@@ -2,9 +2,9 @@
 
 import { address, currentAddress } from "./address.js";
 import { breakdownView } from "./breakdown.js";
-import { head, models } from "./data.js";
+import { head, models, part } from "./data.js";
 import { counted, fill, h } from "./dom.js";
-import { loadUsualRows } from "./filters.js";
+import { loadUsualRows, wordsOfFault } from "./filters.js";
 import { laddersView, samplesView, valuesView } from "./lists.js";
 import { overviewView } from "./overview.js";
 import { sampleView } from "./sample.js";
@@ -93,4 +93,6 @@ if (head.index) {
 }
 addEventListener("hashchange", draw);
 addEventListener("keydown", followKey);
-draw();
+await draw();
+// The first search would otherwise wait for this.
+if (head.hasValues) setTimeout(async () => (await part("faults")).forEach(wordsOfFault), 500);
