@@ -3,7 +3,7 @@
 Variants of one document are not independent, so it is documents that are resampled.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +21,7 @@ METRICS = (
     "formula_accuracy",
     "field_accuracy",
     "document_accuracy",
+    "trap_accuracy",
     "loop_rate",
 )
 RESAMPLES = 1000
@@ -36,10 +37,14 @@ class Sums:
     table: Numbers  # rows x 3 x metrics
 
     @classmethod
-    def of_samples(cls, samples: Sequence[SampleResult]) -> "Sums":
+    def of_samples(cls, samples: Sequence[SampleResult], traps: Container[str] = ()) -> "Sums":
+        """`trap_accuracy` is of the values under `traps`."""
         table = np.zeros((len(samples), 3, len(METRICS)))
         for row, sample in zip(table, samples, strict=True):
             parts = {name: (tally.count, tally.of, 1.0) for name, tally in sample.tallies.items()}
+            trapped = [counts for trap, counts in (sample.by_trap or {}).items() if trap in traps]
+            if total := sum(counts.total for counts in trapped):
+                parts["trap_accuracy"] = sum(counts.right for counts in trapped), total, 1.0
             shares = {"teds": sample.teds, "loop_rate": float(sample.loop)}
             rates = parts | {k: (v, 1.0, 1.0) for k, v in shares.items() if v is not None}
             row.T[:] = [rates.get(name, (0, 0, 0)) for name in METRICS]
@@ -49,7 +54,8 @@ class Sums:
         names = sorted({samples[row].document for row in rows})
         place = {name: index for index, name in enumerate(names)}
         table = np.zeros((len(names), *self.table.shape[1:]))
-        np.add.at(table, [place[samples[row].document] for row in rows], self.table[list(rows)])
+        places = np.array([place[samples[row].document] for row in rows], dtype=int)
+        np.add.at(table, places, self.table[list(rows)])
         return Sums(table)
 
     def documents(self) -> dict[str, int]:

@@ -49,6 +49,7 @@ class Limits(Model):
     teds: float = Field(default=0.02, ge=0)
     loop_rate: float = Field(default=0.01, ge=0)
     field_accuracy: float = Field(default=0.01, ge=0)
+    """Also the limit of trapped values."""
     formula_accuracy: float = Field(default=0.02, ge=0)
     wer: float | None = Field(default=None, ge=0)
     """Five times `cer`, unless given."""
@@ -61,6 +62,7 @@ class Limits(Model):
         derived = {
             "capped_cer": self.cer,
             "order_free_cer": self.cer,
+            "trap_accuracy": self.field_accuracy,
             "wer": _WHOLE_OVER_PART * self.cer,
             "document_accuracy": _WHOLE_OVER_PART * self.field_accuracy,
         }
@@ -99,6 +101,12 @@ class Comparison(Model):
     overall: GroupComparison
     by_category: dict[str, GroupComparison]
     by_rung: dict[str, GroupComparison]
+    by_trap: dict[str, GroupComparison] = Field(default_factory=dict)
+    """Each holds `trap_accuracy` alone. It has a verdict only if it stands in the way of a pass."""
+
+    @property
+    def gated_groups(self) -> dict[str, GroupComparison]:
+        return self.by_category | {f"trap {name}": group for name, group in self.by_trap.items()}
 
 
 def compare(
@@ -119,18 +127,24 @@ def compare(
     # The whole cannot be past a limit unless some category is, even if none is large enough to
     # show it. So it can fail the gate, but never stands in the way of a pass.
     overall = _ungated(pair.compared(range(len(pair.base))), but_for="fail")
+    traps = slices(pair.base, lambda sample: sample.by_trap or ())
+    by_trap = {trap: pair.compared_under(trap, rows) for trap, rows in traps.items()}
+    in_use = {"field_accuracy" if name == "trap_accuracy" else name for name in overall.metrics}
     idle = [
         f"{flag} gates nothing: these results have no {METRIC_NAMES[metric]}."
         for metric, flag in LIMIT_FLAGS.items()
-        if metric in limits.model_fields_set and metric not in overall.metrics
+        if metric in limits.model_fields_set and metric not in in_use
     ]
     return Comparison(
-        verdict=_worst([group.verdict for group in (overall, *by_category.values())]),
+        verdict=_worst(
+            [group.verdict for group in (overall, *by_category.values(), *by_trap.values())]
+        ),
         limits=limits.model_copy(update={metric: limits.of(metric) for metric in LIMIT_FLAGS}),
         warnings=(*other_differences(base, new), *idle),
         overall=overall,
         by_category=by_category,
         by_rung={str(rung): _ungated(pair.compared(rows)) for rung, rows in rungs.items()},
+        by_trap=by_trap,
     )
 
 
@@ -143,7 +157,8 @@ class _Pair:
 
     def __init__(self, base: Result, new: Result, limits: Limits) -> None:
         self.base, self.new = (sorted(r.samples, key=lambda s: s.id) for r in (base, new))
-        self._sums = Sums.of_samples(self.base), Sums.of_samples(self.new)
+        traps = {trap for sample in self.base for trap in sample.by_trap or ()}
+        self._sums = [Sums.of_samples(samples, traps) for samples in (self.base, self.new)]
         self._limits = limits
 
     def compared(self, rows: Sequence[int]) -> GroupComparison:
@@ -154,7 +169,8 @@ class _Pair:
         unanswered = {side: n for side, n in lost.items() if n > MOST_UNANSWERED * len(rows)}
         documents = len({self.base[row].document for row in read})
         can_pass = documents >= self._limits.min_documents and not unanswered
-        metrics = self._differences(read, can_pass) if read else {}
+        base, new = (sums.by_document(self.base, read) for sums in self._sums)
+        metrics = self._differences(base, new, can_pass)
         verdicts = [metric.verdict for metric in metrics.values()]
         return GroupComparison(
             count=len(rows),
@@ -164,8 +180,26 @@ class _Pair:
             unanswered=unanswered or None,
         )
 
-    def _differences(self, rows: Sequence[int], can_pass: bool) -> dict[str, Difference]:
-        base, new = (sums.by_document(self.base, rows) for sums in self._sums)
+    def compared_under(self, trap: str, rows: Sequence[int]) -> GroupComparison:
+        """One trap's values, which are too few to show in a sum over all the traps.
+
+        They are also too few for a narrow interval, so only a large fall stands in the way.
+        """
+        read = [row for row in rows if not self.base[row].failure]
+        pages = [[samples[row] for row in read] for samples in (self.base, self.new)]
+        base, new = (Sums.of_samples(p, {trap}).by_document(p, range(len(read))) for p in pages)
+        change = self._differences(base, new, can_pass=False).get("trap_accuracy")
+        group = GroupComparison(
+            count=len(rows),
+            documents=len({page.document for page in pages[0]}),
+            metrics={"trap_accuracy": change} if change else {},
+            verdict=change.verdict if change else None,
+        )
+        return group if change and change.much_worse else _ungated(group, but_for="fail")
+
+    def _differences(self, base: Sums, new: Sums, can_pass: bool) -> dict[str, Difference]:
+        if not len(base.table):
+            return {}
         intervals = base.intervals(new.resampled() - base.resampled())
         new_rates, documents = new.rates(), base.documents()
         metrics = {}

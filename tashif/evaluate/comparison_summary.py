@@ -57,7 +57,7 @@ def conclusion(comparison: Comparison) -> list[str]:
         return ["PASS: every category is within its limits."]
     unanswered = _unanswered(comparison)
     if comparison.verdict == "fail":
-        failed = [name for name, g in comparison.by_category.items() if g.verdict == "fail"]
+        failed = [name for name, g in comparison.gated_groups.items() if g.verdict == "fail"]
         verdict = f"FAIL: worse than the limits allow in {some_of(failed) or _WHOLE}."
         return [verdict, f"Furthest beyond its limit: {_worst_change(comparison)}.", *unanswered]
     if change := _worst_change(comparison):
@@ -75,7 +75,7 @@ def _losses(pages: Sequence[WorsePage]) -> str:
 
 def _all_rows(comparison: Comparison) -> list[list[str]]:
     rungs = [(f"rung {name}", group) for name, group in comparison.by_rung.items()]
-    groups = [("overall", comparison.overall), *comparison.by_category.items(), *rungs]
+    groups = [("overall", comparison.overall), *comparison.gated_groups.items(), *rungs]
     return [row for name, g in groups for row in _rows(comparison, name, g, list(g.metrics))]
 
 
@@ -83,7 +83,7 @@ def _main_rows(comparison: Comparison) -> list[list[str]]:
     """The whole set, and then the worst metric of the categories that stand in the way."""
     rows = _rows(comparison, "overall", comparison.overall, list(comparison.overall.metrics))
     worst = []
-    for name, group in comparison.by_category.items():
+    for name, group in comparison.gated_groups.items():
         ranks = [
             ((d.verdict == "fail", _times_its_limit(comparison, metric, d)), metric)
             for metric, d in group.metrics.items()
@@ -91,7 +91,7 @@ def _main_rows(comparison: Comparison) -> list[list[str]]:
         ]
         worst += [(*max(ranks), name)] if ranks else []
     for _, metric, name in sorted(worst, reverse=True)[:_MOST_ROWS]:
-        rows += _rows(comparison, name, comparison.by_category[name], [metric])
+        rows += _rows(comparison, name, comparison.gated_groups[name], [metric])
     return rows
 
 
@@ -148,8 +148,8 @@ def _worst_change(comparison: Comparison) -> str | None:
         return change.verdict == "fail" if comparison.verdict == "fail" else bool(change.much_worse)
 
     whole = {_WHOLE: comparison.overall}
-    by_category = comparison.by_category
-    for groups in (by_category, whole) if comparison.verdict == "fail" else (whole, by_category):
+    parts = comparison.gated_groups
+    for groups in (parts, whole) if comparison.verdict == "fail" else (whole, parts):
         found = [(n, m, d) for n, g in groups.items() for m, d in g.metrics.items() if counts(d)]
         if found:
             name, metric, change = max(found, key=lambda f: _times_its_limit(comparison, *f[1:]))
@@ -182,4 +182,4 @@ def _doubts(comparison: Comparison) -> str:
         for reason, names in reasons.items()
         if names
     )
-    return f"{' '.join(found)} Use a larger set."
+    return " ".join([*found, "Use a larger set."])

@@ -62,6 +62,7 @@ def findings(result: Result) -> list[Finding]:
         study.clean_pages,
         study.families,
         study.rungs,
+        study.effects,
         study.fields,
         study.categories,
         study.parts,
@@ -128,7 +129,7 @@ class _Study:
                 f"The trap {rise.name} {verb}: {percent(rise.after)} of its values are not right.",
                 f"On the same pages without the trap it is {percent(rise.before)}: "
                 f"{rise_in_words(rise)}."
-                + f" {counted(fooled, 'value')} came back as the bait."
+                + f" It took the bait on {counted(fooled, 'value')}."
                 * bool(fooled),
                 _weight(rise) + _FIRST * rise.is_proven,
                 pages,
@@ -187,6 +188,25 @@ class _Study:
             [sample for sample in self._ladders if str(sample.rung) == first.name],
             {"rung": first.name},
         )
+
+    def effects(self) -> Iterator[Finding]:
+        """Effects come together and there are many, so even the clearest is only a suspect."""
+        rises = [
+            (rise.interval[0], name, rise.size, rise.interval[1], rise.documents)
+            for name, group in self._result.by_effect.items()
+            if (rise := group.rise) and rise.interval and rise.documents >= FEWEST_DOCUMENTS
+        ]
+        if rises and max(rises)[0] > 0:
+            low, name, size, high, documents = max(rises)
+            yield Finding(
+                f"Of the effects, {name} is the likeliest culprit.",
+                f"Against the same pages on the same rungs without it, {self._measure}: "
+                f"{points(size)} points, 95% interval {points(low)} to {points(high)}, on "
+                f"{counted(documents, 'document')}.",
+                size * _UNPROVEN,
+                [sample for sample in self._ladders if name in (sample.effects or ())],
+                {"effect": name},
+            )
 
     def fields(self) -> Iterator[Finding]:
         sums: dict[str, Values] = {}

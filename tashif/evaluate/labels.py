@@ -13,6 +13,7 @@ METRIC_NAMES = {
     "formula_accuracy": "formulas",
     "field_accuracy": "fields",
     "document_accuracy": "documents right",
+    "trap_accuracy": "trapped values",
     "loop_rate": "loops",
 }
 METRIC_MEANINGS = {
@@ -25,6 +26,7 @@ METRIC_MEANINGS = {
     "formula_accuracy": "Formulas that were read exactly.",
     "field_accuracy": "Values of the answer, such as dates and prices, that came back right.",
     "document_accuracy": "Pages with every value right and none made up.",
+    "trap_accuracy": "Values under a trap that came back right.",
     "loop_rate": "Replies that repeat themselves far past the page.",
 }
 _NO_TABLES = "This engine writes no tables, so TEDS is left out. Their text still counts in CER."
@@ -92,6 +94,11 @@ def conditions(protocol: Protocol) -> str:
 def notes(result: Result) -> list[str]:
     """What a reader of the scores must know."""
     overall, found = result.overall, []
+    if silent := overall.undoubted:
+        found.append(
+            f"Of {counted(silent.of, 'value')} not right, {percent(overall.undoubted_share)} came "
+            "back as another value with no sign of doubt."
+        )
     if writes_no_tables(overall):
         found.append(_NO_TABLES)
     if incidents := _incidents(overall):

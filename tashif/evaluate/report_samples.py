@@ -68,7 +68,7 @@ class ShownSamples:
 
     def _shown(self, samples: Sequence[SampleResult]) -> tuple[Json, Json]:
         first, truth, case_blind = samples[0], None, self._protocol.case_blind
-        row = present(first.model_dump(include={*_ROW_KEYS, "writing"}))
+        row = present(first.model_dump(include={*_ROW_KEYS, "writing", "effects"}))
         details: Json = {"values": []}
         if self._scored:
             loaded, entry = self._scored.loaded, self._scored.entries[first.id]

@@ -4,7 +4,7 @@ from tashif.evaluate import labels
 from tashif.evaluate.findings import LEADING, findings
 from tashif.evaluate.labels import METRIC_NAMES, percent, points
 from tashif.evaluate.results import Group, Result
-from tashif.evaluate.rises import trap_rises
+from tashif.evaluate.rises import Rise, trap_rises
 from tashif.messages import counted, table, wrapped
 
 
@@ -24,6 +24,8 @@ def result_summary(result: Result, details: bool = False) -> str:
     if details:
         rest = [_traps(result), "\n".join([*_values(result.overall), *notes]), _meanings(result)]
     else:
+        named = {finding.filters.get("trap") for finding in found}
+        notes[:0] = _other_traps([r for r in trap_rises(result.samples) if r.name not in named])
         rest = ["\n".join([*notes, "--details adds every group, and what each metric means."])]
     parts = [heading, "\n".join(lines) or "Every sample was read without a fault."]
     return "\n\n".join(filter(None, [*parts, _scores(result, details), *rest]))
@@ -44,6 +46,15 @@ def _scores(result: Result, details: bool) -> str:
     for title, groups in labels.sections(result).items() if details else ():
         rows += [[f"by {title}"], *(row(f"  {name}", group) for name, group in groups.items())]
     return table(rows)
+
+
+def _other_traps(rises: list[Rise]) -> list[str]:
+    def said(rise: Rise) -> str:
+        ends = " to ".join(f"{100 * end:+.0f}" for end in rise.interval or ())
+        return f"{rise.name} {100 * rise.size:+.0f}" + f" ({ends})" * bool(ends)
+
+    each = ", ".join(map(said, rises))
+    return wrapped(f"Other traps, in points against their twins: {each}.") if rises else []
 
 
 def _traps(result: Result) -> str:

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from tashif.evaluate.compare import compare
+from tashif.evaluate.compare import Limits, compare
+from tashif.evaluate.comparison_summary import conclusion
+from tashif.evaluate.results import TrapCounts
 from tashif.evaluate.run import evaluate
 
 PROSE = "The goods remain the property of the supplier until they are paid for in full. " * 3
@@ -178,3 +180,25 @@ def test_a_much_worse_result_on_few_documents_is_said_to_look_so(scored, tashif,
     assert "looks much worse: CER went from 0.0% to" in first_line
     for pair in (("a.json", "c.json"), ("b.json", "a.json")):
         assert "much worse" not in tashif("compare", *pair).out
+
+
+def test_one_trap_can_fail_the_gate_though_all_trapped_values_together_pass(scored):
+    plain = scored([PAGE] * 12, [PAGE] * 12)
+
+    def with_traps(fooled):
+        def trapped(sample, count):
+            few = TrapCounts(right=4 - count, fooled=count)
+            by_trap = {"altered_word": few, "turned": TrapCounts(right=500)}
+            return sample.model_copy(update={"by_trap": by_trap})
+
+        return plain.model_copy(update={"samples": tuple(map(trapped, plain.samples, fooled))})
+
+    base, worse, unlucky = map(with_traps, ([0] * 12, [3] * 12, [4] + [0] * 11))
+    comparison = compare(base, worse)
+    assert [group.verdict for group in comparison.by_category.values()] == ["pass"]
+    assert comparison.by_trap["altered_word"].metrics["trap_accuracy"].new == 0.25
+    assert conclusion(comparison)[0] == "FAIL: worse than the limits allow in trap altered_word."
+    assert "looks much worse" in conclusion(compare(base, unlucky))[0]
+    assert [compare(*pair).verdict for pair in ((base, base), (worse, base))] == ["pass"] * 2
+    loose = compare(base, worse, Limits(field_accuracy=0.8))
+    assert (loose.verdict, loose.warnings) == ("pass", ())

@@ -1,5 +1,7 @@
 """What is said to be wrong with a model, and on what evidence."""
 
+import re
+
 import pytest
 
 from tashif.evaluate.findings import findings
@@ -104,7 +106,7 @@ def test_a_trap_is_set_against_its_twins_with_an_interval_over_documents():
     assert rung_rises(samples)[0].size == pytest.approx(0.3)
     first = findings(result(samples))[0]
     assert first.headline == "The trap decoy breaks it: 60.0% of its values are not right."
-    assert "36 values came back as the bait" in first.evidence
+    assert "It took the bait on 36 values" in first.evidence
     assert "+31.2 to +68.8" in result_summary(result(samples), details=True)
 
 
@@ -125,3 +127,22 @@ def test_the_weakest_field_is_named(scored, order):
     first = findings(scored([order.text] * 3, replies, None, [order.annotation] * 3))[0]
     assert first.headline == "The weakest field is price: 50.0% are not right."
     assert (first.view, first.filters) == ("values", {"field": "price"})
+
+
+def test_the_effect_that_goes_with_the_errors_is_named():
+    samples = [page(n, 1, 0.4 + n / 100, "camera", effects=["glare", "jpeg"]) for n in range(6)]
+    samples += [page(n, 1, 0.1, effects=["jpeg", "streaks"]) for n in range(6)]
+    assert "Of the effects, glare is the likeliest culprit." in headlines(samples)
+
+
+def test_every_trap_has_its_interval_on_the_first_screen():
+    def counts(n):
+        return {
+            f"trap_number_{t}": {"right": t + n, "wrong": 9, "twin": {"right": 9}}
+            for t in range(12)
+        }
+
+    text = result_summary(result([page(n, None, 0.1, by_trap=counts(n)) for n in range(6)]))
+    assert all(f"trap_number_{t}" in text for t in range(12))
+    assert len(re.findall(r"\+[\d.]+\sto\s+\+\d", text)) == 12
+    assert len(text.splitlines()) <= 24

@@ -1,7 +1,6 @@
 """A small set with known faults, the reports on it, and Chromium to open them in."""
 
 import io
-import json
 import shutil
 from types import SimpleNamespace
 
@@ -37,7 +36,7 @@ def box(left, top, right, bottom):
 
 def invoice(number):
     """A page's truth, annotation and image."""
-    reference = f"RX-77{number:02}"
+    reference = f"SA44200000012345678912{number:02}"
     lines = [("Reference", reference, "reference")]
     lines += [
         (name, cost, f"{name.lower()}_cost")
@@ -64,12 +63,30 @@ def invoice(number):
     return truth, annotation | {"reading": truth.replace("Rice", "Ricc"), "printed": truth}, image
 
 
-def bundles():
-    def add(bundle, name, truth, annotation, image, category, **details):
-        image.save(file := io.BytesIO(), "PNG")
-        parts = file.getvalue(), ".png", truth, category, Source(name="test")
-        bundle.add_sample(name, *parts, Annotation.model_validate(annotation), **details)
+def add(bundle, name, truth, annotation, image, category, **details):
+    image.save(file := io.BytesIO(), "PNG")
+    parts = file.getvalue(), ".png", truth, category, Source(name="test")
+    bundle.add_sample(name, *parts, Annotation.model_validate(annotation), **details)
 
+
+def trapped_pair(number):
+    """A page on which a sum is wrong, and its twin."""
+    bundle, name = Bundle(), f"t{number}"
+    trapped = (
+        {"trap": "wrong_sum", "bait": "48.50"},
+        {"traps": ["wrong_sum"], "twin": f"{name}-twin"},
+    )
+    for id_, (marks, details) in (
+        (name, trapped),
+        (f"{name}-twin", ({"control": "wrong_sum"}, {})),
+    ):
+        truth, annotation, image = invoice(0)
+        annotation["fields"][3] |= marks
+        add(bundle, id_, truth, annotation, image, "invoices", document=name, **details)
+    return bundle
+
+
+def bundles():
     for number in range(12):
         bundle = Bundle()
         for rung, family in STEPS:
@@ -132,15 +149,15 @@ def site(tmp_path_factory):
     assert run("compare", *results, "--report", home / "compare.html") == 1
     assert run("report", *results, "--report", home / "models.html") == 0
 
-    trapped = json.loads(results[0].read_bytes())
-    for sample in trapped["samples"]:
-        if sample["id"].endswith("r2-camera"):
-            counts = {"right": 1, "fooled": 1, "twin": {"right": 2}}
-            twin = sample["id"].replace("r2", "r1")
-            sample |= {"traps": ["wrong_sum"], "twin": twin, "by_trap": {"wrong_sum": counts}}
-    trapped["by_trap"] = {"wrong_sum": {"right": 12, "fooled": 12, "twin": {"right": 24}}}
-    (home / "traps.json").write_text(json.dumps(trapped))
-    assert run("report", home / "traps.json", "--report", home / "traps.html") == 0
+    write_set(home / "trapped", Generator(command="build", seed=0), map(trapped_pair, range(6)))
+    (home / "fooled").mkdir()
+    for truth in (home / "trapped/ground_truth").iterdir():
+        reply = invoice(0)[0]
+        (home / "fooled" / truth.name).write_text(
+            reply.replace("46.50", "48.50") if "twin" not in truth.name else reply
+        )
+    fooled = ["--predictions", home / "fooled", "--report", home / "traps.html"]
+    assert run("eval", home / "trapped", *fooled) == 0
 
     pages = {path.stem: path for path in (*home.glob("*.html"), root / "index.html")}
     return SimpleNamespace(home=home, root=root, hostile=HOSTILE, costs=COSTS, run=run, **pages)

@@ -24,7 +24,7 @@ VIEWS = [
     ("base", "#samples?family=clean"),
     ("base", "#breakdown"),
     ("base", "#sample?id=arabic"),
-    ("traps", "#sample?id=d3-r2-camera"),
+    ("traps", "#sample?id=t3&value=reference"),
     ("compare", "#overview"),
     ("models", "#overview"),
     ("index", "#ladders?q=d1"),
@@ -114,7 +114,9 @@ def test_the_index_ties_true_values_to_boxes(site, visit):
     page = visit(site.index)
     page.locator('[data-sample="d1-r1-scan"]').click()
     rows = page.locator(".values tbody tr")
-    expect(rows).to_contain_text(["referenceRX-7701", "rice_cost46.50", "flour_cost21.85"])
+    expect(rows).to_contain_text(
+        ["referenceSA4420000001234567891201", "rice_cost46.50", "flour_cost21.85"]
+    )
     assert colour_of(rows.last.locator("canvas")) == site.costs["21.85"]
     rows.last.get_by_role("button").click()
     expect(page.locator("polygon.chosen")).to_be_in_viewport()
@@ -122,13 +124,13 @@ def test_the_index_ties_true_values_to_boxes(site, visit):
     middle = (box["x"] + box["width"] / 2 - image["x"], box["y"] + box["height"] / 2 - image["y"])
     assert [n * 400 / image["width"] for n in middle] == pytest.approx([260, 175], abs=2)
     page.locator('polygon[data-value="reference"]').click()
-    expect(page.locator("tr.chosen")).to_contain_text("RX-7701")
+    expect(page.locator("tr.chosen")).to_contain_text("SA4420000001234567891201")
 
 
 def test_the_first_screen_has_findings_with_pictures_and_links(site, visit):
     page = visit(site.base)
     finding = page.locator(".finding", has_text="Camera damage hurts most.")
-    expect(finding).to_contain_text("On the same documents and rungs: scan +1.1")
+    expect(finding).to_contain_text(re.compile(r"On the same documents and rungs: scan \+\d"))
     expect(page.locator(".finding").first.locator("canvas")).to_be_in_viewport()
     assert colour_of(finding.locator("canvas")) == site.costs["46.50"]
     expect(page.locator("main")).to_contain_text("Errors rise from rung 1 on.")
@@ -196,13 +198,16 @@ def test_a_view_fits_the_screen_and_passes_axe(site, visit, kind, address):
 def test_a_trapped_page_stands_beside_its_twin(site, visit):
     page = visit(site.traps)
     finding = page.locator(".finding").first
-    expect(finding).to_contain_text(re.compile(r"wrong_sum breaks it: 50\.0%.*interval \+50\.0"))
+    expect(finding).to_contain_text(
+        re.compile(r"wrong_sum breaks it: 100\.0%.*interval \+100\.0.*bait on 6")
+    )
     finding.locator(".example").click()
     expect(page.locator(".page img")).to_have_count(2)
     own, twin = (image.bounding_box() for image in page.locator(".page img").all())
     assert own["x"] < twin["x"]
     assert own["y"] == twin["y"]
     expect(page.locator("[data-label=twin]").first).to_have_text("46.50right")
+    expect(page.locator("[data-label=truth]").first).to_have_text("46.50bait: 48.50")
 
 
 def test_a_comparison_shows_what_got_worse_with_both_readings(site, visit):

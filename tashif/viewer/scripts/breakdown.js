@@ -3,7 +3,7 @@
 import { address } from "./address.js";
 import { head, modelOf, models } from "./data.js";
 import { counted, h, meter, percent, points, range, section, svg, table } from "./dom.js";
-import { gateTable, glossary } from "./overview.js";
+import { gatedGroups, gateTable, glossary } from "./overview.js";
 import { shownValue } from "./text.js";
 
 const GROUPINGS = {
@@ -112,13 +112,21 @@ function groupTables({ result, shownMetrics }, link) {
   const metrics = head.metrics.filter(({ key }) => shownMetrics.includes(key));
   return Object.entries(GROUPINGS).map(([facet, title]) => {
     const groups = Object.entries(result[`by_${facet}`] ?? {});
+    const hasRises = groups.some(([, group]) => group.rise);
     const line = ([name, group]) => [
       name === "none" ? name : link({ [facet]: name }, name),
       `${group.count}`,
       ...metrics.map(({ key }) => [percent(group[key]), range(group.intervals?.[key])]),
+      ...(hasRises
+        ? [group.rise ? [points(group.rise.size), range(group.rise.interval, points)] : "–"]
+        : []),
     ];
     const heads = [title, "samples", ...metrics.map(({ name }) => name)];
-    return groups.length > 0 && section(`By ${title}`, null, table(heads, groups.map(line)));
+    if (hasRises) heads.push("rise in points");
+    const note = hasRises
+      ? "The rise is against the same pages on the same rungs without it."
+      : null;
+    return groups.length > 0 && section(`By ${title}`, note, table(heads, groups.map(line)));
   });
 }
 
@@ -162,10 +170,10 @@ function protocolSection({ name, result: { protocol, overall } }) {
 }
 
 function comparisonBreakdown() {
-  const { by_category: categories, by_rung: rungs } = head.comparison;
+  const { by_rung: rungs } = head.comparison;
   const named = Object.entries(rungs).map(([rung, group]) => [`rung ${rung}`, group]);
   return [
-    section("By category", null, gateTable(Object.entries(categories))),
+    section("What is gated", null, gateTable(gatedGroups())),
     named.length > 0 && section("By rung", "Rungs are shown, and not gated.", gateTable(named)),
     h("div.beside", {}, models.map(protocolSection)),
   ];

@@ -39,12 +39,13 @@ export function section(title, note, ...children) {
 export function table(heads, rows, classes = "figures") {
   const cell = (content, column) =>
     column ? h("td", { "data-label": heads[column] }, content) : h("th", { scope: "row" }, content);
-  return h(
+  const element = h(
     `table.cards.${classes}`,
     {},
     h("thead", {}, h("tr", {}, heads.map((head) => h("th", { scope: "col" }, head)))),
     h("tbody", {}, rows.map((cells) => h("tr", {}, cells.map(cell)))),
   );
+  return h("div.table", {}, element);
 }
 
 /** What may be wider than the screen scrolls by itself, and by the keyboard too. */

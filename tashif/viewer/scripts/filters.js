@@ -10,7 +10,7 @@ const FACETS = {
   rung: (row) => [row.rung],
   family: (row) => [row.family],
   trap: (row) => row.traps ?? [],
-  effect: (row) => row.effects ?? [],
+  effect: (row) => models.length && row.traps ? [] : row.effects ?? [],
   writing: (row) => row.writing ?? [],
   kind: (row) => [row.isTranscript ? "transcript" : "image"],
 };

@@ -120,7 +120,6 @@ export async function chosenFaults(params) {
   const found = (await part("faults")).filter((fault) =>
     wanted[fault.row] && counts(fault.verdicts) &&
     (!params.field || fault.field === params.field) &&
-    (!params.trap || fault.trap === params.trap) &&
     (!params.verdict || fault.verdicts[model] === params.verdict) &&
     terms.every((term) =>
       wordsOfFault(fault).includes(term) || wordsOf(rows[fault.row]).includes(term)

@@ -28,7 +28,7 @@ async function findingPicture(finding, model) {
       ? h(
         "span.chips",
         {},
-        shownValue(value.expected, given),
+        value.hidden ? "A hidden value" : shownValue(value.expected, given),
         h("span.quiet", {}, "read as"),
         shownReading(given, value.verdicts[model], value.expected),
       )
@@ -88,8 +88,15 @@ function metricCards({ result, shownMetrics, notes }) {
 }
 
 export function glossary() {
+  const isShown = ({ key }) =>
+    head.comparison?.overall.metrics[key] ||
+    models.some((model) => model.shownMetrics.includes(key));
   const entry = ({ name, meaning }) => h("div", {}, h("dt", {}, name), h("dd", {}, meaning));
-  return section("What the metrics mean", null, h("dl.glossary", {}, head.metrics.map(entry)));
+  return section(
+    "What the metrics mean",
+    null,
+    h("dl.glossary", {}, head.metrics.filter(isShown).map(entry)),
+  );
 }
 
 function modelsTable() {
@@ -116,6 +123,12 @@ function modelsTable() {
   ];
   const heads = ["model", ...metrics.map(({ name }) => name), "seconds a page"];
   return section("Models", head.ranking, table(heads, models.map(line), "figures.models"));
+}
+
+export function gatedGroups() {
+  const { by_category: categories, by_trap: traps } = head.comparison;
+  const named = Object.entries(traps).map(([trap, group]) => [`trap ${trap}`, group]);
+  return [...Object.entries(categories), ...named];
 }
 
 export function gateTable(groups, keeps = () => true) {
@@ -151,7 +164,7 @@ async function comparisonOverview() {
       h("a.more", { href: address(view, params) }, `See ${counted(items.length, noun)} →`),
     );
   const harmed = gateTable(
-    Object.entries(comparison.by_category),
+    gatedGroups(),
     (change) => change.verdict === "fail" || change.much_worse,
   );
   return [

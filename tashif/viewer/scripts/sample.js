@@ -52,6 +52,12 @@ async function stepBar(row, params) {
   );
 }
 
+/** A trap changes few characters, so its values tell more where there are any. */
+function harm(row, params) {
+  const { faults, error } = row.scores[modelOf(params)];
+  return faults == null ? percent(error) : `${faults} not right`;
+}
+
 /** The same page on every rung, as links. */
 function ladderSteps(row, params) {
   const isPaired = (other) => Boolean(other.traps) || twinIds.has(other.id);
@@ -70,6 +76,7 @@ function ladderSteps(row, params) {
     .filter((other) =>
       other.document === row.document && other.page === row.page && !other.image === !row.image
     )
+    .filter((other) => other === row || !twinIds.has(other.id))
     .sort(inOrder);
   if (ladder.length < 2) return null;
   const place = ladder.indexOf(row);
@@ -86,7 +93,7 @@ function ladderSteps(row, params) {
         "--share": Math.min(1, error ?? 0),
       },
       label(other),
-      error != null && h("small", {}, percent(error)),
+      error != null && h("small", {}, isPaired(other) ? harm(other, params) : percent(error)),
     );
   };
   const groups = [
@@ -136,7 +143,7 @@ function pictures(own, twin, params, choose) {
   const model = modelOf(params);
   const caption = ({ row }, title) => [
     h("a", { href: address("sample", { ...params, id: row.id }) }, title),
-    row.scores && ` · ${head.errorName} ${percent(row.scores[model].error)}`,
+    row.scores && ` · ${harm(row, params)}`,
   ];
   const frame = h(
     "div.frame",
@@ -178,7 +185,7 @@ function valuesTable(values, own, twin, model, choose) {
   ];
   const heads = ["value", "on the page", "truth", ...readingHeads(), ...(twin ? ["twin"] : [])];
   const shown = table(heads, values.map(cells), "values");
-  values.forEach((value, place) => shown.tBodies[0].rows[place].dataset.value = value.name);
+  shown.querySelectorAll("tbody tr").forEach((line, n) => line.dataset.value = values[n].name);
   return shown;
 }
 
@@ -189,7 +196,7 @@ function valuesSection(own, twin, model, choose) {
   if (!values.some((value) => value.verdicts)) return section("True values", null, shown(values));
   const matters = (value) => value.bait || value.hidden || value.verdicts?.some(isFault);
   const [first, rest] = [values.filter(matters), values.filter((value) => !matters(value))];
-  const summary = h("summary", {}, `${counted(rest.length, "value")} read right`);
+  const summary = h("summary", {}, `${counted(rest.length, "value")} with no fault`);
   const others = rest.length > 0 && h("details", { open: !first.length }, summary, shown(rest));
   return section("Values", null, shown(first), others);
 }

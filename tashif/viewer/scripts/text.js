@@ -5,8 +5,9 @@ import { counted, h, scroller } from "./dom.js";
 const ARABIC_LETTER = /(?=\p{L})\p{Script=Arabic}/u;
 const OTHER_LETTER = /(?!\p{Script=Arabic})\p{L}/u;
 // After Arabic letters, a browser would show 2026-10-16 as 16-10-2026.
-const JOINED_NUMBERS = /((?:[A-Za-z]+-)?\p{Nd}+(?:[-/]\p{Nd}+)+|\+\p{Nd}+)/u;
+const JOINED_NUMBERS = /((?:[A-Za-z]+-)?\p{Nd}+(?:[-/]\p{Nd}+)+|\+\p{Nd}+(?: \p{Nd}+)*)/u;
 const MOST_LETTERS_COMPARED = 80;
+const LONG_VALUE = 12; // characters, beyond which it may be broken over lines
 const graphemes = new Intl.Segmenter();
 
 function isolated(text) {
@@ -86,26 +87,27 @@ function unshared(letters, others) {
   return differs;
 }
 
-/** One value. Against `other`, the letters that differ are marked, unless they join. */
+/** One value. Against `other`, its differing letters are marked; or its words, if letters join. */
 export function shownValue(text, other) {
   if (text == null || text === "") return h("span.quiet", {}, "nothing");
   const joins = ARABIC_LETTER.test(text);
-  const element = (content) => h("bdi.value", { dir: joins ? "auto" : "ltr" }, content);
-  if (!other || joins || Math.max(text.length, other.length) > MOST_LETTERS_COMPARED) {
+  const attributes = { dir: joins ? "auto" : "ltr", class: text.length > LONG_VALUE && "long" };
+  const element = (content) => h("bdi.value", attributes, content);
+  if (!other || Math.max(text.length, other.length) > MOST_LETTERS_COMPARED) {
     return element(isolated(text));
   }
-  const [letters, others] = [text, other].map((each) =>
-    Array.from(graphemes.segment(each), (found) => found.segment)
+  const [pieces, others] = [text, other].map((each) =>
+    joins ? each.split(/( )/) : Array.from(graphemes.segment(each), (found) => found.segment)
   );
-  const differs = unshared(letters, others);
+  const differs = unshared(pieces, others);
   const shared = differs.filter((each) => !each).length;
-  if (2 * shared < Math.max(letters.length, others.length)) return element(h("mark", {}, text));
+  if (2 * shared < Math.max(pieces.length, others.length)) differs.fill(true);
   const stretches = [];
-  letters.forEach((letter, place) => {
+  pieces.forEach((piece, place) => {
     if (differs[place] !== differs[place - 1]) {
       stretches.push({ differs: differs[place], text: "" });
     }
-    stretches.at(-1).text += letter;
+    stretches.at(-1).text += piece;
   });
   return element(stretches.map((each) => each.differs ? h("mark", {}, each.text) : each.text));
 }
