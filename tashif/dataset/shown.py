@@ -56,6 +56,8 @@ def entry_details(
     steps = []
     if recipe := annotation.recipe:
         steps += [f"written: {edit.operator}" for edit in recipe.writing]
+        steps += [f"trap: {step.name}" for step in recipe.traps]
+        steps += [f"{step.name}: {step.value}" for step in recipe.setting]
         steps += [f"{step.effect} {step.severity:.2f}" for step in recipe.pixels]
         steps += [f"after OCR: {edit.operator}" for edit in recipe.transcript]
     details = {

@@ -82,6 +82,7 @@ def trapped_pair(number):
     ):
         truth, annotation, image = invoice(0)
         annotation["fields"][3] |= marks
+        annotation["recipe"] = {"traps" if details else "controls": [{"name": "wrong_sum"}]}
         add(bundle, id_, truth, annotation, image, "invoices", document=name, **details)
     return bundle
 

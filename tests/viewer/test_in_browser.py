@@ -276,6 +276,19 @@ def test_a_result_of_the_first_release_is_shown(site, visit, tmp_path):
     expect(page.locator("polygon").first).to_be_attached()
 
 
+def test_transcripts_whole_documents_and_lost_replies_are_shown(site, visit, tmp_path):
+    (tmp_path / "none").mkdir()
+    extract = ["eval", RELEASED / "set", "--task", "extract", "--report", tmp_path / "r.html"]
+    for options, words in (
+        (["--inputs", "transcripts", "--engine", "builtins:str"], "transcript given"),
+        (["--whole-documents", "--predictions", tmp_path / "none"], "no prediction file"),
+    ):
+        site.run(*extract, *options)
+        page = visit(tmp_path / "r.html")
+        page.locator(".example").first.click()
+        expect(page.locator("main")).to_contain_text(words)
+
+
 def test_a_large_sets_index_finds_an_entry_in_its_last_file(visit, tmp_path, monkeypatch):
     def transcript(number):
         bundle, details = Bundle(), {"document": f"d{number}", "rung": 1, "family": "human"}
