@@ -13,10 +13,13 @@ from tashif.api.arguments import checked, first_fault
 from tashif.api.values import Transcript, Verdict, as_json
 from tashif.dataset.annotate import transcript_annotation
 from tashif.documents.catalogue import Catalogue
+from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.records import read_catalogue
 from tashif.documents.schema import Json
 from tashif.errors import InputError
+from tashif.kinds import schema_with_keys
 from tashif.search import free_text
+from tashif.search.recovery import lost_values
 from tashif.search.results import TranscriptVariant
 
 
@@ -41,7 +44,11 @@ def validate_text(
     """Whether the reference parser recovers `answer` from `text`.
 
     The faults are the kinds of field that it does not: item, quantity, unit, price or date.
+    The answer of another kind of document, such as a tax invoice, is looked for value by value.
     """
+    if schema := schema_with_keys(answer):
+        goods = _catalogue(catalogue) or trade_catalogue()
+        return Verdict(faults=lost_values(text, dict(answer), schema, goods))
     return Verdict(faults=free_text.validate_text(text, _answer(answer), _catalogue(catalogue)))
 
 

@@ -18,6 +18,7 @@ from tashif.documents.catalogue import Catalogue
 from tashif.documents.corpus import Corpus
 from tashif.documents.model import Document
 from tashif.documents.order import Order
+from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import Json
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
@@ -91,6 +92,13 @@ def check_names(
         raise InputError(f"--template lays out only {suited}, and no category here has these.")
     if corpus and not any(kind.takes_corpus for kind in kinds):
         raise InputError("--corpus has no effect on these categories, which hold no running text.")
+
+
+def schema_with_keys(answer: Mapping[str, Any]) -> Json | None:
+    """The schema of the kind whose answers have just these keys, unless it is the order's."""
+    schemas = (KINDS[name].schema for name in KINDS)
+    others = (schema for schema in schemas if schema and schema != ORDER_SCHEMA)
+    return next((each for each in others if set(each.get("properties", ())) == set(answer)), None)
 
 
 def with_assets(design: Design, names: Sequence[str]) -> Design:

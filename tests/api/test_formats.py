@@ -96,12 +96,13 @@ def test_an_old_set_opens_whole(folder):
     dataset = tashif.load_set(folder / "set")
     assert tashif.verify_set(dataset, quick=True)
     assert {bool(sample.rung) for sample in dataset} == {False, True}
+    loaded = load_set(dataset.path)
     for sample in dataset:
         assert min(sample.image.size) > 100
         assert sample.truth
         assert sample.annotation["words"]
         assert {item["item"] for item in sample.answer["items"]} == {"basmati rice", "pipe 20mm"}
-        assert load_source(load_set(dataset.path), sample.document).document.lines
+        assert load_source(loaded, loaded.manifest.samples[0]).editable()
     transcripts = list(dataset.transcripts())
     assert transcripts
     assert all(each.text and each.answer["date"] == "2026-10-16" for each in transcripts)

@@ -72,7 +72,12 @@ def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, f
             assert typing.get_args(literal) == tuple(option.type.choices)
     left = {flag for flag in flags if flag not in parameters and f"{flag}_file" not in parameters}
     # These have another name here, or the returned value stands for them.
-    others = {"release": "output_root", "compare": "json require_pass", "grade": "json set"}
+    others = {
+        "release": "output_root",
+        "eval": "details",
+        "compare": "json require_pass set details",
+        "grade": "json set",
+    }
     assert left == set(others.get(command, "").split())
 
 
