@@ -307,6 +307,56 @@ def test_loops_that_count_or_drift(unit, count):
     assert not scores(f"{TABLE}\n{tail}", f"{TABLE}\n{tail}")["loop"]
 
 
+NOTICE = "Notice\n\nThe north gate is closed until 14 May. Lorries should use the weighbridge lane."
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "<doctag><title><loc_10><loc_20><loc_90><loc_40>" + "• " * 30,
+        "".join(f"<text><loc_{n}><loc_9><loc{n + 7}>-</text>\n" for n in range(12)),
+        "".join(f"<text><loc_{n}><loc<ab></text>\n" for n in range(9)) + "<text>ux</text>" * 9,
+        "".join(f"<text><loc_9><loc_{n}><loc_80><loc_{n}>Notice</text>" for n in range(11)),
+        "Notice\n" + "the gate " * 12,
+        "".join(f"{n}.\n" for n in range(20)),
+        "إشعار " * 10,
+        "通知" * 10,
+    ],
+    ids=["marks", "broken boxes", "two loops", "heading", "phrase", "count", "Arabic", "Chinese"],
+)
+def test_a_short_loop_in_place_of_the_page(reply):
+    assert scores(NOTICE, reply)["loop"]
+    assert not scores(reply, reply)["loop"]
+
+
+@pytest.mark.parametrize(
+    ("truth", "reply"),
+    [
+        (NOTICE, ""),
+        (NOTICE, "Notice Notice Notice"),
+        (NOTICE, "I cannot read this page. It is too dark, and it is too small."),
+        ("Signed", "Signed " + ". " * 40),
+        ("12 0 0 0 0 0 0 0 0 0 0 7", "72 5 5 5 5 5 5 5 5 5 5 1"),
+        (f"{'Tea 1 ' * 12}\n{NOTICE * 2}", "Tea 1 " * 12),
+    ],
+    ids=["empty", "stammer", "refusal", "dotted line", "misread figures", "stopped early"],
+)
+def test_a_poor_short_reading_is_no_loop(truth, reply):
+    assert not scores(truth, reply)["loop"]
+
+
+@pytest.mark.parametrize(("top", "is_above"), [(40, True), (320, False)])
+def test_a_doctags_caption_stands_where_it_is_printed(top, is_above):
+    reply = (
+        "<doctag><otsl><loc_20><loc_100><loc_480><loc_300>"
+        "<fcel>Item<fcel>Qty<nl><fcel>Rice<fcel>12<nl><fcel>Tea<fcel>7<nl>"
+        f"<caption><loc_90><loc_{top}><loc_400><loc_{top + 30}>Stock</caption></otsl></doctag>"
+    )
+    above, below = scores(f"Stock\n\n{TABLE}", reply), scores(f"{TABLE}\n\nStock", reply)
+    assert (above["cer"] == 0, below["cer"] == 0) == (is_above, not is_above)
+    assert above["teds"] == below["teds"] == 1
+
+
 def test_a_wordy_or_doubled_reading_is_no_loop():
     rows = [(f"rice {n}", f"{n * 37}.50") for n in range(60)]
     truth = "\n".join(map(" ".join, rows))

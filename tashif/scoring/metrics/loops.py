@@ -18,10 +18,18 @@ _SHORTEST_DRIFT = 50  # terms: words, numbers or ideographs
 _STALE_AFTER = 3  # uses of a term that the page does not account for
 _STALE_PER_FRESH = 5  # a loop that drifts has more stale terms than this for each other one
 
+_TERM_OR_MARK = re.compile(rf"{_TERM.pattern}|[^\w\s]+")
+_TAG = re.compile(r"<[^<>]*>")
+_STALL_TERMS = 12  # a reply that stalls uses at most so many different terms,
+_STALL_USES = 8  # each this much more often than twice the page does,
+_STALL_SHARE = 0.8  # for this share of all that it says
+
 
 def is_loop(truth: str, prediction: str, reply: str) -> bool:
     """`truth` and `prediction` are normalised; `reply` is as it came, markup and all."""
     if _repeats_more(prediction, truth) or _drifts(prediction, truth):
+        return True
+    if _stalls(prediction or _TAG.sub(" ", reply), truth):  # bullets alone normalise to nothing
         return True
     if len(reply) < 2 * len(truth) + _SHORTEST_SLOW_LOOP:
         return False
@@ -59,6 +67,23 @@ def _drifts(prediction: str, truth: str) -> bool:
         if lead >= _SHORTEST_DRIFT:
             return True
     return False
+
+
+def _stalls(prediction: str, truth: str) -> bool:
+    """Whether a few terms, over and over, stand in place of the page.
+
+    Under a low token limit, or amid boxes and tags, such a loop leaves less text than the truth.
+    """
+    terms = _TERM_OR_MARK.findall(prediction)
+    uses = Counter("0" if term[0].isdecimal() else term for term in terms)
+    commonest, least = uses.most_common(_STALL_TERMS), max(1, _STALL_SHARE * len(terms))
+    if sum(count for _, count in commonest) < least:
+        return False
+    printed = Counter(_TERM_OR_MARK.findall(truth))
+    if 2 * (printed & Counter(terms)).total() >= printed.total():  # it did read the page
+        return False
+    due = Counter("0" if term[0].isdecimal() else term for term in printed.elements())
+    return sum(n for term, n in commonest if n >= 2 * due[term] + _STALL_USES) >= least
 
 
 def _longest_run(text: str, shortest: int = _SHORTEST_LOOP) -> int:
