@@ -71,14 +71,19 @@ def locate(
     for number, field in enumerate(placing.fields):
         spans = pieces.get(number, [])
         read = " ".join(" ".join(reply[start:end] for start, end in spans).split())
-        printed, given = (_squeezed(text, case_blind) for text in (field.text, read))
-        count = grapheme_edits(printed, given)
         span = spans[0] if len(spans) == 1 else None
-        readings.append(FieldReading(field, read or None, count.edits, count.length, span))
+        readings.append(reading_of(field, read or None, span, case_blind))
     order = {id(field): n for n, field in enumerate(field for line in lines for field in line)}
     readings.sort(key=lambda reading: order[id(reading.field)])
     strays = [reply[start:end] for start, end in pieces.get(None, ())]
     return Located(tuple(readings), tuple(filter(str.strip, [*strays, reply[most:]])))
+
+
+def reading_of(
+    field: PrintedField, read: str | None, span: tuple[int, int] | None, case_blind: bool = False
+) -> FieldReading:
+    count = grapheme_edits(_squeezed(field.text, case_blind), _squeezed(read or "", case_blind))
+    return FieldReading(field, read, count.edits, count.length, span)
 
 
 def _as_read(lines: Sequence[PrintedLine], reply: str) -> Sequence[PrintedLine]:

@@ -51,6 +51,11 @@ class Labels:
                 texts.setdefault(each.path, []).append(each.text)
         return texts
 
+    @property
+    def has_paths(self) -> bool:
+        """Whether `lines` say where the values stand."""
+        return bool(self.printed or self.trapped)
+
     @cached_property
     def trapped(self) -> Mapping[str, PrintedField]:
         """By path."""

@@ -298,6 +298,8 @@ class Placing:
             elif across_lines and before and not line.places():  # found only by what precedes it
                 room = sum(len(unit.token.folded) for unit in units)
                 slot = self._beside(max(before.places(), default=None), 1, room, True)
+                if self.fields[units[0].field].loss:  # whose room says little of what is written
+                    slot = [at for at in slot if self.reply[at].line == self.reply[slot[0]].line]
             if not slot or not units:
                 continue
             printed = [unit for unit in units for _ in f"{unit.token.folded} "]

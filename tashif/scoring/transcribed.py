@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from statistics import median_low
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import FIGURES, Schema, pattern_of, read_schema, value_names
+from tashif.scoring.baits import locate_with_baits
 from tashif.scoring.doubt import notes_as_queries, says_nothing, shows_doubt
 from tashif.scoring.locate import FieldReading, Located, PrintedField, PrintedLine, locate
 from tashif.scoring.outcomes import (
@@ -48,7 +48,7 @@ def _outline(schema: Schema) -> set[tuple[str, str, str]]:
 
 def transcribed_outcomes(labels: Labels, reply: str, catalogue: Catalogue) -> list[Outcome]:
     """Each value is read where it is printed. An order without `lines` is read by the parser."""
-    if is_order(labels.schema) and not labels.printed:
+    if is_order(labels.schema) and not labels.has_paths:
         return parsed_outcomes(labels, reply_lines(reply[:_MOST_CHARACTERS]), catalogue)
     text = plain_reply(labels.lines, reply)
     values = {
@@ -56,10 +56,10 @@ def transcribed_outcomes(labels: Labels, reply: str, catalogue: Catalogue) -> li
         for path, part, value in values_of(labels.answer, labels.schema)
         if (wanted := value_text(value))
     }
-    page = labels.lines if labels.printed else _page_lines(labels, values, catalogue)
-    located = _with_struck_baits(locate(page, text)) if page else Located((), ())
+    page = labels.lines if labels.has_paths else _page_lines(labels, values, catalogue)
+    located = locate_with_baits(page, text) if page else Located((), ())
     readings = list(located.readings)
-    if not labels.printed:  # the truth does not show where these stand
+    if not labels.has_paths:  # the truth does not show where these stand
         unplaced = values.keys() - {reading.field.path for reading in readings}
         lines_alone = _answer_lines(
             {p: v for p, v in values.items() if p in unplaced}, text, catalogue
@@ -87,7 +87,7 @@ def transcribed_outcomes(labels: Labels, reply: str, catalogue: Catalogue) -> li
 
 def read_fields(lines: Sequence[PrintedLine], reply: str) -> Located:
     """As `locate`, for a reply in any notation to a page that may have traps."""
-    return _with_struck_baits(locate(lines, plain_reply(lines, reply)))
+    return locate_with_baits(lines, plain_reply(lines, reply))
 
 
 def plain_reply(lines: Sequence[PrintedLine], reply: str) -> str:
@@ -98,16 +98,6 @@ def plain_reply(lines: Sequence[PrintedLine], reply: str) -> str:
     # A note in the place of a lost value must not be taken for a part of the name beside it.
     printed = " ".join(field.text for line in lines for field in line)
     return notes_as_queries(text, printed)
-
-
-def _with_struck_baits(located: Located) -> Located:
-    """A struck value that is given alone, and not as struck, was given for the one that stands."""
-    readings = list(located.readings)
-    for at, (struck, own) in enumerate(pairwise(located.readings), 1):
-        is_its_bait = struck.field.optional and struck.field.text == own.field.bait
-        if is_its_bait and not struck.field.loss and struck.read and not own.read:
-            readings[at] = replace(own, read=struck.read, span=struck.span)
-    return replace(located, readings=tuple(readings))
 
 
 def standing(lines: Iterable[str]) -> str:

@@ -4,11 +4,12 @@ from itertools import pairwise
 from random import Random
 
 from tashif.documents.model import Field, Loss
-from tashif.traps.site import Site, answers_first, kept, some_of
+from tashif.traps.site import Site, kept, some_of
 from tashif.traps.step import Change, TrapStep
 
 _EMPTY_SHARE, _HIDDEN_SHARE = 0.4, 0.15
 _ENTERED = ("cell", "value")  # the roles of what a table or a form without an answer holds
+_LONGEST_FIGURE, _LEAST_DIGITS = 30, 0.2  # characters, and the share of them that are digits
 _COVERS: tuple[Loss, ...] = ("fluid", "tear", "blot", "marker")
 
 
@@ -38,9 +39,15 @@ def hidden(site: Site, rng: Random) -> TrapStep | None:
     values = [field for field in site.free if field.path and field.kind != "name"]
     codes = [field for field in values if field.kind == "code"]
     if not site.has_answer:
-        short = (field for field in site.free if len(field.text) < 30 and field.role != "marker")
-        codes = answers_first(field for field in short if any(map(str.isdecimal, field.text)))
+        # What a reply puts before a page's first line may be its own preamble.
+        later = {field.id for line in site.lines[1:] for field in line.fields}
+        codes = [field for field in site.free if field.id in later and _is_figure(field)]
     once = list(filter(site.is_printed_once, codes or values))  # or it would not be gone
     cover = "marker" if site.paper.medium == "screen" else rng.choice(_COVERS)
     changes = [Change(field.id, loss=cover) for field in some_of(once, _HIDDEN_SHARE, rng, least=2)]
     return TrapStep("hidden", tuple(changes)) if changes else None
+
+
+def _is_figure(field: Field) -> bool:
+    digits, length = sum(map(str.isdecimal, field.text)), len(field.text)
+    return field.role != "marker" and length < _LONGEST_FIGURE and digits >= _LEAST_DIGITS * length

@@ -6,8 +6,11 @@ from copy import deepcopy
 import pytest
 
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.evaluate.results import Result
+from tashif.evaluate.pairs import effect_rises
+from tashif.evaluate.results import Result, SampleResult
 from tashif.evaluate.run import evaluate
+from tashif.scoring.locate import PrintedField
+from tashif.scoring.transcribed import read_fields
 from tashif.textops.markup.unscored import UNSCORED
 from tashif.traps.names import TRAP_NAMES
 
@@ -16,9 +19,9 @@ PAPERS = (
     ("delivery_note", 1, "ara"),
     ("tables", 1, "eng"),
     ("arabic_printed", 1, None),
-    ("notice", 1, None),
+    ("english_printed", 1, None),
     ("simplified_chinese", 1, None),
-    ("tax_invoice", 1, "ara"),
+    ("forms", 2, None),
 )
 BAITED = {"altered_word", "wrong_sum", "similar_rows", "empty_cells", "corrected", "decoy"}
 INVENTED = "7391864"
@@ -190,6 +193,27 @@ def test_an_altered_name_is_fooled_by_its_usual_name_in_the_other_language(pages
 
     counts = read(pages, "extract", usual).by_trap["altered_word"]
     assert counts.fooled == counts.total >= len(translated) > 0
+
+
+def test_a_row_that_takes_its_neighbours_value_is_read_in_its_own_place():
+    def row(number, quantity, bait=""):
+        value = PrintedField("", quantity, "number", f"items/{number}/quantity", bait=bait)
+        return [PrintedField("", "rice", "name", f"items/{number}/item"), value]
+
+    lines = [row(0, "8"), row(1, "35", bait="8"), row(2, "33", bait="35")]
+    readings = read_fields(lines, "rice 8\nrice 8\nrice 35").readings
+    assert [reading.read for reading in readings[1::2]] == ["8", "8", "35"]
+
+
+def test_an_effect_is_set_against_the_same_page_on_the_same_rung():
+    def page(document, rung, error, *effects):
+        details = {"category": "c", "rung": rung, "capped_cer": error, "effects": effects}
+        return SampleResult(id="", document=document, **details)
+
+    pages = [page("a", 1, 0.3, "blur", "jpeg"), page("a", 1, 0.1, "jpeg"), page("a", 4, 1, "blur")]
+    rises = effect_rises([*pages, page("b", 2, 0.9, "blur"), page("b", 2, 0.5, "jpeg")])
+    assert (rises["blur"].size, rises["blur"].documents) == (pytest.approx(0.3), 2)
+    assert (rises["jpeg"].size, rises["jpeg"].interval) == (pytest.approx(-0.4), None)
 
 
 def test_trapped_pages_and_twins_are_on_no_rung(pages, read):
