@@ -67,7 +67,7 @@ def decoy(site: Site, rng: Random) -> TrapStep | None:
     """A line like that of a date, a total or a number, just above it and labelled otherwise."""
     if site.paper.background:
         return None
-    places = {}
+    places: dict[str, tuple[Line, Field]] = {}
     for line in site.lines:
         values = [field for field in line.fields if field.path]
         labels = [f for f in line.fields if f.text and not f.path and f.role in _LABEL_ROLES]
@@ -110,7 +110,7 @@ def _implied(site: Site) -> Iterator[Field]:
         figures = [(field, number) for field, number in row if field.kind != "text"]
         for place, (field, number) in enumerate(figures):
             before = [n for _, n in figures[:place]]
-            results = [a * b - c for a, b in permutations(before, 2) for c in (0, *before)]
+            results = [a * b - c for a, b in permutations(before, 2) for c in (Decimal(0), *before)]
             results += [last + s * a for _, last in above[-1:] for a in before for s in (1, -1)]
             if field.kind == "money" and number not in before and _among(number, results):
                 yield field

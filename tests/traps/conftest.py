@@ -12,7 +12,6 @@ from tashif.dataset.stored_sources import shared_files
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.kinds import generate
 from tashif.render.layout_steps import LayoutStep
-from tashif.render.shaping import UndrawableError
 from tashif.search.recipe import Recipe
 from tashif.search.sources import DrawnSource
 from tashif.search.variants import page_variant
@@ -40,14 +39,9 @@ class Paper:
     def variant(self, recipe):
         return page_variant(self.workbench.print(recipe), 0.0)
 
-    def pairs(self, stacks, seed=0):
-        """Those that have a place on the page, and fit it."""
-        for recipe in (self.recipe(names, seed) for names in stacks):
-            try:
-                if recipe.traps and [recipe.traps[0].name] in [names[:1] for names in stacks]:
-                    yield self.variant(recipe), self.variant(recipe.twin)
-            except UndrawableError:
-                continue
+    def pairs(self, stacks):
+        recipes = (recipe for recipe in map(self.recipe, stacks) if recipe.traps)
+        return [(self.variant(recipe), self.variant(recipe.twin)) for recipe in recipes]
 
 
 @pytest.fixture(scope="session")
@@ -59,12 +53,11 @@ def paper():
 def trapped_set(tmp_path_factory):
     """A set of papers, each with its clean page and a pair for each stack of traps."""
 
-    def write(papers, stacks, seed=0):
+    def write(stacks_by_paper):
         root, samples, annotations, files = tmp_path_factory.mktemp("trapped"), [], {}, {}
-        for each in papers:
+        for each, stacks in stacks_by_paper.items():
             job = Job(each.source, each.source.document.category, Source(name="test"))
-            pairs = {pair[0].recipe.traps[0].name: pair for pair in each.pairs(stacks, seed)}
-            bundle = first_page_bundle(job, [each.source], each.plain, list(pairs.values()))
+            bundle = first_page_bundle(job, [each.source], each.plain, each.pairs(stacks))
             for name, content in shared_files(builtin_catalogue()).items():
                 bundle.add_file(name, content)
             files |= bundle.others

@@ -14,15 +14,21 @@ from tashif.scoring.transcribed import read_fields
 from tashif.textops.markup.unscored import UNSCORED
 from tashif.traps.names import TRAP_NAMES
 
-PAPERS = (
-    ("receipt", 1, "eng"),
-    ("delivery_note", 1, "ara"),
-    ("tables", 1, "eng"),
-    ("arabic_printed", 1, None),
-    ("english_printed", 1, None),
-    ("simplified_chinese", 1, None),
-    ("forms", 2, None),
-)
+ALONE = [[name] for name in TRAP_NAMES]
+IN_PROSE = [["altered_word", "hidden", "repeated_digits"]]
+PAPERS = {
+    ("receipt", 1, "eng"): ALONE,
+    ("tax_invoice", 1, "ara"): [
+        ["altered_word", "repeated_digits"],
+        ["random_codes", "wrong_sum"],
+        ["indic_digits"],
+    ],
+    ("tables", 1, "eng"): [["similar_rows", "corrected"], ["wrong_sum", "empty_cells", "hidden"]],
+    ("forms", 2, None): [["corrected", "empty_cells", "hidden"]],
+    ("english_printed", 1, None): [*IN_PROSE, ["turned"]],
+    ("arabic_printed", 1, None): [[*IN_PROSE[0], "indic_digits"]],
+    ("simplified_chinese", 1, None): IN_PROSE,
+}
 BAITED = {"altered_word", "wrong_sum", "similar_rows", "empty_cells", "corrected", "decoy"}
 INVENTED = "7391864"
 TASKS = pytest.mark.parametrize("task", ["ocr", "extract"])
@@ -30,14 +36,14 @@ TASKS = pytest.mark.parametrize("task", ["ocr", "extract"])
 
 @pytest.fixture(scope="module")
 def pages(paper, trapped_set):
-    return trapped_set([paper(*each) for each in PAPERS], [[name] for name in TRAP_NAMES])
+    return trapped_set({paper(*each): stacks for each, stacks in PAPERS.items()})
 
 
 @pytest.fixture(scope="module")
 def stacks(paper, trapped_set):
     names = [name for name in TRAP_NAMES if name not in ("turned", "small_print")]
-    papers = [paper("receipt", 1, "eng"), paper("tax_invoice", 1, "ara")]
-    return trapped_set(papers, [names[::-1], ["turned", *names]])
+    receipt, invoice = paper("receipt", 1, "eng"), paper("tax_invoice", 1, "ara")
+    return trapped_set({receipt: [["turned", *names]], invoice: [names[::-1]]})
 
 
 @pytest.fixture
@@ -198,11 +204,12 @@ def test_an_altered_name_is_fooled_by_its_usual_name_in_the_other_language(pages
 def test_a_row_that_takes_its_neighbours_value_is_read_in_its_own_place():
     def row(number, quantity, bait=""):
         value = PrintedField("", quantity, "number", f"items/{number}/quantity", bait=bait)
-        return [PrintedField("", "rice", "name", f"items/{number}/item"), value]
+        price = PrintedField("", str(number + 1), "money", f"items/{number}/price")
+        return [PrintedField("", "rice", "name", f"items/{number}/item"), value, price]
 
     lines = [row(0, "8"), row(1, "35", bait="8"), row(2, "33", bait="35")]
-    readings = read_fields(lines, "rice 8\nrice 8\nrice 35").readings
-    assert [reading.read for reading in readings[1::2]] == ["8", "8", "35"]
+    readings = read_fields(lines, "rice 8 1\nrice 8 2\nrice 35 3").readings
+    assert [reading.read for reading in readings[1::3]] == ["8", "8", "35"]
 
 
 def test_an_effect_is_set_against_the_same_page_on_the_same_rung():

@@ -53,7 +53,7 @@ def test_shrinking_keeps_only_the_trap_and_the_layout_that_matter(paper, shown):
 def test_an_undamaged_page_shrinks_to_the_value_that_is_made_up(
     paper, trapped_set, shown, tmp_path
 ):
-    pages = trapped_set([paper(*RECEIPT)], [["altered_word", "hidden"]])
+    pages = trapped_set({paper(*RECEIPT): [["altered_word", "hidden"]]})
     (sample,) = (sample for sample in pages.samples if sample.traps)
     record, summary = shrink(
         pages.root,
@@ -72,7 +72,7 @@ def test_an_undamaged_page_shrinks_to_the_value_that_is_made_up(
 @pytest.fixture(scope="module")
 def lost(paper, trapped_set):
     """A set of one page, with hidden values and empty cells."""
-    pages = trapped_set([paper("tax_invoice", 1, "ara")], [["hidden", "empty_cells"]])
+    pages = trapped_set({paper("tax_invoice", 1, "ara"): [["hidden", "empty_cells"]]})
     manifest = json.loads((pages.root / "manifest.json").read_text())
     manifest["samples"] = [sample for sample in manifest["samples"] if "traps" in sample]
     (pages.root / "manifest.json").write_text(json.dumps(manifest))

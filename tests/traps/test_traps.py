@@ -157,9 +157,7 @@ def test_a_recipe_comes_back_from_json(trapped):
             assert RECIPES.validate_json(RECIPES.dump_json(each, exclude_none=True)) == each
 
 
-DRAWN = pytest.mark.parametrize(
-    "kind", [("receipt", 1, "eng"), ("delivery_note", 1, "ara"), ("tax_invoice", 1, "ara")], ids=str
-)
+DRAWN = pytest.mark.parametrize("kind", [("receipt", 1, "eng"), ("tax_invoice", 1, "ara")], ids=str)
 
 
 @DRAWN
