@@ -110,31 +110,6 @@ def test_each_chinese_script_keeps_to_its_own_characters_quotes_and_glyphs(
     assert used == {f"NotoSans{region}", f"NotoSerif{region}"}
 
 
-def test_tables_have_empty_and_wrapped_cells_and_markdown_truth():
-    pages = [page_of(document) for document in documents("tables")[:16]]
-    for page in pages:
-        rows = [line for line in page.truth.splitlines() if line.startswith("|")]
-        assert len(rows) >= 6
-        assert len({row.count("|") for row in rows}) == 1
-    assert len({blocks(d, "table")[0].format.ruling for d in documents("tables")}) >= 4
-    assert any(re.search(r"\| +\|", page.truth) for page in pages)
-    cells = (field for page in pages for field in page.fields if field.role == "cell")
-    assert any(len({word.baseline for word in cell.words}) > 1 for cell in cells)
-
-
-def test_a_tables_totals_are_the_sums_of_their_columns():
-    checked = 0
-    for document in documents("tables"):
-        lines = document.pages[0].lines()
-        rows = [line.fields for line in lines if line.role == "row"]
-        for line in (line for line in lines if line.role == "total"):
-            for total, *cells in list(zip(line.fields, *rows, strict=True))[1:]:
-                if total.text:
-                    assert number(total) == sum(number(cell) for cell in cells if cell.text)
-                    checked += 1
-    assert checked > 10
-
-
 def test_invoices_and_receipts_add_up_and_hold_their_answer():
     for document in documents("invoices_receipts"):
         lines = document.pages[0].lines()

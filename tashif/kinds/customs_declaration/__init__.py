@@ -41,7 +41,7 @@ _EXPORTERS = (
     "{} Industries ~ {} للصناعات",
     "{} International ~ {} الدولية",
 )
-_LINES = (12, 22)
+_LINES = (12, 20)
 _MOST_OF_AN_ITEM = 400
 _DUTY_PERCENTS = (5, 5, 5, 5, 5, 0, 12)  # the common tariff is 5%, with exempt and protected goods
 _KILOGRAMS = {"kg": 1, "ton": 1000}

@@ -1,17 +1,17 @@
-"""A form that someone has filled in: labelled entries, ticked boxes and a declaration."""
+"""A filled-in form: entries, ticked boxes, small print and a box for the office."""
 
 from random import Random
 from typing import Any
 
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.corpus.grammar import Filler
-from tashif.documents.corpus.library import Language as Language
+from tashif.documents.corpus.grammar import Filler, some_in_order
 from tashif.documents.corpus.library import load_library, read_data
-from tashif.kinds.parts import LANGUAGE_CODES, any_language, text_line
+from tashif.kinds.parts import LANGUAGE_CODES, any_language
 
 TICKED, UNTICKED = "☑", "☐"
 
 _OPTIONAL, _SEVERAL = "?", "*"
+_NOTES = (9, 11)
 
 
 def generate(rng: Random, catalogue: Catalogue) -> dict[str, Any]:
@@ -33,18 +33,24 @@ def generate(rng: Random, catalogue: Catalogue) -> dict[str, Any]:
         asked = (q for q in questions if not q.startswith(_OPTIONAL) or rng.random() > 0.45)
         return [entry(question, questions[question]) for question in asked]
 
-    sections = zip(data["sections"], (data["applicant"], subject["entries"]), strict=True)
+    asked = (data["applicant"], subject["entries"], data["contact"], data["identity"])
     return {
         "languages": LANGUAGE_CODES[language],
-        "heading": [
-            text_line("running", fill(subject["org"]), fill(data["code"])),
-            text_line("title", fill(subject["title"])),
-            text_line("note", fill(data["instruction"])),
-        ],
+        "issuer": fill(subject["org"]),
+        "address": fill("{address7}"),
+        "phone": fill("{phone3}"),
+        "code": fill(data["code"]),
+        "filing_code": fill("<1000000000-9999999999>"),
+        "title": fill(subject["title"]),
+        "instruction": fill(data["instruction"]),
         "sections": [
-            {"heading": [text_line("heading", fill(heading))], "entries": entries(questions)}
-            for heading, questions in sections
+            {"heading": fill(heading), "entries": entries(questions)}
+            for heading, questions in zip(data["sections"], asked, strict=True)
         ],
-        "declaration": [text_line("declaration", TICKED, fill(data["declaration"]))],
+        "notes_heading": fill(data["notes_heading"]),
+        "notes": list(map(fill, some_in_order(data["notes"], rng.randint(*_NOTES), rng))),
+        "declaration": {"tick": TICKED, "text": fill(data["declaration"])},
         "signed": entries(data["signed"]),
+        "office": {"heading": fill(data["office"]), "entries": entries(data["clerk"])},
+        "stamp": [fill(data["stamp"]), fill("{date}")],
     }

@@ -21,6 +21,7 @@
 {% set short_dates = pick("DD/MM/YYYY", "YYYY/MM/DD") if arabic else pick("DD/MM/YYYY", "DD-MM-YYYY", "YYYY-MM-DD", "DD.MM.YYYY") %}
 {% set display = 'latin="%s" arabic="%s"' | format(font("latin", pick("sans", "serif")), font("arabic", pick("sans", "sans", "serif"))) | safe %}
 {% set wording = gulf_wording(arabic, bilingual) %}
+{% set capitals = pick("first", "words", "words", "all") %}
 {% set stamp_ink = pick("#283caa", "#283caa", "#55309a", "#a8242e", "#1d3f8f") %}
 
 {% macro sheet() -%}
@@ -218,7 +219,7 @@
       </tr>
     {% endif %}
   {% endmacro %}
-  <table ruling="{{ ruling }}" stripe="{{ tint }}" pad="{{ 0.08 if is_tight else 0.16 }} 0.3" stretch="{{ stretch and is_boxed }}"
+  <table ruling="{{ ruling }}" stripe="{{ tint }}" pad="{{ 0.08 if is_tight else 0.16 }} {{ 0.3 if is_boxed else 0.42 }}" stretch="{{ stretch and is_boxed }}"
     languages="{{ main }}" dates="{{ short_dates }}">
     <thead bold="true" size="{{ small if is_tight or bilingual else 0.95 }}" align="center" fill="{{ tint if ruling != 'book' else '' }}"
       colour="{{ accent }}" languages="{{ script }}" stacked="true">
@@ -234,9 +235,10 @@
     {% for row in rows %}
       <tr>
         {% for key, _, align in own.leaves %}
-          {% if key == "item" and both_names %}<td languages="{{ script }}" stacked="true">{{ row.item }}</td>
-          {% elif key == "other_name" %}<td align="end" {{ only(other) }}>{{ row.item[other] }}</td>
+          {% if key == "item" and both_names %}<td languages="{{ script }}" stacked="true">{{ row.item.capitals(capitals) }}</td>
+          {% elif key == "other_name" %}<td align="end" {{ only(other) }}>{{ row.item[other].capitals(capitals) }}</td>
           {% elif key == "sku" %}<td align="{{ align }}">{{ row.item.sku }}</td>
+          {% elif key in ("item", "unit") and row[key] %}<td align="{{ align }}">{{ row[key].capitals(capitals) }}</td>
           {% elif align == "hand" %}<td align="center" hand="true" colour="#122a8c">{{ row[key] }}</td>
           {% else %}
             <td align="{{ align }}">{{ row[key].code if key == "batch" else row[key] }}{{ "%" if key.endswith("percent") }}</td>

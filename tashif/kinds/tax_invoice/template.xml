@@ -37,21 +37,24 @@
     + ([(none, t("VAT", "الضريبة"), [("vat_percent", t("Rate", "النسبة"), "center"), ("tax", t("Value", "القيمة"), "right")])]
       if room > 1 and first.tax and chance(0.75) else []),
     items, "amount", house.bilingual and load < 10) }}
-  <row gap="0.8" valign="top">
-    {% if qr %}<picture art="qr" content="{{ qr }}" width="7.6" height="7.6"/>{% endif %}
-    <stack gap="0.3">
-      <p role="words" size="0.92" bold="true" languages="{{ house.main }}">{{ total_in_words }}</p>
-      {{ house.bank_account() }}
-    </stack>
-    {{ house.totals([
-      (t("Before discounts", "قبل الخصم"), gross), (t("Discounts", "الخصومات"), total_discount),
-      (t("Total before VAT", "المجموع قبل الضريبة") if not gross else t("Net before VAT", "الصافي قبل الضريبة"), subtotal),
-      (t("VAT %s%%" % country.vat_percent.raw, "الضريبة %s%%" % country.vat_percent.raw), tax),
-      (t("Total, %s" % currency.code.raw, "الإجمالي المستحق"), total),
-    ], "41%" if house.bilingual else "34%") }}
-  </row>
-  {% if not house.is_tight %}{{ house.remarks() }}{% endif %}
-  {{ house.small_print(terms) }}
-  {{ house.signatures(seller) }}
+  {# The totals and the signatures stay on one page. #}
+  <stack gap="0.5">
+    <row gap="0.8" valign="top">
+      {% if qr %}<picture art="qr" content="{{ qr }}" width="7.6" height="7.6"/>{% endif %}
+      <stack gap="0.3">
+        <p role="words" size="0.92" bold="true" languages="{{ house.main }}">{{ total_in_words }}</p>
+        {{ house.bank_account() }}
+      </stack>
+      {{ house.totals([
+        (t("Before discounts", "قبل الخصم"), gross), (t("Discounts", "الخصومات"), total_discount),
+        (t("Total before VAT", "المجموع قبل الضريبة") if not gross else t("Net before VAT", "الصافي قبل الضريبة"), subtotal),
+        (t("VAT %s%%" % country.vat_percent.raw, "الضريبة %s%%" % country.vat_percent.raw), tax),
+        (t("Total, %s" % currency.code.raw, "الإجمالي المستحق"), total),
+      ], "41%" if house.bilingual else "34%") }}
+    </row>
+    {% if not house.is_tight %}{{ house.remarks() }}{% endif %}
+    {{ house.small_print(terms) }}
+    {{ house.signatures(seller) }}
+  </stack>
   {{ house.foot(seller) }}
 </document>

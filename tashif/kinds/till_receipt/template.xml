@@ -3,6 +3,7 @@
 {% import "parts/gulf.xml" as house with context %}
 {% set dash = pick(0, 0.2, 0.45) %}
 {% set is_mono = not house.arabic and chance(0.6) %}
+{% set capitals = pick("all", "all", "words") %}
 {% set names = house.script if load < 21 and chance(0.7) else house.main %}
 {% set rule %}border="top" dashes="{{ dash }}" pad="0.3 0"{% endset %}
 
@@ -41,7 +42,7 @@
   <stack {{ rule }} gap="{{ pick(0.1, 0.3) }}" languages="{{ house.main }}">
     {% for row in items %}
       <line role="row"><stack>
-        <p languages="{{ names }}" stacked="true">{{ row.item }}</p>
+        <p languages="{{ names }}" stacked="true">{{ row.item.capitals(capitals) }}</p>
         <row gap="0.35" align="end" valign="bottom">
           {% if row.code %}<p size="0.9" align="start">{{ row.code }}</p>{% endif %}
           <p width="fit">{{ row.quantity }} {{ row.unit }}</p><p width="fit">×</p><p width="fit">{{ row.price }}</p>
