@@ -61,7 +61,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         _spend(len(listed))
         return listed
 
-    def call(self, context: Context, callee: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, callee: Any, /, *args: Any, **kwargs: Any) -> Any:
         _spend(1)
         return super().call(context, callee, *args, **kwargs)
 
