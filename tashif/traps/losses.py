@@ -16,10 +16,11 @@ _COVERS: tuple[Loss, ...] = ("fluid", "tear", "blot", "marker")
 def empty_cells(site: Site, rng: Random) -> TrapStep | None:
     """Some of one column, which is one of codes if there is any: sums need none of those."""
     columns: dict[object, list[tuple[Field, Field]]] = {}
+    losable = {field.id for field in site.losable}
     for above, row in pairwise(site.rows):
         for place, (other, field) in enumerate(zip(above.fields, row.fields, strict=False)):
             is_value = field.path if site.has_answer else place > 0 and field.role in _ENTERED
-            is_free = field.id in site.free_ids and field.listed != "items"
+            is_free = field.id in losable and field.listed != "items"
             has_bait = other.text and other.role == field.role and other.id not in site.taken
             if is_value and is_free and has_bait:
                 columns.setdefault(field.role if field.path else place, []).append((field, other))
@@ -36,12 +37,12 @@ def empty_cells(site: Site, rng: Random) -> TrapStep | None:
 
 def hidden(site: Site, rng: Random) -> TrapStep | None:
     """Codes if there are any, since nothing else implies them; on a page of text, its figures."""
-    values = [field for field in site.free if field.path and field.kind != "name"]
+    values = [field for field in site.losable if field.path and field.kind != "name"]
     codes = [field for field in values if field.kind == "code"]
     if not site.has_answer:
         # What a reply puts before a page's first line may be its own preamble.
         later = {field.id for line in site.lines[1:] for field in line.fields}
-        codes = [field for field in site.free if field.id in later and _is_figure(field)]
+        codes = [field for field in site.losable if field.id in later and _is_figure(field)]
     once = list(filter(site.is_printed_once, codes or values))  # or it would not be gone
     cover = "marker" if site.paper.medium == "screen" else rng.choice(_COVERS)
     changes = [Change(field.id, loss=cover) for field in some_of(once, _HIDDEN_SHARE, rng, least=2)]

@@ -26,11 +26,13 @@ class Site:
     languages: tuple[str, ...] = ()
     faces: tuple[tuple[str, Face], ...] = ()  # by field id, as the untrapped page draws it
     taken: frozenset[str] = frozenset()
+    lost: frozenset[str] = frozenset()  # those of `taken` that are hidden or left out
 
-    def without(self, steps: Iterable[TrapStep]) -> "Site":
+    def without(self, steps: Sequence[TrapStep]) -> "Site":
         """A field is under one trap only. One on the whole page takes none for itself."""
         taken = {change.target for step in steps if not step.layout for change in step.changes}
-        return replace(self, taken=frozenset(taken))
+        lost = {change.target for step in steps for change in step.changes if change.loss}
+        return replace(self, taken=frozenset(taken), lost=frozenset(lost))
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
@@ -61,6 +63,13 @@ class Site:
     @cached_property
     def free_ids(self) -> frozenset[str]:
         return frozenset(field.id for field in self.free)
+
+    @cached_property
+    def losable(self) -> list[Field]:
+        """Not beside another trap's gap: a transcript would not show which of the two it filled."""
+        lines = ({field.id for field in line.fields} for line in self.lines)
+        beside = {id for ids in lines if ids & self.lost for id in ids}
+        return [field for field in self.free if field.id not in beside]
 
     @cached_property
     def rows(self) -> list[Line]:

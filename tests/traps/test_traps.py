@@ -143,6 +143,11 @@ def test_nothing_else_on_the_page_holds_a_hidden_value(trapped):
             assert not any(western(field.text) in text for text in (codes, *shown)), field
 
 
+def test_no_line_has_both_an_empty_cell_and_a_hidden_value(trapped):
+    for *_, lines, _ in trapped:
+        assert not any(marked([line], "hidden") and marked([line], "empty_cells") for line in lines)
+
+
 def test_a_twin_marks_the_same_fields_and_changes_none(trapped):
     for site, recipe, lines, _ in trapped:
         twin = with_traps(site.page, recipe.traps, is_twin=True)
