@@ -62,9 +62,11 @@ def one_visit(browser, path: Path) -> dict[str, tuple[float, float]]:
         times[step] = tuple(now - then for now, then in zip(clocks(), start, strict=True))
 
     start = time.perf_counter(), 0.0  # the page's own clock starts with it
-    page.goto(path.as_uri())
+    page.goto(path.as_uri(), wait_until="commit")
     page.wait_for_selector("canvas[data-drawn]")
     note("open, to the first picture", start)
+    page.wait_for_load_state()
+    note("open, to the end of the file", start)
     for view, changes in STEPS.items():
         start = clocks()
         page.evaluate("view => location.hash = view", view)

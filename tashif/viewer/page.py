@@ -5,7 +5,7 @@ import gzip
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -33,7 +33,7 @@ _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 
 def viewer_page(
-    generator: str, title: str, subtitle: str, head: Json, stored: Iterable[tuple[str, str]]
+    generator: str, title: str, subtitle: str, head: Json, stored: Sequence[tuple[str, str]]
 ) -> bytes:
     """`head` is read as the page opens. `stored` holds what `stored_part` makes, and images."""
     scripts, styles = _joined("scripts", _SCRIPTS, "js"), _joined("styles", _STYLES, "css")

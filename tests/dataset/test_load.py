@@ -110,7 +110,7 @@ def test_links_that_stay_in_the_set_are_followed(folder, linked):
 @pytest.mark.parametrize(
     ("manifest", "fault"),
     [
-        ({"schema_version": 2, "generator": OURS}, "newer"),
+        ({"schema_version": 99, "generator": OURS}, "newer"),
         ({"generator": OURS, "samples": [{"id": "a"}]}, r"samples\.0\.image"),
         ({"generator": OURS, "samples": [SAMPLE, SAMPLE]}, "used 2 times"),
         ({"generator": OURS, "samples": [SAMPLE | {"id": "../a"}]}, "file's name"),

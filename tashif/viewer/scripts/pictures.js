@@ -8,16 +8,23 @@ const SHARPNESS = 2; // canvas pixels for each pixel of the screen
 const MOST_ENLARGED = 3;
 const loadedImages = new Map();
 
-/** The set's own file, and then the smaller copy that a report may hold. */
-function sourcesOf(row) {
-  const copy = document.getElementById(`image-${row.place}`)?.textContent;
-  return [inSet(row.image), copy].filter(Boolean);
-}
+const pageIsRead = new Promise((resolve) => {
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", resolve);
+  else resolve();
+});
 
-function trySources(image, sources, giveUp) {
-  image.onerror = () => sources.length ? image.src = sources.shift() : giveUp();
-  image.onerror();
-  return image;
+/** Shows the set's own file, or else the smaller copy that a report may hold. */
+function trySources(image, row, giveUp) {
+  const tryCopy = async () => {
+    await pageIsRead;
+    const copy = document.getElementById(`image-${row.place}`)?.textContent;
+    image.onerror = giveUp;
+    if (copy) image.src = copy;
+    else giveUp();
+  };
+  image.onerror = tryCopy;
+  if (inSet(row.image)) image.src = inSet(row.image);
+  else tryCopy();
 }
 
 /** The image and the size to which its boxes refer; or null, if it cannot be had. */
@@ -27,7 +34,7 @@ function loadImage(row) {
       const image = new Image();
       image.onload = () =>
         resolve({ image, size: row.size ?? [image.naturalWidth, image.naturalHeight] });
-      trySources(image, sourcesOf(row), () => resolve(null));
+      trySources(image, row, () => resolve(null));
     });
     loadedImages.set(row.id, loading);
     if (loadedImages.size > MOST_IMAGES_KEPT) loadedImages.delete(loadedImages.keys().next().value);
@@ -38,7 +45,7 @@ function loadImage(row) {
 export function thumbnail(row) {
   const image = h("img", { alt: "", loading: "lazy" });
   const frame = h("span.thumbnail", {}, image);
-  trySources(image, sourcesOf(row), () => image.remove());
+  trySources(image, row, () => image.remove());
   return frame;
 }
 
