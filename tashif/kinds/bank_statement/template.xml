@@ -22,7 +22,7 @@
     + ([("value_date", t("Value date", "تاريخ الحق"), "center")] if load < 20 and chance(0.6) else [])
     + [("description", pick(t("Description", "البيان"), t("Narrative", "التفاصيل")), "start"), ("reference", t("Reference", "المرجع"), "center")]
     + ([(none, t("Amount", "المبلغ"), sides)] if chance(0.4) else sides) + [("balance", t("Balance", "الرصيد"), "right")],
-    transactions) }}
+    transactions, is_airy=not house.arabic) }}
   {{ house.strip([
     (t("No. of debits", "عدد المدين"), debit_count), (t("Total debits", "مجموع المدين"), total_debits),
     (t("No. of credits", "عدد الدائن"), credit_count), (t("Total credits", "مجموع الدائن"), total_credits),
@@ -31,6 +31,6 @@
   {% if load < 28 %}{{ house.remarks() }}{% endif %}
   {{ house.small_print(terms) }}
   {# Only a statement that was asked for at a branch is stamped. #}
-  {% if load < 25 %}{{ house.signatures(bank) }}{% endif %}
+  {% if load < (25 if house.arabic else 30) %}{{ house.signatures(bank) }}{% endif %}
   {{ house.foot(bank) }}
 </document>

@@ -123,7 +123,7 @@ def _draw_weights(line: GoodsLine, country: GulfCountry, rng: Random) -> Facts:
 def _draw_shipment(origin: _Origin, country: GulfCountry, day: datetime.date, rng: Random) -> Facts:
     return {
         "seller": {
-            "name": compose(draw_term(_EXPORTERS, rng), draw_short_name(rng)),
+            "name": compose(draw_term(_EXPORTERS, rng), origin.port),
             "city": origin.port,
             "country": origin.name,
         },

@@ -29,7 +29,7 @@
     ("origin", t("Origin", "المنشأ"), "center"), ("quantity", t("Qty", "الكمية"), "center"), ("unit", t("Unit", "الوحدة"), "center"),
     ("net_weight", t("Net kg", "الوزن الصافي"), "right"), ("value", t("CIF value", "القيمة"), "right"),
     (none, t("Duty", "الرسوم"), [("duty_percent", t("Rate", "الفئة"), "center"), ("duty", t("Amount", "المبلغ"), "right")]),
-  ], items, "duty") }}
+  ], items) }}
   <row gap="0.8">
     <stack gap="0.2" pad="0.2 0.4" border="all" size="0.92" languages="{{ house.main }}">
       <p role="agent">{{ t("Clearing agent:", "المخلص الجمركي:") }} {{ agent.name }}</p>
@@ -43,7 +43,7 @@
   </row>
   {% if items | length < 19 %}{{ house.remarks() }}{% endif %}
   {{ house.small_print(terms[:4]) }}
-  {{ house.signatures(agent) }}
+  {{ house.signatures(agent, signers=1) }}
   <footer size="{{ house.small }}" languages="{{ house.main }}">
     <line role="footer" gap="1"><p>{{ footer }}</p><p width="fit">{{ house.page_count() }}</p></line>
   </footer>

@@ -29,7 +29,7 @@
 {% endmacro %}
 
 {# Short answers stand side by side. Long ones and boxes to tick have a row each. #}
-{% macro questions(entries) %}
+{% macro questions(entries, label_width=12) %}
   {% set rows = namespace(all=[], is_open=false) %}
   {% for entry in entries %}
     {% set is_short = not entry.options and entry.value.raw | length < (34 if is_latin else 17) %}
@@ -39,7 +39,7 @@
   {% endfor %}
   <stack gap="{{ {'grid': 0, 'boxed': 0.15, 'lined': 0.5}[arrangement] }}" weight="{{ 1 if arrangement == 'grid' else 2 }}">
     {% for row in rows.all %}
-      <row gap="{{ 0 if arrangement == 'grid' else 1.2 }}">{% for entry in row %}{{ question(entry, 12 if is_latin else 9) }}{% endfor %}</row>
+      <row gap="{{ 0 if arrangement == 'grid' else 1.2 }}">{% for entry in row %}{{ question(entry, label_width if is_latin else 9) }}{% endfor %}</row>
     {% endfor %}
   </stack>
 {% endmacro %}
@@ -69,11 +69,11 @@
   </stack>
   <p role="declaration" bold="true" chinese="{{ heavy }}">{{ declaration.tick }} {{ declaration.text }}</p>
   <row gap="1.5" valign="bottom">
-    <stack width="72%">{{ questions(signed) }}</stack>
+    <stack width="72%">{{ questions(signed, 6.5) }}</stack>
     <stack art="{{ 'signature' if is_latin else '' }}" height="3" border="{{ 'bottom' if is_latin else '' }}"/>
   </row>
   <row border="all" dashes="{{ pick(0, 0.4) }}" pad="0.4 0.6" gap="1" above="0.4">
-    <stack width="76%" gap="0.3"><p role="heading" {{ strong }}>{{ office.heading }}</p>{{ questions(office.entries) }}</stack>
+    <stack width="76%" gap="0.3"><p role="heading" {{ strong }}>{{ office.heading }}</p>{{ questions(office.entries, 7.5) }}</stack>
     <stack valign="middle">
       <stamp shape="box" colour="{{ pick('#283caa', '#55309a', '#a8242e') if is_latin else '#a8242e' }}" bold="true" chinese="{{ heavy }}" place="center">
         <p role="stamp">{{ stamp[0] }}</p><p role="stamp">{{ stamp[1] }}</p>

@@ -22,11 +22,11 @@
     (none, t("Quantity", "الكمية"), [("ordered", t("Ordered", "المطلوبة"), "center"), ("quantity", t("Received", "المستلمة"), "center")]),
     ("price", t("Unit price", "سعر الوحدة"), "right"), ("remark", t("Remarks", "ملاحظات"), "hand"),
   ], items) }}
-  <row gap="2" size="{{ house.small }}" languages="{{ house.main }}">
+  <line role="check" gap="2" size="{{ house.small }}" languages="{{ house.main }}">
     {% for check in [t("Packing intact", "التغليف سليم"), t("Labels checked", "فحصت الملصقات"), t("Samples taken", "أخذت عينات"), t("Posted to stock", "رحلت للمخزون")] %}
-      <p role="check" width="fit">{{ pick("☑", "☑", "☐") }} {{ check }}</p>
+      <p width="fit">{{ pick("☑", "☑", "☐") }} {{ check }}</p>
     {% endfor %}
-  </row>
+  </line>
   {{ house.remarks() }}
   {{ house.small_print(terms) }}
   {{ house.signatures(buyer, t("RECEIVED", "تم الاستلام") if chance(0.7) else none) }}

@@ -15,17 +15,20 @@
 {% set ruling = pick("grid", "grid", "columns", "columns") if is_form is defined else pick("grid", "grid", "columns", "columns", "rows", "striped", "book") %}
 {% set is_boxed = ruling in ("grid", "columns") %}
 {% set frame = pick("grid", "grid", "box", "round") if is_boxed else pick("box", "round", "rules", "shaded", "open") %}
-{% set is_tight = load > (15 if arabic or is_mixed is defined else 19) %}
+{% set is_tight = load > (13 if arabic or is_mixed is defined else 19) %}
 {% set em = 22 if is_tight else pick(23, 24, 25) if load < 12 else 23 %}
 {% set small = 19.4 / em %}
 {% set short_dates = pick("DD/MM/YYYY", "YYYY/MM/DD") if arabic else pick("DD/MM/YYYY", "DD-MM-YYYY", "YYYY-MM-DD", "DD.MM.YYYY") %}
 {% set display = 'latin="%s" arabic="%s"' | format(font("latin", pick("sans", "serif")), font("arabic", pick("sans", "sans", "serif"))) | safe %}
 {% set wording = gulf_wording(arabic, bilingual) %}
 {% set capitals = pick("first", "words", "words", "all") %}
+{% set genre = pick("sans", "sans", "serif") %}
+{# Amiri's tall letters would take a full table over the page. #}
+{% set arabic_face = font("arabic", genre).replace("Amiri", "NotoNaskhArabic" if load > 9 else "Amiri") %}
 {% set stamp_ink = pick("#283caa", "#283caa", "#55309a", "#a8242e", "#1d3f8f") %}
 
 {% macro sheet() -%}
-  {{ wording }} em="{{ em }}" margin="{{ pick(56, 64) if is_tight else pick(64, 76, 88) }}"
+  {{ wording }} latin="{{ font('latin', genre) }}" arabic="{{ arabic_face }}" em="{{ em }}" margin="{{ pick(56, 64) if is_tight else pick(64, 76, 88) }}"
   gap="{{ 0.45 if is_tight else 0.7 }}" leading="{{ 1.15 if is_tight else 1.25 }}"
   stroke="{{ accent if is_form is defined else pick(accent, '#333336', '#6a6a70') }}" weight="{{ pick(1, 2, 2) }}"
 {%- endmacro %}
@@ -180,12 +183,13 @@
     {% for label, value in pairs if value %}
       <line role="meta" border="all"><stack>
         {% if first %}
-          <row pad="0.05 0.3" size="{{ small }}" colour="{{ accent }}" gap="0.4">
+          <row pad="0.05 0.3" size="{{ small }}" colour="{{ accent }}" gap="0.4" height="{{ 1.9 if script != 'en' else 0 }}">
             <p width="fit" bold="true">{{ t(first + loop.index0) }}</p><p {{ only(main) }}>{{ label }}</p>
             {% if bilingual %}<p width="fit" {{ only(other) }}>{{ label }}</p>{% endif %}
           </row>
         {% else %}
-          <p size="{{ small }}" bold="true" align="center" fill="{{ tint }}" border="all" pad="0.1 0.2" stacked="true">{{ label }}</p>
+          <p size="{{ small }}" bold="true" align="center" fill="{{ tint }}" border="all" pad="0 0.2" stacked="true"
+            height="{{ 3.4 if bilingual else 2 if arabic else 1.6 }}" valign="middle">{{ label }}</p>
         {% endif %}
         <p align="center" pad="0.1 0.2" languages="{{ main }}" dates="{{ short_dates }}">{{ value }}</p>
       </stack></line>
@@ -197,7 +201,7 @@
    the columns that it spans. One that is empty in every row is left out. `carried` is the key of
    the column that is summed where the table is broken. ---- #}
 
-{% macro table(wanted, rows, carried="", both_names=false, stretch=true) %}
+{% macro table(wanted, rows, carried="", both_names=false, stretch=true, is_airy=false) %}
   {% set own = namespace(heads=[], leaves=[]) %}
   {% for key, label, inner in wanted %}
     {% set kept = namespace(leaves=[]) %}
@@ -219,7 +223,7 @@
       </tr>
     {% endif %}
   {% endmacro %}
-  <table ruling="{{ ruling }}" stripe="{{ tint }}" pad="{{ 0.08 if is_tight else 0.16 }} {{ 0.3 if is_boxed else 0.42 }}" stretch="{{ stretch and is_boxed }}"
+  <table ruling="{{ ruling }}" stripe="{{ tint }}" pad="{{ 0.2 if is_airy else 0.08 if is_tight else 0.16 }} {{ 0.3 if is_boxed else 0.42 }}" stretch="{{ stretch and is_boxed }}"
     languages="{{ main }}" dates="{{ short_dates }}">
     <thead bold="true" size="{{ small if is_tight or bilingual else 0.95 }}" align="center" fill="{{ tint if ruling != 'book' else '' }}"
       colour="{{ accent }}" languages="{{ script }}" stacked="true">
@@ -233,7 +237,7 @@
     </thead>
     {{ carry("in", t("Brought forward", "ما قبله")) }}
     {% for row in rows %}
-      <tr>
+      <tr height="{{ (1.7 if is_tight else 1.95) if arabic or 'other_name' in keys else 0 }}">
         {% for key, _, align in own.leaves %}
           {% if key == "item" and both_names %}<td languages="{{ script }}" stacked="true">{{ row.item.capitals(capitals) }}</td>
           {% elif key == "other_name" %}<td align="end" {{ only(other) }}>{{ row.item[other].capitals(capitals) }}</td>
@@ -285,10 +289,10 @@
   </stamp>
 {% endmacro %}
 
-{# `party` stamps over one of the signatures. #}
-{% macro signatures(party, word=none, roles=signatories) %}
+{# `party` stamps over the signature of one of its `signers`, who come first. #}
+{% macro signatures(party, word=none, roles=signatories, signers=2) %}
   {% set look = pick("line", "dots", "boxes") if is_boxed else pick("line", "dots") %}
-  {% set stamped = pick(0, 1) if roles | length > 1 else 0 %}
+  {% set stamped = pick(*range([signers, roles | length] | min)) %}
   <stack gap="0.2">
     {% if declaration %}<p role="declaration" size="{{ small }}" languages="{{ main }}">{{ declaration }}</p>{% endif %}
     <row gap="{{ 0 if look == 'boxes' else 3 }}" align="end">

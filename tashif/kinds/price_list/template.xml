@@ -16,7 +16,7 @@
       ("unit", t("Unit", "الوحدة"), "center"), ("price", pick(t("Unit price", "سعر الوحدة"), t("List price", "السعر")), "right"),
       (none, t("In bulk", "بالجملة"), [("bulk_quantity", t("Min. qty", "أقل كمية"), "center"), ("bulk_price", t("Bulk price", "سعر الجملة"), "right")]),
     ] + ([("availability", t("Stock", "التوفر"), "center")] if extra == "availability" else []),
-    items, stretch=false) }}
+    items, stretch=false, is_airy=not house.arabic) }}
   <row gap="1">
     {{ house.bank_account() }}
     <stack width="42%">
