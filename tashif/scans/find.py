@@ -17,7 +17,7 @@ from tashif.errors import InputError
 from tashif.scans import pdf
 from tashif.scans.folder import ScanFile, ScanFolder, read_transcript
 from tashif.scans.from_set import scans_of_set
-from tashif.scans.pdf_text import NoTruthError, TextLines, read_text_layer
+from tashif.scans.pdf_text import NoTruthError, PageText, TextLines, read_text_layer
 from tashif.scans.reference import ScanReference
 from tashif.search.results import LocatedWord
 
@@ -95,9 +95,13 @@ def _labelled(file: ScanFile, files: ScanFolder, book: _AnswerBook) -> list[Scan
         reason = ""
     else:
         try:
-            scans, reason = _from_text_layer(whole, read_text_layer(file.path), sizes), ""
+            pages = read_text_layer(file.path)
+            scans, reason = _from_text_layer(whole, pages), ""
+            sizes = tuple(page.size for page in pages)
         except NoTruthError as error:
             scans, reason = [whole], f" Its own text cannot serve: {error}."
+            if whole.answer:
+                logger.warning("%s is scored on its answer alone.%s", file.path, reason)
     if not any(scan.truth or scan.answer for scan in scans):
         raise InputError(_unlabelled(file, bool(truths), bool(book.answers)) + reason)
     if any(
@@ -139,18 +143,24 @@ def _from_transcripts(whole: ScanReference, truths: list[str]) -> list[ScanRefer
     return _each_page(whole, [replace(whole, truth=truth) for truth in truths])
 
 
-def _from_text_layer(
-    whole: ScanReference, pages: list[TextLines], sizes: Sequence[images.Size]
-) -> list[ScanReference]:
-    if len(pages) > 1 and not whole.answer:
-        return _each_page(whole, [_with_lines(whole, lines) for lines in pages])
+def _from_text_layer(whole: ScanReference, pages: list[PageText]) -> list[ScanReference]:
+    refusals = [page.refusal for page in pages]
+    are_apart = len(pages) > 1 and not whole.answer
+    has_text = any(page.lines for page in pages)
+    if any(refusals) and not (are_apart and has_text):
+        number, refusal = next((n, refusal) for n, refusal in enumerate(refusals, 1) if refusal)
+        raise NoTruthError(f"page {number}: {refusal}" if len(pages) > 1 else refusal)
+    if not has_text:
+        raise NoTruthError("it holds no visible text")
+    if are_apart:
+        return _each_page(whole, [_with_lines(whole, page.lines) for page in pages], refusals)
     stacked, top = [], 0
-    for lines, (_, height) in zip(pages, sizes, strict=True):
+    for page in pages:
         stacked += [
             [LocatedWord(w.text, tuple((x, y + top) for x, y in w.polygon)) for w in line]
-            for line in lines
+            for line in page.lines
         ]
-        top += height
+        top += page.size[1]
     return [_with_lines(whole, stacked)]
 
 
@@ -165,11 +175,15 @@ def _with_lines(scan: ScanReference, words: TextLines) -> ScanReference:
     )
 
 
-def _each_page(whole: ScanReference, pages: list[ScanReference]) -> list[ScanReference]:
+def _each_page(
+    whole: ScanReference, pages: list[ScanReference], refusals: Sequence[str] = ()
+) -> list[ScanReference]:
     kept = []
     for index, page in enumerate(pages):
         if page.truth:
             kept.append(replace(page, id=f"{whole.id}-p{index + 1}", pages=(index,)))
+        elif refusals and refusals[index]:
+            logger.warning("%s: page %d is left out: %s.", whole.path, index + 1, refusals[index])
         else:
             logger.warning("%s: page %d has no text and is left out.", whole.path, index + 1)
     return kept

@@ -1,6 +1,7 @@
 """PDF pages as images. Needs the `pdf` extra."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -58,15 +59,43 @@ def render_pages(path: Path, pages: Sequence[int], annotations: bool) -> list[Im
         return [render(document[page], annotations) for page in pages]
 
 
+def render_labelled_pages(path: Path, pages: Sequence[int]) -> list[Image.Image]:
+    """The pixels that the file's own text was confirmed against."""
+    with opened_pdf(path) as document:
+        document.init_forms()
+        return [render(flat_upright_page(document, page), annotations=False) for page in pages]
+
+
+def flat_upright_page(document: Any, index: int) -> Any:
+    """The page with its form entries and stamps as plain content, turned so its text is level."""
+    raw, page = pdfium().raw, document[index]
+    if raw.FPDFPage_GetAnnotCount(page):
+        shown = page.get_bbox()  # flattening forgets boxes that a page inherits
+        page.set_mediabox(*shown)
+        page.set_cropbox(*shown)
+        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+        page.close()
+        page = document[index]
+    text = page.get_textpage()
+    quarters = Counter(
+        round(raw.FPDFText_GetCharAngle(text, at) / (math.pi / 2)) % 4
+        for at in range(text.count_chars())
+        if not raw.FPDFText_IsGenerated(text, at)
+    )
+    if quarters:
+        page.set_rotation(-quarters.most_common(1)[0][0] * 90 % 360)
+    return page
+
+
 def render(page: Any, annotations: bool) -> Image.Image:
-    bitmap = page.render(scale=_scale(page), draw_annots=annotations, may_draw_forms=annotations)
+    bitmap = page.render(scale=scale_of(page), draw_annots=annotations, may_draw_forms=annotations)
     image: Image.Image = bitmap.to_pil().convert("RGB")
     pixels = np.asarray(image)
     return image.getchannel(0) if (pixels[..., :2] == pixels[..., 1:]).all() else image
 
 
 def pixel_size(page: Any) -> Size:
-    scale = _scale(page)
+    scale = scale_of(page)
     return math.ceil(page.get_width() * scale), math.ceil(page.get_height() * scale)
 
 
@@ -75,7 +104,7 @@ def picture_share(page: Any) -> float:
     return float(sum(area for area, _ in _pictures(page)) / math.prod(page.get_size()))
 
 
-def _scale(page: Any) -> float:
+def scale_of(page: Any) -> float:
     """Pixels to the point: a scan's own resolution, whatever size its page claims to be."""
     pictures = _pictures(page)
     scale = _DRAWN_SCALE

@@ -56,9 +56,10 @@ def load_scan(reference: ScanReference) -> ScanSource:
 
 def _image_file(reference: ScanReference) -> tuple[bytes, str]:
     path = reference.path
-    if pdf.is_pdf(path):
-        # Stamps and form entries are not in a PDF's text, so they stay off a page labelled by it.
-        pages = pdf.render_pages(path, reference.pages, annotations=not reference.born_digital)
+    if reference.born_digital:
+        pages = pdf.render_labelled_pages(path, reference.pages)
+    elif pdf.is_pdf(path):
+        pages = pdf.render_pages(path, reference.pages, annotations=True)
     elif len(reference.pages) == 1:
         return images.image_file(path, reference.pages[0])
     else:

@@ -172,7 +172,14 @@ def test_too_many_pages_for_one_label_are_refused(find):
 
 @pytest.mark.parametrize(
     ("keys", "turn"),
-    [("", ""), ("/Rotate 90", "0 1 -1 0 250 0 cm"), ("/CropBox [10 20 280 190]", "")],
+    [
+        ("", ""),
+        ("/Rotate 90", "0 1 -1 0 250 0 cm"),
+        ("/CropBox [10 20 280 190]", ""),
+        ("/Rotate 90", ""),
+        ("/Rotate 180", ""),
+        ("", "0 1 -1 0 250 0 cm"),
+    ],
 )
 def test_a_born_digital_pdf_brings_its_truth_and_boxes(find, keys, turn):
     hidden = "BT /F 9 Tf 20 40 Td 3 Tr (hidden) Tj 0 Tr 1 g ( white) Tj 0 g 900 0 Td (off) Tj ET"
@@ -193,18 +200,16 @@ def test_a_born_digital_pdf_brings_its_truth_and_boxes(find, keys, turn):
         (pdf(f"{SHOWN} {PICTURE}"), "is a scan"),
         (pdf(f"{PICTURE} {SHOWN}"), "is a scan"),
         (pdf(f"3 Tr {SHOWN}"), "no visible text"),
-        (pdf(SHOWN, letter_t="0628"), "Arabic"),
+        (pdf(SHOWN, letter_t="0628"), "fonts"),
         (pdf(SHOWN, letter_t="E001"), "fonts"),
-        (pdf(SHOWN, page_keys="/Rotate 90"), "sideways"),
     ],
     ids=[
         "hidden OCR",
         "OCR under the scan",
         "stamped scan",
         "hidden",
-        "Arabic",
+        "wrong letter",
         "unmapped",
-        "turned",
     ],
 )
 def test_pdf_text_that_cannot_be_trusted_is_not_truth(find, content, cause):

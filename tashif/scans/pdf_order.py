@@ -1,0 +1,206 @@
+"""A page's words in the order that it is read: by rows, by ruled cells and by columns of prose."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median
+
+import cv2
+import numpy as np
+import regex
+
+from tashif.dataset.polygons import rectangle
+from tashif.scans.pdf_confirm import MIRRORED
+from tashif.scans.pdf_glyphs import Box, Mask
+from tashif.scans.pdf_words import RIGHT_TO_LEFT, Word
+from tashif.search.results import LocatedWord
+from tashif.textops.markup.unscored import UNSCORED
+
+# In ems.
+_SAME_ROW = 0.5
+_WIDEST_SPACE = 1.0
+_LEAST_COLUMN = 12
+_LEAST_COLUMN_LINES = 4
+_LEAST_PROSE_WORDS = 4  # to a line
+
+# Over one letter for each glyph: R and L are letters by their direction, N is a digit, s may
+# stand inside a number, u is a number's unit, and ? is an unscored word.
+_LEFT_TO_RIGHT_RUN = regex.compile(r"(?:N[Nsu-]*)?L(?:[^R?]*[LN])?u?|u?N(?:[s-]?N)*u?|.")
+_RIGHT_TO_LEFT_RUN = regex.compile(r"R(?:[^L]*R)?|.")
+_CLASSES = (("R", RIGHT_TO_LEFT.pattern), ("L", r"\p{L}"), ("N", r"\d"), ("s", "[.,:/٫٬]"),
+            ("u", "[%٪$£€°#]"), ("-", "[-+]"))  # fmt: skip
+# After Arabic letters, 2026-04-02 is drawn as 02-04-2026 by some programs and not by others.
+_EITHER_WAY = regex.compile(r"^\P{L}*\d[-+×*–]\d\P{L}*$|^[-+−]\d\P{L}*$|^\P{L}*\d[-+−]$")
+
+
+@dataclass(frozen=True, slots=True)
+class _Block:
+    """Words that are read in one go: a stretch of a line, or the lines of a ruled cell."""
+
+    lines: list[list[Word]]
+
+    @property
+    def box(self) -> Box:
+        return Box.around(word.box for line in self.lines for word in line)
+
+
+def reading_order(words: Sequence[Word], rules: Mask) -> list[list[LocatedWord]]:
+    is_backwards = _is_mostly_backwards(words)
+    return [
+        [
+            located
+            for block in (row[::-1] if is_backwards else row)
+            for line in block.lines
+            for located in _in_logical_order(line, is_backwards)
+        ]
+        for row in _by_columns(_rows(_blocks(words, rules)), is_backwards)
+    ]
+
+
+def _classes(texts: Iterable[str]) -> str:
+    return "".join(
+        next((name for name, pattern in _CLASSES if regex.match(pattern, text)), " ")
+        if text
+        else "?"
+        for text in texts
+    )
+
+
+def _is_mostly_backwards(words: Sequence[Word]) -> bool:
+    text = "".join(glyph.text for word in words for glyph in word.glyphs)
+    return 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
+
+
+def _blocks(words: Sequence[Word], rules: Mask) -> list[tuple[_Block, float, float]]:
+    """Each with the top and bottom of the band that it shares with its row."""
+    _, cells, stats, _ = cv2.connectedComponentsWithStats((~rules).astype(np.uint8), connectivity=4)
+    height, width = rules.shape
+    in_cell = defaultdict(list)
+    for word in words:
+        x, y = word.box.middle
+        in_cell[cells[min(int(y), height - 1), min(int(x), width - 1)]].append(word)
+    blocks = []
+    for cell, own in in_cell.items():
+        lines = list(_stretches(own))
+        top, tall = stats[cell, cv2.CC_STAT_TOP], stats[cell, cv2.CC_STAT_HEIGHT]
+        is_stack = all(
+            b[0].baseline - a[0].baseline > _SAME_ROW * a[0].em for a, b in pairwise(lines)
+        )
+        if cell and is_stack and tall < height / 5:
+            blocks.append((_Block(lines), float(top), float(top + tall)))
+        else:
+            for line in lines:
+                main = max(line, key=lambda word: len(word.glyphs))
+                blocks.append((_Block([line]), main.baseline - 0.7 * main.em, main.baseline))
+    return blocks
+
+
+def _stretches(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Runs of words along a line with no wide gap, from the top down."""
+    stretches: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.box.left):
+        for stretch in stretches:
+            last = stretch[-1]
+            em = min(last.em, word.em)
+            is_level = abs(word.baseline - last.baseline) < _SAME_ROW * em
+            if is_level and word.box.left - last.box.right < _WIDEST_SPACE * em:
+                stretch.append(word)
+                break
+        else:
+            stretches.append([word])
+    yield from sorted(stretches, key=lambda stretch: stretch[0].baseline)
+
+
+def _rows(blocks: list[tuple[_Block, float, float]]) -> list[list[_Block]]:
+    """Each from left to right. A cell that spans rows goes with the first of them."""
+    rows: list[list[_Block]] = []
+    row_bottom = -np.inf
+    for block, top, bottom in sorted(blocks, key=lambda banded: banded[1]):
+        if row_bottom - top > block.lines[0][0].em / 5:
+            rows[-1].append(block)
+            row_bottom = min(row_bottom, bottom)
+        else:
+            rows.append([block])
+            row_bottom = bottom
+    return [sorted(row, key=lambda block: block.box.left) for row in rows]
+
+
+def _by_columns(rows: list[list[_Block]], is_backwards: bool) -> Iterator[list[_Block]]:
+    """The rows; where a gutter parts two columns of prose, one column after the other."""
+    start = 0
+    while start < len(rows):
+        gutters = [b.box.left - 1 for row in rows[start : start + 3] for b in row[1:]]
+        gutters += [b.box.right + 1 for row in rows[start : start + 3] for b in row[:-1]]
+        splits = [columns for x in gutters if (columns := _columns(rows[start:], x))]
+        if not splits:
+            yield rows[start]
+            start += 1
+            continue
+        count, left, right = max(splits, key=lambda split: split[0])
+        for column in (right, left) if is_backwards else (left, right):
+            yield from _by_columns(column, is_backwards)
+        start += count
+
+
+def _columns(
+    rows: list[list[_Block]], gutter: float
+) -> tuple[int, list[list[_Block]], list[list[_Block]]] | None:
+    """How many of the first rows the gutter parts, and their two sides, if both are prose."""
+    left, right, count = [], [], 0
+    for row in rows:
+        if any(len(b.lines) > 1 or b.box.left < gutter < b.box.right for b in row):
+            break
+        count += 1
+        left.append([block for block in row if block.box.right <= gutter])
+        right.append([block for block in row if block.box.left >= gutter])
+    left, right = [row for row in left if row], [row for row in right if row]
+    return (count, left, right) if _is_prose(left) and _is_prose(right) else None
+
+
+def _is_prose(rows: list[list[_Block]]) -> bool:
+    blocks = [block for row in rows for block in row]
+    return (
+        len(rows) >= _LEAST_COLUMN_LINES
+        and median(len(block.lines[0]) for block in blocks) >= _LEAST_PROSE_WORDS
+        and median(block.box.width / block.lines[0][0].em for block in blocks) >= _LEAST_COLUMN
+    )
+
+
+def _in_logical_order(line: list[Word], page_is_backwards: bool) -> Iterator[LocatedWord]:
+    """A stretch's words, and their letters, as they would be typed."""
+    seen: list[tuple[str, int]] = []  # from left to right: a glyph's text, and its word
+    for index, word in enumerate(line):
+        seen += [(glyph.text, index) for glyph in word.glyphs] or [("", index)]
+        seen.append((" ", -1))
+    classes = _classes(text for text, _ in seen)
+    has_backwards = "R" in classes
+    if has_backwards and (page_is_backwards or "L" not in classes):
+        seen = _reversed_runs(seen, classes)
+    elif has_backwards:
+        runs = [slice(*run.span()) for run in _RIGHT_TO_LEFT_RUN.finditer(classes)]
+        seen = [
+            part
+            for run in runs
+            for part in (
+                _reversed_runs(seen[run], classes[run]) if "R" in classes[run] else seen[run]
+            )
+        ]
+    pieces = [(i, "".join(text for text, _ in run)) for i, run in groupby(seen, lambda s: s[1])]
+    indices = [index for index, _ in pieces]
+    for index, text in dict(pieces).items():
+        if index >= 0:
+            is_unsure = indices.count(index) > 1 or (
+                has_backwards and _EITHER_WAY.match("".join(g.text for g in line[index].glyphs))
+            )
+            polygon = rectangle(*(max(0, round(side)) for side in line[index].box.grown(1, 1)))
+            yield LocatedWord(UNSCORED if is_unsure or not text else text, polygon)
+
+
+def _reversed_runs(seen: list[tuple[str, int]], classes: str) -> list[tuple[str, int]]:
+    """From right to left, but for numbers and Latin text, which keep their order."""
+    typed = []
+    for run in reversed(list(_LEFT_TO_RIGHT_RUN.finditer(classes))):
+        part = seen[run.start() : run.end()]
+        typed += [(part[0][0].translate(MIRRORED), part[0][1])] if len(part) == 1 else part
+    return typed

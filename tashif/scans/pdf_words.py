@@ -1,0 +1,127 @@
+"""Glyphs gathered into words by their places, and words that plain text cannot stand for."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+import regex
+from scipy.sparse.csgraph import connected_components
+
+from tashif.scans.pdf_glyphs import Box, Glyph
+from tashif.scans.pdf_marks import Marks
+
+RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+
+# In ems.
+_SAME_BASELINE = 0.1
+_SPACE = 0.1
+_WIDEST_TRACKING = 0.35
+_ARABIC_JOIN, _ARABIC_SPACE = 0.12, 0.2
+_FRACTION_REACH = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    glyphs: tuple[Glyph, ...]  # from left to right; none if it is unscored
+    box: Box
+    baseline: float
+    em: float
+
+    @classmethod
+    def of(cls, glyphs: Sequence[Glyph]) -> "Word":
+        box = Box.around(glyph.box for glyph in glyphs)
+        return cls(tuple(glyphs), box, glyphs[0].baseline, max(glyph.em for glyph in glyphs))
+
+    def unscored(self) -> "Word":
+        return Word((), self.box, self.baseline, self.em)
+
+
+def find_words(glyphs: Sequence[Glyph], marks: Marks) -> list[Word]:
+    """Every word and mark. What touches a mark, or is set on two levels, is one unscored word."""
+    words = [word for row in _on_baselines(glyphs) for word in _split(row)]
+    em = median(word.em for word in words) if words else 1.0
+    fractions = [box for bar in marks.bars if (box := _fraction(bar, words))]
+    for box in (*marks.drawn, *marks.stray, *fractions):
+        words.append(Word((), box, min(box.bottom, box.middle[1] + em / 3), em))
+    return [group[0] if len(group) == 1 else _as_one(group) for group in _touching(words)]
+
+
+def _on_baselines(glyphs: Sequence[Glyph]) -> list[list[Glyph]]:
+    rows: list[list[Glyph]] = []
+    for glyph in sorted(glyphs, key=lambda glyph: glyph.baseline):
+        if rows and glyph.baseline - rows[-1][-1].baseline < _SAME_BASELINE * glyph.em:
+            rows[-1].append(glyph)
+        else:
+            rows.append([glyph])
+    return [sorted(row, key=lambda glyph: glyph.start) for row in rows]
+
+
+def _split(row: list[Glyph]) -> Iterator[Word]:
+    words, unsure = [[row[0]]], set()
+    for before, after in pairwise(row):
+        gap = (after.start - max(g.end for g in words[-1][-3:])) / max(before.em, after.em)
+        widest_join, least_space = _gap_limits(before, after)
+        if gap > least_space:
+            words.append([])
+        elif gap > widest_join:
+            unsure.add(after)
+        words[-1].append(after)
+    for glyphs in words:
+        word = Word.of(glyphs)
+        is_level = np.ptp([glyph.baseline for glyph in glyphs]) < _SAME_BASELINE * word.em
+        is_plain = is_level and not any(g.is_overprinted or g in unsure for g in glyphs)
+        yield word if is_plain else word.unscored()
+
+
+def _gap_limits(before: Glyph, after: Glyph) -> tuple[float, float]:
+    """The widest gap inside a word and the narrowest between two. In between, it may be either."""
+    pair, is_spaced = before.text + after.text, before.span != after.span
+    if not RIGHT_TO_LEFT.search(pair):
+        limit = _SPACE / 2 if is_spaced else _WIDEST_TRACKING
+        return limit, limit
+    # Beside Arabic, pdfium loses some of the file's spaces and moves others.
+    return _ARABIC_JOIN, _ARABIC_JOIN if is_spaced else _ARABIC_SPACE
+
+
+def _fraction(bar: Box, words: Sequence[Word]) -> Box | None:
+    """Around the words that stand centred just over and under a bar no wider than they are."""
+    near = [word for word in words if bar.grown(0, _FRACTION_REACH * word.em).meets(word.box)]
+    over = [word.box for word in near if word.baseline < bar.middle[1]]
+    under = [word.box for word in near if word.baseline >= bar.middle[1]]
+    if not over or not under:
+        return None
+    parts, slack = (Box.around(over), Box.around(under)), near[0].em / 4
+    is_centred = all(abs(part.middle[0] - bar.middle[0]) < slack for part in parts)
+    fits = abs(bar.width - max(part.width for part in parts)) < 2 * slack
+    return Box.around(parts) if is_centred and fits else None
+
+
+def _touching(words: Sequence[Word]) -> list[list[Word]]:
+    if not words:
+        return []
+    left, top, right, bottom = np.array([_reach(word) for word in words]).T
+    meets = (left[:, None] < right) & (top[:, None] < bottom)
+    # Words on one baseline have been told apart already, by the pen and not by their ink.
+    baseline = np.array([word.baseline if word.glyphs else np.nan for word in words])
+    is_level = abs(baseline[:, None] - baseline) < _SAME_BASELINE * min(w.em for w in words)
+    count, labels = connected_components(meets & meets.T & ~is_level, directed=False)
+    groups: list[list[Word]] = [[] for _ in range(count)]
+    for word, label in zip(words, labels, strict=True):
+        groups[label].append(word)
+    return groups
+
+
+def _reach(word: Word) -> Box:
+    """Without the ascenders and descenders, which may pass those of the next line."""
+    box = word.box.grown(_SPACE * word.em, 0)
+    if not word.glyphs:
+        return box
+    return box._replace(top=word.baseline - 0.65 * word.em, bottom=word.baseline)
+
+
+def _as_one(words: Sequence[Word]) -> Word:
+    box, em = Box.around(word.box for word in words), max(word.em for word in words)
+    main = min(words, key=lambda word: abs(word.baseline - box.middle[1] - em / 3))
+    return Word((), box, main.baseline, em)
