@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tashif.errors import CheckFailedError, EngineError, InputError
-from tashif.render.page import PlacedField
 from tashif.render.shaping import UndrawableError
 from tashif.scoring.locate import FieldReading
 from tashif.scoring.outcomes import lost_verdict
 from tashif.scoring.page_reading import placed_lines, read_page, text_lines
 from tashif.search.recipe import Recipe
-from tashif.search.sources import Original, PageSource
+from tashif.search.sources import PageSource
 from tashif.search.workbench import Print, Workbench
 
 FEWEST_CALLS = 4  # the clean page, the sample, one candidate, and the repeat at the end
@@ -173,7 +172,7 @@ class Shrinker:
             self._own_reading = reply
         # A scan with no transcript is held to the engine's own reading of the original.
         if page.fields:
-            lines = placed_lines(_with_gaps(print.drawing.original))
+            lines = placed_lines(print.drawing.original.with_gaps())
         else:
             lines = text_lines(page.truth or self._own_reading)
         located = read_page(lines, reply, case_blind=self._case_blind)
@@ -220,14 +219,6 @@ class Shrinker:
             f"The engine already fails on the clean page, and the damage makes it no worse: "
             f"{wrong[0]} {described(self.clean.fields[wrong[0]])} there.{others}"
         )
-
-
-def _with_gaps(original: Original) -> list[PlacedField]:
-    page = original.page
-    if not page.gaps:
-        return list(page.fields)
-    order = {f.id: n for n, f in enumerate(f for line in original.lines for f in line.fields)}
-    return sorted((*page.fields, *page.gaps), key=lambda field: order.get(field.id, len(order)))
 
 
 def _lost(reading: FieldReading) -> FieldReading:

@@ -7,12 +7,12 @@ from typing import ClassVar, Protocol
 
 from tashif.documents.answers import answer_of
 from tashif.documents.catalogue import Catalogue
-from tashif.documents.model import Document, Line
+from tashif.documents.model import Document, Field, Line
 from tashif.documents.schema import Json, read_schema
 from tashif.errors import CheckFailedError
 from tashif.render.assets import Asset
 from tashif.render.layout_steps import laid_out
-from tashif.render.page import Page
+from tashif.render.page import Page, PlacedField
 from tashif.search.recipe import Recipe
 from tashif.search.results import Boxes, Label, LocatedField, LocatedWord
 from tashif.textops.operator import Context
@@ -40,6 +40,15 @@ class Original:
     # Of a page that came as a file:
     file: tuple[bytes, str] | None = None
     boxes: Boxes | None = None  # in the file's pixels
+
+    def with_gaps(self) -> list[PlacedField]:
+        """The page's fields, with its hidden values and empty cells in their places."""
+        if not self.page.gaps:
+            return list(self.page.fields)
+        order = {f.id: n for n, f in enumerate(f for line in self.lines for f in line.fields)}
+        every = (*self.page.fields, *self.page.gaps)
+        return sorted(every, key=lambda field: order.get(field.id, len(order)))
+
     shrunk: tuple[float, float] = (1.0, 1.0)  # the page's pixels to one of the file's
     em: float | None = None
 
@@ -109,7 +118,8 @@ class WrittenSource(ABC):
         page, lines = self.render(apply_edits(self.editable(), recipe.writing), recipe)
         fields = [field for line in lines for field in line.fields]
         answer = answer_of(fields, read_schema(self.schema)) if self.schema else None
-        return Original(page, answer, lines, {f.id: self.catalogue.rivals(f) for f in fields})
+        rivals = {f.id: (*self.catalogue.rivals(f), *_usual_spelling(f)) for f in fields}
+        return Original(page, answer, lines, rivals)
 
 
 @dataclass(frozen=True)
@@ -205,3 +215,11 @@ class ScanSource:
             shrunk=(image.shape[1] / width, image.shape[0] / height),
             em=min(em, LARGEST_SCAN_EM),
         )
+
+
+def _usual_spelling(field: Field) -> tuple[str, ...]:
+    """Of an altered word, which damage must not turn back into it."""
+    mark = field.mark
+    if not mark or mark.trap != "altered_word" or not mark.bait:
+        return ()
+    return (mark.bait[slice(*mark.span)] if mark.span else mark.bait,)

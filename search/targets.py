@@ -92,7 +92,8 @@ class EngineTarget:
             self._first_reply = reply
             self._unread = _languages_unread(page, reply)
         if any(field.runs for field in page.fields):
-            located = read_page(placed_lines(page.fields, self._unread), reply)
+            lines = placed_lines(print.drawing.original.with_gaps(), self._unread)
+            located = read_page(lines, reply)
         else:  # a scan with no transcript is held to the engine's own reading of the original
             located = read_page(text_lines(page.truth or self._first_reply), reply, case_blind=True)
         return Misreading(page_error(located), reply)
@@ -106,7 +107,7 @@ class ExtractingTarget:
 
     def __call__(self, print: Print, verdict: Verdict) -> Told:
         reply, original = self._asker.ask(print.file()[0]), print.drawing.original
-        labels = Labels(original.answer, self._schema, placed_lines(original.page.fields))
+        labels = Labels(original.answer, self._schema, placed_lines(original.with_gaps()))
 
         def told() -> Misreading:
             outcomes, _ = extracted_outcomes(labels, reply.result(), self._catalogue)

@@ -196,14 +196,14 @@ def _filled_in(page: Block, before: Sequence[Field], number: int, count: int) ->
 
     def filled(field: Field) -> list[Field]:
         seen.append(field)
-        if field.role == "sum":
+        if field.role == "#sum":
             pattern = regex.compile(regex.escape(field.means).replace(r"\*", r"\d+"))
             figures = (f for f in seen if f.value and f.kind in ("number", "money"))
             values = {f.path: f.value for f in figures if pattern.fullmatch(f.path)}
             total = sum(map(Decimal, values.values()), Decimal(0))
             return [replace(field, role="carried", means="", text=written_like(field.text, total))]
-        if field.role in ("page", "pages"):
-            value = Decimal(number if field.role == "page" else count)
+        if field.role in ("#page", "#pages"):
+            value = Decimal(number if field.role == "#page" else count)
             return [replace(field, role="text", text=written_like(field.text, value))]
         return [field]
 

@@ -37,7 +37,7 @@ MIXED = {
     "arabic_english_mixed": ("delivery_note", "purchase_order"),
     "chat_orders": ("chat",),
     "invoices_receipts": ("invoice", "receipt"),
-    # The search checks every word of every variant, so these are short.
+    # The search checks every word of every variant, so none of these is long.
     "low_quality_scans": ("notice", "notice", "tables", "forms", "invoice", "receipt"),
 }
 

@@ -33,7 +33,7 @@ _PARENTS = {
     "footer": ("page",),
 }
 _ROLES = {"tr": "row", "formula": "formula"}
-_COUNTERS = {"page-number": "page", "page-count": "pages", "sum": "sum"}
+_COUNTERS = {"page-number": "#page", "page-count": "#pages", "sum": "#sum"}  # no fact's role
 _WIDEST_SUM = 1_000_000
 MAX_BLOCKS = 50_000
 MAX_DEPTH = 24

@@ -170,7 +170,15 @@ class _LineReader:
             taken[start:end] = [True] * (end - start)
         order = self._order_line(tokens, taken, names)
         if names and not dates and not (order and order.is_plain):
-            order = self._values_first(tokens) or order
+            other = self._values_first(tokens)
+            # In `rice 5 kg bag 62 3.725` the pack size is no quantity: `bag` would be left over.
+            own = order.unit if order and None not in (order.quantity, order.price) else None
+            if (
+                other
+                and other.unit
+                and (own is None or own.match.edits or own.start == other.unit.start)
+            ):
+                order = other
         return order, dates
 
     def _values_first(self, tokens: list[Token]) -> _OrderLine | None:

@@ -193,3 +193,12 @@ def test_a_page_is_the_same_whatever_its_hidden_values_are(paper, kind):
     assert [gap.text for gap in own.page.gaps] != [gap.text for gap in other.page.gaps]
     assert own.page.image.tobytes() == other.page.image.tobytes()
     assert (own.page.truth, own.answer) == (other.page.truth, other.answer)
+
+
+def test_the_judge_weighs_an_altered_word_against_its_usual_spelling(paper):
+    notice = paper("notice", 1, "eng")
+    original = notice.source.draw(notice.recipe(["altered_word"]))
+    altered = marked(original.lines)
+    assert altered
+    for field in altered:
+        assert field.mark.bait[slice(*field.mark.span)] in original.rivals[field.id]

@@ -279,6 +279,12 @@ def test_names_built_from_pack_sizes_are_read_back(kind):
         assert lost_of(order, seed, catalogue) == (), name
 
 
+def test_a_pack_size_is_no_quantity_where_the_unit_stands_before_it():
+    catalogue = Catalogue((Item("FD-9", "rice 5 kg", "أرز 5 كجم"),), BUILTIN.units)
+    line = "9 FD-9 rice 5 kg أرز 5 كجم bag 62 3.725 230.950"
+    assert row(line, catalogue) == ("rice 5 kg", "62", "bag", "3.725")
+
+
 def test_a_catalogue_of_thousands_of_near_names():
     sizes = [(kind, size) for kind in ("pipe", "pipes", "tube", "valve") for size in range(1500)]
     items = tuple(Item(f"S{n}", f"steel {kind} {size}mm") for n, (kind, size) in enumerate(sizes))
