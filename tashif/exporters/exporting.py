@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tashif.dataset.formats import SPLITS
 from tashif.dataset.load import load_set
@@ -12,6 +11,7 @@ from tashif.dataset.schema import Sample
 from tashif.errors import InputError
 from tashif.exporters import coco, hugging_face, ocr_training, page_xml
 from tashif.exporters.page import ExportPage, File, export_page
+from tashif.exporters.staging import staged
 from tashif.progress import SILENT, Progress
 
 
@@ -106,16 +106,12 @@ def _refuse_occupied(out: Path, target: Path) -> None:
 def _write_whole(target: Path, files: Iterable[File]) -> int:
     count = 0
     try:
-        nearest = next(folder for folder in (target, *target.resolve().parents) if folder.is_dir())
-        with TemporaryDirectory(prefix=".export-", dir=nearest) as staging:
+        with staged(target) as staging:
             for name, content in files:
-                path = Path(staging, name)
+                path = staging / name
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
                 count += 1
-            target.mkdir(parents=True, exist_ok=True)
-            for entry in Path(staging).iterdir():
-                entry.rename(target / entry.name)
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error.strerror}.") from error
     return count
