@@ -27,6 +27,7 @@ CLEARANCE = 6  # pixels of bare paper between words
 _GLYPH_GAP = 2  # keeps digits from touching
 _JOINERS = "\u200c\u200d"
 _INDIC_DIGIT = regex.compile("[٠-٩۰-۹]")
+_ARABIC_LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهويةى"
 _DOT_LIKE = frozenset("٠۰٫٬.,")
 _LETTERS = r"(?:[\p{L}&&\p{bc=AL}][\p{M}\u200c\u200d]*)+|\X"  # letters that join must share a font
 _SEGMENT = regex.compile(r"(?P<glyph>\d|(?<=\d)[.,/:٫٬-](?=\d))|" + _LETTERS, regex.V1)
@@ -70,6 +71,16 @@ def draw_word(text: str, face: Face, kind: Kind = "text") -> Word:
 def shape(text: str, face: Face, rtl: bool, kind: Kind = "text") -> Shaped:
     """One token of a field of this kind: text without spaces that runs in one direction."""
     return _shape(text, face, rtl, shaper_name(), kind)
+
+
+def replaced_letters(font: str) -> str:
+    """The font's Arabic letters whose joined forms this machine's shaper cannot get from it."""
+    has, shaper = coverage(font), shaper_name()
+    return "".join(
+        letter
+        for letter in _ARABIC_LETTERS
+        if letter in has and not set(_for_pillow(f"ب{letter}ب", True, shaper)) <= has
+    )
 
 
 @lru_cache(maxsize=256)

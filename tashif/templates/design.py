@@ -1,5 +1,6 @@
 """A user's choices about how pages look: a template and fonts, read from their files."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from tashif.fonts.families import FAMILIES, Family, Script
 from tashif.fonts.library import coverage, register_font
 from tashif.render.assets import Asset
 from tashif.render.page import Face
-from tashif.render.shaping import draw_word
+from tashif.render.shaping import draw_word, replaced_letters
 from tashif.templates.compose import Template, family_name
 from tashif.templates.toml_options import from_toml, named_files
 from tashif.templates.toml_reader import parse_template
@@ -125,4 +126,12 @@ def _read_font(path: Path, script: Script) -> Asset:
         draw_word(sample, Face(font, 28))
     except OSError as error:
         raise InputError(f"{path}: cannot be drawn ({error}). Give another font.") from error
+    if script == "arabic" and (replaced := replaced_letters(font)):
+        logging.getLogger("tashif").warning(
+            "Warning: %s: without Raqm, this font cannot join %d of its Arabic letters, so words "
+            "that hold them are drawn in one of Tashif's fonts. `tashif doctor` says how to get "
+            "Raqm; or give a font that has the Arabic presentation forms.",
+            path,
+            len(replaced),
+        )
     return asset
