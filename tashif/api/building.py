@@ -151,6 +151,7 @@ def verify_set(
     other: str | Path | Dataset | None = None,
     *,
     quick: bool = False,
+    strict: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     deadline: float | None = None,
@@ -159,7 +160,7 @@ def verify_set(
     """Checks a set's files, replay and labels; given two, checks both and that they are apart."""
     sets = [load.load_set(folder_of(each)) for each in (dataset, other) if each is not None]
     workers = WorkerSettings(jobs, scheduler, deadline)
-    overlaps, results = verify.verify_sets(sets, quick, workers, progress_of(progress))
+    overlaps, results = verify.verify_sets(sets, quick, workers, progress_of(progress), strict)
     faults = [f"{o.first} and {o.second}: shared {o.kind} ({o.detail})" for o in overlaps]
     unconfirmed: list[str] = []
     for loaded, result in zip(sets, results, strict=True):

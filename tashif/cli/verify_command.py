@@ -21,8 +21,11 @@ if TYPE_CHECKING:
 @click.argument("first", type=PATH, metavar="SET")
 @click.argument("second", type=PATH, metavar="[OTHER_SET]", required=False)
 @click.option("--quick", is_flag=True, help="Check files and hashes, but replay nothing.")
+@click.option("--strict", is_flag=True, help="Fail unless every sample is confirmed by a replay.")
 @worker_options
-def command(first: Path, second: Path | None, quick: bool, workers: "WorkerSettings") -> None:
+def command(
+    first: Path, second: Path | None, quick: bool, strict: bool, workers: "WorkerSettings"
+) -> None:
     """Check a set's files and labels, or that two sets are apart.
 
     Each page that has a recipe is made again and compared. Two sets may share no seed, source id,
@@ -33,7 +36,7 @@ def command(first: Path, second: Path | None, quick: bool, workers: "WorkerSetti
     from tashif.progress import ProgressBar
 
     sets = [load_set(path) for path in (first, second) if path is not None]
-    overlaps, results = verify_sets(sets, quick, workers, ProgressBar())
+    overlaps, results = verify_sets(sets, quick, workers, ProgressBar(), strict)
     failed = ["the sets overlap"] if overlaps else []
     if second is not None:
         _show_overlaps(overlaps)
@@ -69,9 +72,9 @@ def _show_verification(loaded: "LoadedSet", result: "Verification") -> None:
     ):
         if count:
             click.echo(f"  {what}: {count:,}")
-    if result.unconfirmed:
+    if result.unconfirmed or result.faults:
         _show_list("Versions that differ, the set's against this machine's", result.other_versions)
-        _show_list("Not confirmed, which those versions may explain", result.unconfirmed)
+    _show_list("Not confirmed, which those versions may explain", result.unconfirmed)
     _show_list("Faults", result.faults)
 
 

@@ -1,7 +1,7 @@
 """`tashif verify`: a set's files and hashes, then its replay and its labels."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tashif.dataset.integrity import Inspection, inspect_files
 from tashif.dataset.load import LoadedSet
@@ -11,12 +11,15 @@ from tashif.dataset.schema import JOURNAL, Annotation, Sample
 from tashif.dataset.stored_sources import ASSETS, LOOK, StoredSources, source_path
 from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.errors import InputError
+from tashif.messages import counted
 from tashif.progress import SILENT, Progress
 from tashif.search.extensions import with_extensions
 from tashif.search.recovery import lost_values
 from tashif.search.sources import PageSource
 from tashif.versions import differences, library_versions
 from tashif.workers import ALL_CORES, Failure, WorkerSettings, open_workers
+
+_PARSER = frozenset({"tashif", "code", "python", "rapidfuzz", "regex"})  # the versions that it has
 
 
 @dataclass(slots=True)
@@ -34,8 +37,11 @@ def verify_sets(
     quick: bool = False,
     workers: WorkerSettings = ALL_CORES,
     progress: Progress = SILENT,
+    strict: bool = False,
 ) -> tuple[list[Overlap], Iterator[Verification]]:
     """One set, or two that must be apart. Each is replayed only as its result is asked for."""
+    if quick and strict:
+        raise InputError("--quick confirms no label, so it cannot be --strict. Give one of them.")
 
     def inspected(loaded: LoadedSet) -> Inspection:
         has_source = StoredSources(loaded).has
@@ -46,14 +52,35 @@ def verify_sets(
     inspections = [inspected(loaded) for loaded in sets]
     overlaps = find_overlaps(*inspections) if len(sets) > 1 else []
     no_replay = quick or bool(overlaps)  # the answer is known, and a replay is long
-    return overlaps, (_verified(files, no_replay, workers, progress) for files in inspections)
+    results = (_verified(files, no_replay, workers, progress) for files in inspections)
+    return overlaps, (map(_strictly, results) if strict else results)
+
+
+def _strictly(result: Verification) -> Verification:
+    faults = result.faults + [f"{doubt} (not confirmed)" for doubt in result.unconfirmed]
+    if result.without_source:
+        faults.append(f"{counted(result.without_source, 'image')} without a source (not confirmed)")
+    return replace(result, faults=faults, unconfirmed=[])
+
+
+def _lost_sources(loaded: LoadedSet) -> list[str]:
+    """Of our samples, only imported ones and those included from another set have no source."""
+    manifest, has_source = loaded.manifest, StoredSources(loaded).has
+    sourced = ("checked",) if manifest.generator.command == "import" else ("checked", "inherited")
+    if not loaded.is_ours or any(key.startswith("included") for key in manifest.generator.settings):
+        return []
+    return [
+        f"{sample.id}: its label is called {sample.label}, but its source is not in the manifest"
+        for sample in manifest.samples
+        if sample.label in sourced and not has_source(sample.document)
+    ]
 
 
 def _verified(
     files: Inspection, quick: bool, workers: WorkerSettings, progress: Progress
 ) -> Verification:
     loaded, faulty = files.loaded, files.faulty
-    result = Verification(files.faults, without_source=files.opened)
+    result = Verification(files.faults + _lost_sources(loaded), without_source=files.opened)
     if (loaded.root / JOURNAL).exists():
         result.faults.append("it is unfinished; run the command that began it again")
     if quick or not faulty.keys().isdisjoint({loaded.manifest.catalogue, ASSETS, LOOK}):
@@ -84,6 +111,7 @@ def _verified(
 def _parse_transcripts(
     loaded: LoadedSet, faulty: set[str], result: Verification, progress: Progress
 ) -> None:
+    is_other_parser = any(other.split()[0] in _PARSER for other in result.other_versions)
     sound = [t for t in loaded.manifest.transcripts if faulty.isdisjoint((t.text, t.annotation))]
     for transcript in progress.track(sound, "transcripts", len(sound)):
         try:
@@ -97,7 +125,7 @@ def _parse_transcripts(
             continue
         result.parsed += not lost
         if lost:
-            doubts = result.unconfirmed if result.other_versions else result.faults
+            doubts = result.unconfirmed if is_other_parser else result.faults
             doubts.append(f"{transcript.id}: the parser does not recover {', '.join(lost)}")
 
 
@@ -128,7 +156,6 @@ def _replay(
                 doubts.append(f"{outcome.task[0].id}: cannot be replayed: {outcome.result.reason}")
                 continue
             for recheck in outcome.result:
-                result.replayed += not recheck.faults
-                # Where the very same pixels came out, other versions excuse nothing.
-                found = result.faults if recheck.same_pixels else doubts
-                found += [f"{recheck.sample}: {fault}" for fault in recheck.faults]
+                result.replayed += not (recheck.faults or recheck.doubts)
+                result.faults += [f"{recheck.sample}: {fault}" for fault in recheck.faults]
+                doubts += [f"{recheck.sample}: {doubt}" for doubt in recheck.doubts]

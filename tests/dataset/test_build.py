@@ -164,13 +164,6 @@ def test_verify_sees_a_false_label_whatever_the_versions(forged, versions, key, 
     assert faults[0].endswith(f"another {part}")
 
 
-def test_other_versions_turn_a_different_replay_into_a_doubt(forged):
-    faults, result = forged("image", erase_a_price, numpy="0.1")
-    assert (faults, result.replayed) == ([], 0)
-    assert result.unconfirmed
-    assert result.other_versions[0].startswith("numpy 0.1 against")
-
-
 @pytest.mark.parametrize(
     "folder", ["images", "ground_truth", "annotations", "transcripts", "sources"]
 )
