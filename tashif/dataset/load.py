@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from tashif.dataset.foreign import samples_from_files, samples_from_listing
 from tashif.dataset.hashes import sha256
 from tashif.dataset.paths import is_inside, is_plain_name
+from tashif.dataset.polygons import polygon_faults
 from tashif.dataset.schema import (
     JOURNAL,
     MANIFEST,
@@ -25,8 +26,9 @@ from tashif.dataset.schema import (
     Transcript,
 )
 from tashif.documents.catalogue import Catalogue
+from tashif.documents.parsed_values import unusable_values
 from tashif.documents.problems import Problems, json_faults
-from tashif.documents.text_files import decode_text, read_bytes
+from tashif.documents.text_files import decode_text, read_bytes, refuse_special_file
 from tashif.errors import InputError
 from tashif.progress import SILENT, Progress
 
@@ -57,6 +59,7 @@ class LoadedSet:
         path = self.root / relative
         if self.has_manifest and self._leads_out(path):
             raise InputError(f"{path}: a link that leaves the set; put the file itself there.")
+        refuse_special_file(path)
         return path
 
     def file(self, relative: str, max_bytes: int = _MAX_FILE_BYTES) -> bytes:
@@ -97,7 +100,13 @@ class LoadedSet:
         return self._text(transcript.text)
 
     def annotation(self, entry: Sample | Transcript) -> Annotation | None:
-        return None if entry.annotation is None else self.parsed(entry.annotation, _ANNOTATION)
+        if entry.annotation is None:
+            return None
+        annotation = self.parsed(entry.annotation, _ANNOTATION)
+        rest = annotation.model_dump(include={"answer", "answer_schema", "damage", "error"})
+        if faults := polygon_faults(annotation) + unusable_values(rest):
+            raise InputError(f"{self.root / entry.annotation}: {faults[0]}. Correct or restore it.")
+        return annotation
 
     def parsed(self, relative: str, adapter: TypeAdapter[Value]) -> Value:
         """A JSON file of the set, such as its catalogue."""
@@ -154,6 +163,8 @@ def load_set(path: str | Path) -> LoadedSet:
     if _is_ours(content, root / MANIFEST):
         return LoadedSet(root, _checked(_our_manifest(content, root / MANIFEST), root))
     listed = Manifest(generator=_UNKNOWN_GENERATOR, samples=samples_from_listing(content, root))
+    # Keys that we do not read may hold anything.
+    Problems(str(root / MANIFEST), unusable_values(listed.model_dump())).raise_any()
     return _with_image_hashes(LoadedSet(root, _checked(listed, root)))
 
 
@@ -188,6 +199,7 @@ def listed_files(manifest: Manifest) -> Iterator[tuple[str, str | None]]:
 
 
 def _read_json(path: Path) -> Any:
+    refuse_special_file(path)
     try:
         return json.loads(decode_text(read_bytes(path, _MAX_MANIFEST_BYTES), path))
     except (ValueError, RecursionError) as error:
@@ -209,6 +221,7 @@ def _is_ours(content: Any, path: Path) -> bool:
 
 
 def _our_manifest(content: Any, path: Path) -> Manifest:
+    Problems(str(path), unusable_values(content)).raise_any()
     try:
         return Manifest.model_validate(content)
     except ValidationError as error:

@@ -1,11 +1,33 @@
 """Small geometry on the polygons of annotations."""
 
+import math
 from collections.abc import Iterable
 from statistics import fmean
 
 import numpy as np
 
+from tashif.dataset.schema import Annotation
+from tashif.documents.images import MAX_SIDE, Size
 from tashif.search.results import LocatedWord, Polygon
+
+
+def polygon_faults(annotation: Annotation, size: Size = (MAX_SIDE, MAX_SIDE)) -> list[str]:
+    """Where a polygon cannot be the outline of text on an image of this size."""
+    reach = max(size)  # a box may hang over the edge, but not by a whole page
+    longest = 3 * sum(size)
+    faults = []
+    for key in ("fields", "words", "lines"):
+        for number, located in enumerate(getattr(annotation, key)):
+            points = located.polygon
+            if len(points) < 4:
+                faults.append(f"{key}.{number}.polygon: it has fewer than four points")
+            elif not (
+                -reach <= points[0][0] <= 2 * reach
+                and -reach <= points[0][1] <= 2 * reach
+                and sum(map(math.dist, points, (*points[1:], points[0]))) <= longest
+            ):
+                faults.append(f"{key}.{number}.polygon: it does not lie on the image")
+    return faults
 
 
 def bounds(polygon: Polygon) -> tuple[float, float, float, float]:

@@ -1,6 +1,8 @@
 """Text files in the encodings that people save them in."""
 
 import codecs
+import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -32,6 +34,14 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     if content is None or len(content) > max_bytes:
         raise InputError(f"{path}: larger than the limit of {max_bytes >> 20} MB; split it.")
     return content
+
+
+def refuse_special_file(path: Path) -> None:
+    """For a file found in a folder, where nobody will feed a pipe. An absent file passes."""
+    with suppress(OSError):
+        mode = path.stat().st_mode
+        if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+            raise InputError(f"{path}: a pipe or a device; put a plain file there.")
 
 
 def _at_most(file: BinaryIO, limit: int, size: int) -> bytes:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from tashif.documents.parsed_values import unusable_values
 from tashif.documents.problems import json_faults
 from tashif.documents.text_files import read_text
 from tashif.errors import InputError
@@ -23,6 +24,8 @@ def read_result(path: str | Path) -> Result:
     # A set's manifest, which lists `files`, counts its versions apart.
     if isinstance(version, int) and version > SCHEMA_VERSION and "files" not in content:
         raise InputError(f"{path} was written by a newer Tashif (schema {version}). Upgrade.")
+    if faults := unusable_values(content):
+        raise InputError(f"{path} is not a result ({faults[0]}). {cure}")
     try:
         return Result.model_validate(content)
     except ValidationError as error:

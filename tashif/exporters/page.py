@@ -8,10 +8,11 @@ import regex
 from PIL import Image
 
 from tashif.dataset.load import LoadedSet
-from tashif.dataset.polygons import holds_middle_of, rectangle
+from tashif.dataset.polygons import holds_middle_of, polygon_faults, rectangle
 from tashif.dataset.schema import Annotation, Sample
 from tashif.documents.images import Size, image_file
 from tashif.documents.truth_form import truth_form
+from tashif.errors import InputError
 from tashif.search.results import LocatedWord
 from tashif.textops.markup.unscored import has_unscored, without_marks
 
@@ -71,7 +72,12 @@ def export_page(loaded: LoadedSet, sample: Sample) -> ExportPage:
     # A hidden value and an empty cell have no ink, so no format may teach their text or place.
     shown = tuple(f for f in annotation.fields if f.status != "hidden" and (f.text or not f.trap))
     annotation = annotation.model_copy(update={"fields": shown})
-    return ExportPage(sample, image, suffix, text, annotation)
+    page = ExportPage(sample, image, suffix, text, annotation)
+    if faults := polygon_faults(annotation, page.size):
+        raise InputError(
+            f"{loaded.root / str(sample.annotation)}: {faults[0]}. Correct or restore it."
+        )
+    return page
 
 
 def one_line(text: str) -> str:

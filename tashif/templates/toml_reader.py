@@ -8,6 +8,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from tashif.documents.parsed_values import unusable_values
 from tashif.documents.problems import Problems
 from tashif.errors import InputError
 from tashif.templates.toml_format import TomlTemplate
@@ -19,6 +20,9 @@ def parse_template(name: str, text: str) -> TomlTemplate:
         content = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{name}: not valid TOML: {error}.{_syntax_hint(text)}") from error
+    except ValueError as error:  # Python reads no integer of thousands of digits
+        raise InputError(f"{name}: holds a number that is far too long. Shorten it.") from error
+    Problems(name, [f"{fault}." for fault in unusable_values(content)]).raise_any()
     version = content.get("schema_version")
     if isinstance(version, int) and version > 1:
         raise InputError(

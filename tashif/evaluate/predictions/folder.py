@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tashif.dataset.hashes import sha256
-from tashif.documents.text_files import decode_text, read_bytes
+from tashif.documents.text_files import decode_text, read_bytes, refuse_special_file
 from tashif.errors import InputError
 from tashif.evaluate.predictions.journal import (
     MAX_REPLY_BYTES,
@@ -54,6 +54,7 @@ class PredictionFolder:
         if files is None:
             return note.prediction("") if note and note.failure else Prediction(failure="missing")
         path = self._folder / files[0]
+        refuse_special_file(path)
         content = read_bytes(path, MAX_REPLY_BYTES)
         if note and note.sha256 == sha256(content):
             return note.prediction(content.decode())

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from tashif.documents.text_files import refuse_special_file
 from tashif.errors import InputError
 from tashif.evaluate.results import FailureKind, Model, Reader, Task
 
@@ -52,6 +53,7 @@ class Note(Model):
 
 def read_journal(folder: Path) -> tuple[Header | None, dict[str, Note]]:
     """The header is None when the journal is absent or is not ours."""
+    refuse_special_file(folder / JOURNAL)
     notes = {}
     try:
         first, *lines = (folder / JOURNAL).read_bytes().split(b"\n")
