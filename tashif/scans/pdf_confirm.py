@@ -1,8 +1,9 @@
 """Confirms that a PDF's glyphs are the characters that the file says they are.
 
-A glyph is confirmed by its shape, or by Tesseract reading it in any word that holds it.
+A glyph is confirmed by its shape, or by Tesseract reading it in the words that hold it.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -22,46 +23,49 @@ from tashif.scans.pdf_words import RIGHT_TO_LEFT, Word
 
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
-_READINGS = ((RAW_LINE, 36), (LINE, 48), (RAW_LINE, 26))  # Tesseract's mode, pixels to the em
+_READINGS = ((RAW_LINE, 36), (LINE, 48), (RAW_LINE, 26), (RAW_LINE, 56))  # mode, pixels an em
+_LEAST_LEAD = 2  # of readings for a glyph over those against: one alone may have lost a dot
 _LEAST_AGREEMENT = 0.6  # between a reading and its word, for any of its letters to count
 _ALEF_LAM = regex.compile("^([اأإآ])ل$")
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 
 
 class GlyphBook:
-    """The glyphs of one file that have been read, so that few words need reading."""
+    """How the glyphs of one file have been read, so that few words need reading."""
 
     def __init__(self) -> None:
-        self._read: dict[Hashable, str] = {}
+        self._votes: defaultdict[Hashable, Counter[str]] = defaultdict(Counter)
 
     def confirmed(self, words: Sequence[Word], ink: PageInk) -> list[Word]:
         """The words with each glyph's text as it is seen. Any other word is unscored."""
         by_shape = {g: _by_shape(g, ink.layers[g.layer]) for word in words for g in word.glyphs}
-        by_place: dict[Hashable, str] = {}
-
-        def book(glyph: Glyph) -> tuple[dict[Hashable, str], Hashable]:
-            if glyph.text.isdigit():  # digits are of one size, so one cannot speak for another
-                return by_place, glyph
-            size = round(50 * glyph.box.width / glyph.em), round(50 * glyph.box.height / glyph.em)
-            return self._read, (glyph.font, glyph.text, size)
 
         def seen(glyph: Glyph) -> str:
-            texts, key = book(glyph)
-            return by_shape[glyph] or texts.get(key, "")
+            return by_shape[glyph] or self._as_read(glyph)
 
         for mode, em in _READINGS:
             for word in words:
                 if not all(map(seen, word.glyphs)):
                     for glyph, text in _read_glyphs(word, ink.text, mode, em):
-                        texts, key = book(glyph)
-                        texts.setdefault(key, text)
-        return [
-            part
-            for word in words
-            for part in _parts(
-                replace(word, glyphs=tuple(replace(g, text=seen(g)) for g in word.glyphs))
-            )
-        ]
+                        self._votes[_key(glyph)][text] += 1
+        parts = []
+        for word in words:
+            glyphs = tuple(replace(glyph, text=seen(glyph)) for glyph in word.glyphs)
+            parts += _parts(replace(word, glyphs=glyphs))
+        return parts
+
+    def _as_read(self, glyph: Glyph) -> str:
+        votes = self._votes[_key(glyph)]
+        leads = (text for text, count in votes.items() if 2 * count - votes.total() >= _LEAST_LEAD)
+        return next(leads, "")
+
+
+def _key(glyph: Glyph) -> Hashable:
+    """Equal for two uses of one glyph of a font."""
+    if glyph.text.isdigit():  # digits are of one size, so one cannot speak for another
+        return glyph
+    size = round(50 * glyph.box.width / glyph.em), round(50 * glyph.box.height / glyph.em)
+    return glyph.font, glyph.text, size
 
 
 def _by_shape(glyph: Glyph, layer: Grey) -> str:
@@ -73,7 +77,7 @@ def _by_shape(glyph: Glyph, layer: Grey) -> str:
 
 
 def _read_glyphs(word: Word, ink: Grey, mode: int, em: int) -> Iterator[tuple[Glyph, str]]:
-    """The glyphs that Tesseract reads as the file gives them, with their letters in order."""
+    """Each glyph with its letters in order, or with none if Tesseract reads it as others."""
     claimed = "".join(glyph.text for glyph in word.glyphs)
     is_backwards = bool(RIGHT_TO_LEFT.search(claimed))
     language = languages_of(claimed)[0]
@@ -93,6 +97,8 @@ def _read_glyphs(word: Word, ink: Grey, mode: int, em: int) -> Iterator[tuple[Gl
             is_bracket = text != text.translate(MIRRORED)  # which way it faces is not read
             if not (is_bracket and is_backwards):
                 yield glyph, text
+        else:
+            yield glyph, ""
         start += len(text)
 
 

@@ -62,7 +62,7 @@ def _is_frame(edges: Mask, straight: Mask, scale: float) -> bool:
     if straight.sum() < _LEAST_STRAIGHT_SHARE * edges.sum():
         return False
     if min(edges.shape) < _LEAST_MARK * scale:
-        return max(edges.shape) >= _LEAST_FRAME * scale
+        return bool(max(edges.shape) >= _LEAST_FRAME * scale)
     is_hollow = min(edges.shape) >= _STRAIGHT * scale and not edges[4:-4, 4:-4].any()
     return is_hollow or bool(max(edges.shape) >= _LEAST_FRAME * scale and edges.mean() < 0.4)
 

@@ -25,13 +25,14 @@ _LEAST_COLUMN_LINES = 4
 _LEAST_PROSE_WORDS = 4  # to a line
 
 # Over one letter for each glyph: R and L are letters by their direction, N is a digit, s may
-# stand inside a number, u is a number's unit, and ? is an unscored word.
-_LEFT_TO_RIGHT_RUN = regex.compile(r"(?:N[Nsu-]*)?L(?:[^R?]*[LN])?u?|u?N(?:[s-]?N)*u?|.")
+# stand inside a number, u is its unit, p a percent sign, and ? is an unscored word.
+_LEFT_TO_RIGHT_RUN = regex.compile(r"(?:N[Nsup-]*)?L(?:[^R?]*[LN])?[up]?|u?N(?:[s-]?N)*[up]?|.")
 _RIGHT_TO_LEFT_RUN = regex.compile(r"R(?:[^L]*R)?|.")
 _CLASSES = (("R", RIGHT_TO_LEFT.pattern), ("L", r"\p{L}"), ("N", r"\d"), ("s", "[.,:/٫٬]"),
-            ("u", "[%٪$£€°#]"), ("-", "[-+]"))  # fmt: skip
+            ("u", "[$£€°#]"), ("p", "[%٪]"), ("-", "[-+]"))  # fmt: skip
 # After Arabic letters, 2026-04-02 is drawn as 02-04-2026 by some programs and not by others.
 _EITHER_WAY = regex.compile(r"^\P{L}*\d[-+×*–]\d\P{L}*$|^[-+−]\d\P{L}*$|^\P{L}*\d[-+−]$")
+_FIGURE = regex.compile(r"^[-+(]*\d+[-+)]*$")  # such as a group of a telephone number
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +176,9 @@ def _in_logical_order(line: list[Word], page_is_backwards: bool) -> Iterator[Loc
         seen.append((" ", -1))
     classes = _classes(text for text, _ in seen)
     has_backwards = "R" in classes
-    if has_backwards and (page_is_backwards or "L" not in classes):
+    spelled = ["".join(glyph.text for glyph in word.glyphs) for word in line]
+    lead = sum(("R" in own) - ("L" in own) for own in map(_classes, spelled))
+    if has_backwards and (page_is_backwards or lead > 0):
         seen = _reversed_runs(seen, classes)
     elif has_backwards:
         runs = [slice(*run.span()) for run in _RIGHT_TO_LEFT_RUN.finditer(classes)]
@@ -190,11 +193,16 @@ def _in_logical_order(line: list[Word], page_is_backwards: bool) -> Iterator[Loc
     indices = [index for index, _ in pieces]
     for index, text in dict(pieces).items():
         if index >= 0:
-            is_unsure = indices.count(index) > 1 or (
-                has_backwards and _EITHER_WAY.match("".join(g.text for g in line[index].glyphs))
-            )
+            is_unsure = indices.count(index) > 1 or (has_backwards and _either_way(spelled, index))
             polygon = rectangle(*(max(0, round(side)) for side in line[index].box.grown(1, 1)))
             yield LocatedWord(UNSCORED if is_unsure or not text else text, polygon)
+
+
+def _either_way(words: list[str], index: int) -> bool:
+    """True of figures among Arabic words whose typed order the page does not show."""
+    neighbours = words[max(0, index - 1) : index] + words[index + 1 : index + 2]
+    is_grouped = _FIGURE.match(words[index]) and any(map(_FIGURE.match, neighbours))
+    return bool(is_grouped or _EITHER_WAY.match(words[index]))
 
 
 def _reversed_runs(seen: list[tuple[str, int]], classes: str) -> list[tuple[str, int]]:

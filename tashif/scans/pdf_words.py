@@ -1,6 +1,6 @@
 """Glyphs gathered into words by their places, and words that plain text cannot stand for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -19,6 +19,7 @@ _SAME_BASELINE = 0.1
 _SPACE = 0.1
 _WIDEST_TRACKING = 0.35
 _ARABIC_JOIN, _ARABIC_SPACE = 0.12, 0.2
+_WIDEST_SPACED_OUT = 1.0
 _FRACTION_REACH = 0.6
 
 
@@ -40,7 +41,7 @@ class Word:
 
 def find_words(glyphs: Sequence[Glyph], marks: Marks) -> list[Word]:
     """Every word and mark. What touches a mark, or is set on two levels, is one unscored word."""
-    words = [word for row in _on_baselines(glyphs) for word in _split(row)]
+    words = [word for row in _on_baselines(glyphs) for word in _without_spaced_out(_split(row))]
     em = median(word.em for word in words) if words else 1.0
     fractions = [box for bar in marks.bars if (box := _fraction(bar, words))]
     for box in (*marks.drawn, *marks.stray, *fractions):
@@ -60,9 +61,10 @@ def _on_baselines(glyphs: Sequence[Glyph]) -> list[list[Glyph]]:
 
 def _split(row: list[Glyph]) -> Iterator[Word]:
     words, unsure = [[row[0]]], set()
+    has_arabic = any(RIGHT_TO_LEFT.search(glyph.text) for glyph in row)
     for before, after in pairwise(row):
         gap = (after.start - max(g.end for g in words[-1][-3:])) / max(before.em, after.em)
-        widest_join, least_space = _gap_limits(before, after)
+        widest_join, least_space = _gap_limits(before.span != after.span, has_arabic)
         if gap > least_space:
             words.append([])
         elif gap > widest_join:
@@ -75,14 +77,32 @@ def _split(row: list[Glyph]) -> Iterator[Word]:
         yield word if is_plain else word.unscored()
 
 
-def _gap_limits(before: Glyph, after: Glyph) -> tuple[float, float]:
+def _gap_limits(is_spaced: bool, has_arabic: bool) -> tuple[float, float]:
     """The widest gap inside a word and the narrowest between two. In between, it may be either."""
-    pair, is_spaced = before.text + after.text, before.span != after.span
-    if not RIGHT_TO_LEFT.search(pair):
+    if not has_arabic:
         limit = _SPACE / 2 if is_spaced else _WIDEST_TRACKING
         return limit, limit
-    # Beside Arabic, pdfium loses some of the file's spaces and moves others.
+    # In a line with Arabic, pdfium loses some of the file's spaces and moves others.
     return _ARABIC_JOIN, _ARABIC_JOIN if is_spaced else _ARABIC_SPACE
+
+
+def _without_spaced_out(words: Iterable[Word]) -> Iterator[Word]:
+    """S P A C E D letters as one unscored word, since nothing says where their words end."""
+    runs: list[list[Word]] = []
+    for word in words:
+        last = runs[-1][-1] if runs else word.unscored()
+        is_near = word.box.left - last.box.right < _WIDEST_SPACED_OUT * word.em
+        if is_near and _is_fragment(last) and _is_fragment(word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    for run in runs:
+        yield from [_as_one(run)] if sum(len(w.glyphs) == 1 for w in run) >= 3 else run
+
+
+def _is_fragment(word: Word) -> bool:
+    """A letter, or two that kerning keeps together."""
+    return 0 < len(word.glyphs) <= 2 and all(g.text.lower() != g.text.upper() for g in word.glyphs)
 
 
 def _fraction(bar: Box, words: Sequence[Word]) -> Box | None:

@@ -77,6 +77,7 @@ PAGES = {
         "Add [[unscored]]",
     ),
     "slanted": ("q .8 .6 -.6 .8 50 50 cm " + text(0, 0, "VOID") + "Q", "[[unscored]]"),
+    "spaced out": (text(20, 100, "T A X  D U E"), "[[unscored]]"),
     "underlined": (text(20, 100, "Quantity paid") + "20 98 72 0.6 re f", "Quantity paid"),
     "white on black": (f"10 90 200 30 re f 1 g {TOTAL}", "Total 468.00"),
     "cells": (
@@ -132,8 +133,12 @@ def test_arabic_is_in_typed_order(scans, font):
     from tashif.fonts.library import font_source
 
     lines = ["الاستلام خلال 30 يوما (الصافي) ١٢.٥", "رقم الفاتورة INV-204 الإجمالي: 46.50"]
-    source = f'#set page(width: 9cm, height: 4cm)\n#set text(font: "{font}", lang: "ar")\n'
-    source += "\n\n".join(f'#"{line}"' for line in [*lines, "تاريخ الطلب 2026-04-02"])
+    source = f'#set page(width: 9cm, height: 5cm)\n#set text(font: "{font}", lang: "ar")\n'
+    source += "\n\n".join(f'#"{line}"' for line in [*lines, "خصم 5% الطلب 2026-04-02", "رقم 24 56"])
     folder = str(font_source("Tajawal-Regular").parent)
     (scan,) = scans(typst.compile(source.encode(), font_paths=[folder], ignore_system_fonts=True))
-    assert scan.truth.split("\n") == [*lines, "تاريخ الطلب [[unscored]]"]
+    assert scan.truth.split("\n") == [
+        *lines,
+        "خصم 5% الطلب [[unscored]]",
+        "رقم [[unscored]] [[unscored]]",
+    ]
