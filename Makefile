@@ -2,12 +2,13 @@
 BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 DEMO := out/demo
-DOCUMENTS := 6
+DOCUMENTS := 2
 
 .PHONY: demo test lint setup setup-test eval-data gallery constraints
 
 demo: setup
-	$(BIN)/tashif build $(DEMO) --documents $(DOCUMENTS) --effort quick --clean
+	$(BIN)/tashif build $(DEMO) --category tax_invoice --category till_receipt \
+		--documents $(DOCUMENTS) --effort quick --family camera --traps wrong_sum,small_print,hidden --clean
 	$(BIN)/tashif eval $(DEMO) --engine tesseract --json $(DEMO)-result.json --report $(DEMO)-report.html
 	@echo "Open $(DEMO)/index.html for the ladders, and $(DEMO)-report.html for the scores."
 

@@ -35,13 +35,16 @@ SCHEMA = {
         "total": MONEY,
     },
 }
-LEDGER = """<document width="700" height="{{ height }}" margin="30" gap="0.3" direction="{{ direction }}">
+LEDGER = """<document width="700" height="{{ height }}" margin="30" gap="0.3"
+    direction="{{ direction }}">
   <header on="first"><p>Ledger {{ number }}</p></header>
   <header on="later"><p>Continued</p></header>
   <table ruling="grid" pad="0.35 0.5">
     <thead><tr><th>Entry</th><th>Amount</th></tr></thead>
     <tr carry="in"><td>Brought</td><td><sum of="rows/*/amount"/></td></tr>
-    {% for row in rows %}<tr><td>Sale 7 of {{ loop.index }}</td><td>{{ row.amount }}</td></tr>{% endfor %}
+    {% for row in rows %}
+      <tr><td>Sale 7 of {{ loop.index }}</td><td>{{ row.amount }}</td></tr>
+    {% endfor %}
     <tr carry="out"><td>Carried</td><td><sum of="rows/*/amount"/></td></tr>
   </table>
   <p>Total {{ total }}</p>
@@ -236,8 +239,12 @@ def test_every_field_is_drawn_once_on_ink_of_its_own_and_a_stored_tree_gives_the
 @pytest.mark.parametrize("shape", ["round", "oval", "box"])
 def test_a_stamp_aimed_at_text_keeps_its_words_clear_of_it(pages_of, shape):
     markup = """<document width="900" height="800" margin="30">
-      {% for _ in range(8) %}<p>Received in good order, and paid in full {{ 1250 }} at the door</p>{% endfor %}
-      <stamp shape="{{ shape }}" at="300 100 400 200"><p>Dhow Trading</p><p>PAID</p><p>Muscat</p></stamp>
+      {% for _ in range(8) %}
+        <p>Received in good order, and paid in full {{ 1250 }} at the door</p>
+      {% endfor %}
+      <stamp shape="{{ shape }}" at="300 100 400 200">
+        <p>Dhow Trading</p><p>PAID</p><p>Muscat</p>
+      </stamp>
     </document>"""
     page = drawn(*pages_of(markup, shape=shape)).page
     stamped = np.zeros(page.image.shape[:2], np.uint8)
