@@ -17,7 +17,6 @@ from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.records import read_catalogue
 from tashif.documents.schema import Json
 from tashif.errors import InputError
-from tashif.kinds import schema_with_keys
 from tashif.search import free_text
 from tashif.search.recovery import lost_values
 from tashif.search.results import TranscriptVariant

@@ -12,11 +12,14 @@ from tashif.documents.scripts import has_latin
 from tashif.ocr.glyphs import templates
 from tashif.ocr.optics import Optics
 from tashif.render.page import Face
-from tashif.traps.check_digits import checked_like, is_iban
+from tashif.traps.check_digits import checked_like, is_gtin, is_iban
 from tashif.traps.site import Site, answers_first, in_script_of, some_of, western, with_code
 from tashif.traps.step import Change, TrapStep
 
 _RUNS = (5, 9)  # the shortest and the longest, in digits
+_LOT_RUNS = (7, 12)
+_LOT_ENDS = (2, 4)  # characters on each side of the run; a GS1 lot number has at most 20 in all
+_TARIFF_DIGITS = 12
 _RUN_DIGITS = "0000000011125789"
 _REFERENCE = re.compile(r"(?<![\d.,/])\d{3,}(?![\d.,/]\d)(?!\d)")
 _SERIAL = re.compile(r"[A-Z]{1,4}[-/]?[0-9][A-Z0-9/-]{3,}")
@@ -77,7 +80,9 @@ def _digit_places(text: str) -> list[int]:
 
 
 def _with_run(field: Field, rng: Random) -> Change:
-    """A long code keeps its length, its ends and its check digits. A short one is padded."""
+    """A code of a fixed form keeps its length, its ends and its check digits."""
+    if _has_any_length(field):
+        return _padded(field, rng)
     text, digit = list(western(field.text)), rng.choice(_RUN_DIGITS)
     places = _digit_places(field.text)
     inner = places[4 if is_iban(field.text) else 2 : -2]
@@ -89,6 +94,20 @@ def _with_run(field: Field, rng: Random) -> Change:
     else:
         text.insert(places[-min(3, len(places))], "0" * rng.randint(*_RUNS))
     return with_code(field, checked_like(western(field.text), "".join(text)))
+
+
+def _has_any_length(field: Field) -> bool:
+    """Each maker numbers its own lots, so in a column of them no length tells of another."""
+    code = western(field.text)
+    is_tariff_code = code.isdecimal() and len(code) == _TARIFF_DIGITS
+    return "/" in field.path and not (is_tariff_code or is_gtin(code) or is_iban(code))
+
+
+def _padded(field: Field, rng: Random) -> Change:
+    """Its own beginning and end, with a run between them."""
+    code, run = western(field.text), rng.choice(_RUN_DIGITS) * rng.randint(*_LOT_RUNS)
+    head, tail = (rng.randint(*_LOT_ENDS) for _ in range(2))
+    return with_code(field, code[:head] + run + code[-tail:])
 
 
 def _in_text(field: Field, rng: Random) -> Change | None:

@@ -8,7 +8,7 @@ from tashif.render.layout_steps import LayoutStep
 from tashif.traps.site import Site, answers_first, western
 from tashif.traps.step import Change, TrapStep
 
-_POINTS = (6.0, 6.5, 7.0)
+_POINTS = (6.0, 6.0, 6.5)
 _TURNS = (90, 90, 270, 270, 180)
 _FIGURE = re.compile(r"[٠-٩]+(?:[-/:.٫٬][٠-٩]+)*")
 
