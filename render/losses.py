@@ -104,7 +104,7 @@ def _cover(image: Pixels, words: Pixels, field: PlacedField, loss: Loss, rng: Ra
         cells = [round(side / (length * em)) + 2 for side in bare.shape]
         coarse = generator.random(cells, np.float32)
         smooth = cv2.resize(coarse, bare.shape[::-1], interpolation=interpolation)
-        return np.clip(smooth, 0, 1, dtype=np.float32)
+        return np.asarray(np.clip(smooth, 0, 1), np.float32)
 
     waves = noise(cover.wave, cv2.INTER_LINEAR if loss == "tear" else cv2.INTER_CUBIC)
     reach = _MARGIN + cover.swell * waves**2 + cover.fray * noise(_FIBRE, cv2.INTER_LINEAR)

@@ -87,9 +87,10 @@ def as_path(path: str | Path | None) -> Path | None:
 
 
 def engine_of(engine: str | Unnamed, options: Mapping[str, Any] | None) -> EngineSpec | Unnamed:
-    name = implied_engine(options) if engine is None else engine
-    if isinstance(name, str):
-        return EngineSpec(name, options or {})
+    if engine is None and (implied := implied_engine(options)):
+        return EngineSpec(implied, options or {})
+    if isinstance(engine, str):
+        return EngineSpec(engine, options or {})
     if options:
         raise InputError("engine_options needs an engine that is given by name.")
     return engine

@@ -27,7 +27,7 @@ def build_set(
     effort: Literal["quick", "standard", "thorough"] = "standard",
     strategy: Literal["evolve", "random"] = "evolve",
     category: str | Sequence[str] = (),
-    family: str | Sequence[str] = (),
+    family: Literal["print", "paper", "scan", "camera"] | Sequence[str] = (),
     traps: str | Sequence[str] = (),
     stack: int | None = None,
     as_category: str | None = None,

@@ -45,7 +45,7 @@ def validate_text(
     The faults are the kinds of field that it does not: item, quantity, unit, price or date.
     The answer of another kind of document, such as a tax invoice, is looked for value by value.
     """
-    if schema := schema_with_keys(answer):
+    if set(answer) != {"date", "items"} and (schema := _schema_of_a_kind(answer)):
         goods = _catalogue(catalogue) or trade_catalogue()
         return Verdict(faults=lost_values(text, dict(answer), schema, goods))
     return Verdict(faults=free_text.validate_text(text, _answer(answer), _catalogue(catalogue)))
@@ -69,6 +69,12 @@ def degrade_text(
         text, _answer(answer), _catalogue(catalogue), seed, generations, operators
     )
     return [_transcript(variant) for variant in ladder]
+
+
+def _schema_of_a_kind(answer: Mapping[str, Any]) -> Json | None:
+    from tashif.kinds import schema_with_keys  # which loads all that drawing needs
+
+    return schema_with_keys(answer)
 
 
 def _answer(answer: Mapping[str, Any]) -> Json:
