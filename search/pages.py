@@ -69,6 +69,11 @@ def search_pages(
                 archive.elites(), key=lambda e: abs(e.attempt.damage - middle_of(missing))
             )
             turns = [family for family in turns if family in (nearest.cell.family, "camera")]
+        elif trials.read >= reads_to_fill and settings.strategy == "evolve" and archive.cells:
+            # Paid calls go to no family that stays below the others, unless it is the hardest.
+            top = max(cell.rung for cell in archive.cells)
+            leading = {cell.family for cell in archive.cells if cell.rung == top}
+            turns = [f for f in turns if f in leading or f == archive.hardest[0].cell.family]
         return [emitter.child(family, archive) for family in turns[: max(0, room)]]
 
     archive: Archive[Legible] = Archive(TUNING.kept_hardest)

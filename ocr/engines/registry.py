@@ -61,7 +61,7 @@ def _factory(name: str) -> EngineFactory:
         if isinstance(target, type) and issubclass(target, Engine):
             return target
         return partial(FunctionEngine, target)
-    point = ENGINES.get(name)
+    point = ENGINES.get(name) or _installed().get(name)  # perhaps installed since the first look
     if point is None:
         raise InputError(
             f"There is no engine {name!r}. Choose {', '.join(engine_names())}, "

@@ -146,8 +146,18 @@ def _check_page(page, dense=False):
                     assert re.sub(r"\W", "", glyphs) == re.sub(r"\W", "", word.text)
                 else:
                     assert list(glyphs) == _GLYPH.findall(word.text)
-                if field.status != "struck":
+                if field.status != "struck" and not (dense and _is_by_a_stamp(page, word)):
                     _check_ink(grey, field, word, clear)
+
+
+def _is_by_a_stamp(page, word):
+    """On business papers a stamp's ring may cross the print."""
+    rings = (field.box.grown(30, 30) for field in page.fields if field.role == "stamp")
+    joined = ((ring, ring.union(word.box)) for ring in rings)
+    return any(
+        both.width < ring.width + word.box.width and both.height < ring.height + word.box.height
+        for ring, both in joined
+    )
 
 
 def _check_ink(grey, field, word, clear):

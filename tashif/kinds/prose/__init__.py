@@ -46,12 +46,14 @@ def generate(
         if corpus and language not in corpus.paragraphs:
             language = rng.choice(sorted(corpus.paragraphs))
     page = Lines(layout, language)
-    if corpus and language in corpus.paragraphs:
+    is_users = corpus is not None and language in corpus.paragraphs
+    if corpus and is_users:
         length = round(PAGE_LENGTH[language] * _LENGTHS.get(layout, 1))
         page.say("paragraph", *corpus.passage(language, length, rng))
     else:
         _WRITERS[layout](page, Author(language, rng), rng)
-    return {"layout": layout, "languages": LANGUAGE_CODES[language], "lines": page.lines}
+    codes = LANGUAGE_CODES[language]
+    return {"layout": layout, "languages": codes, "lines": page.lines, "keeps_digits": is_users}
 
 
 def _paragraphs(page: Lines, *groups: Sequence[str]) -> None:

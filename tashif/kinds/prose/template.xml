@@ -6,7 +6,7 @@
   else pick((1240, 100), (1180, 110), (1080, 90)) %}
 {% set is_framed = layout == "notice" and chance(0.5) %}
 <document width="{{ width }}" height="{{ 0 if layout == 'notice' else (width * 2 ** 0.5) | int }}"
-  margin="{{ margin // 2 if is_framed else margin }}" digits="{{ 'arabic' if languages == 'ar' and chance(0.4) else '' }}" gap="0"
+  margin="{{ margin // 2 if is_framed else margin }}" digits="{{ 'arabic' if languages == 'ar' and chance(0.4) and not keeps_digits else '' }}" gap="0"
   {{ sheet((22, 23), -0.12) if layout == "dense" else sheet((22, 23, 24)) if layout == "columns" else sheet((25, 26, 28, 30)) }}>
   {% if layout == "columns" %}
     {{ flow(body | selectattr("role", "in", ("masthead", "running")) | list) }}
