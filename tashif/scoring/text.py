@@ -37,11 +37,12 @@ def score_text(truth: str, reply: str, rules: Rules) -> TextScores:
     }
     counts |= {name: share for name, share in shares.items() if share[1]}
     printed, written = pair.printed.tables, pair.written.tables
+    edits, length = counts["cer"]
     return TextScores(
         counts=counts,
         teds=page_teds(printed, written, rules.fold) if printed else None,
         wrote_table=bool(written),
-        loop=is_loop(pair.truth, pair.prediction, reply),
+        loop=is_loop(pair.truth, pair.prediction, reply, edits / length if length else 1.0),
         confusions=confusions,
     )
 

@@ -23,13 +23,15 @@ _TAG = re.compile(r"<[^<>]*>")
 _STALL_TERMS = 12  # a reply that stalls uses at most so many different terms,
 _STALL_USES = 8  # each this much more often than twice the page does,
 _STALL_SHARE = 0.8  # for this share of all that it says
+_LEAST_STALL_ERROR = 0.25  # a reply that is nearer to the page has not stalled
 
 
-def is_loop(truth: str, prediction: str, reply: str) -> bool:
-    """`truth` and `prediction` are normalised; `reply` is as it came, markup and all."""
+def is_loop(truth: str, prediction: str, reply: str, error: float = 1.0) -> bool:
+    """`truth` and `prediction` are normalised, and differ by `error`; `reply` is as it came."""
     if _repeats_more(prediction, truth) or _drifts(prediction, truth):
         return True
-    if _stalls(prediction or _TAG.sub(" ", reply), truth):  # bullets alone normalise to nothing
+    # Bullets alone normalise to nothing.
+    if error > _LEAST_STALL_ERROR and _stalls(prediction or _TAG.sub(" ", reply), truth):
         return True
     if len(reply) < 2 * len(truth) + _SHORTEST_SLOW_LOOP:
         return False
