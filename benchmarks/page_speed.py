@@ -31,7 +31,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tashif import fonts
 from tashif.degrade_img.pipeline import Pipeline
-from tashif.search import ladder, workbench
+from tashif.search import ladder, replayer
 from tashif.search.recipe import Recipe
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
@@ -124,10 +124,10 @@ def ours(sources: list[DrawnSource], seed: int) -> tuple[Counter[str], int, int]
     ladder.build_ladder(sources[0], SearchSettings(seed + 1, "quick"))
     stages = Stages()
     with (
-        stages.watch(workbench.Workbench, "drawing", "drawing"),
-        stages.watch(workbench.Workbench, "judge_of", "preparing the judge"),
+        stages.watch(replayer.Replayer, "drawing", "drawing"),
+        stages.watch(replayer.Replayer, "judge_of", "preparing the judge"),
         stages.watch(Pipeline, "apply", "damage"),
-        stages.watch(workbench.Print, "verdict", "encoding and checking"),
+        stages.watch(replayer.Print, "verdict", "encoding and checking"),
         stages.watch(ladder, "guided_error", "reading"),
         stages.watch(ladder, "_finished", "finishing the kept pages"),
         stages.watch(ladder, "transcript_ladder", "transcript ladder"),

@@ -27,9 +27,9 @@ from tashif.kinds import generate
 from tashif.render.page import Box, Medium
 from tashif.search.mutation import random_recipe
 from tashif.search.recipe import Recipe
+from tashif.search.replayer import Print, Replayer
 from tashif.search.rungs import rung_of
 from tashif.search.sources import DrawnSource
-from tashif.search.workbench import Print, Workbench
 from tashif.textops.edit import Edit
 from tashif.textops.flatten import flatten_line
 from tashif.textops.operators import OPERATORS
@@ -103,8 +103,8 @@ def sample_source(kind: str, seed: int = 0) -> DrawnSource:
 
 
 @cache
-def workbench(medium: Medium) -> Workbench:
-    return Workbench(sample_source(KIND_ON[medium]))
+def replayer(medium: Medium) -> Replayer:
+    return Replayer(sample_source(KIND_ON[medium]))
 
 
 def webp(pictures: Sequence[Image.Image]) -> bytes:
@@ -125,7 +125,7 @@ def picture_of(printed: Print) -> Image.Image:
 
 def damaged(medium: Medium, recipe: Recipe) -> tuple[Image.Image, str]:
     """The page beside a detail around its middle word, and the verdict on it."""
-    printed = workbench(medium).print(recipe)
+    printed = replayer(medium).print(recipe)
     verdict, page = printed.verdict(), picture_of(printed)
     words = [word for field in printed.drawing.page.fields for word in field.words]
     box = words[len(words) // 2].box
@@ -150,7 +150,7 @@ def chain_of(scene: Scene) -> tuple[Print, Verdict]:
     medium, rng = scene.media[0], Random(derive_seed(0, scene.name))
     (narrowed,) = (each for each in scenes_for(medium) if each.name == scene.name)
     for strength in STRENGTHS:
-        printed = workbench(medium).print(random_recipe(narrowed, strength, rng))
+        printed = replayer(medium).print(random_recipe(narrowed, strength, rng))
         verdict = printed.verdict()
         if verdict.legible:
             break

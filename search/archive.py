@@ -28,7 +28,7 @@ class Scored(Protocol):
 Variant = TypeVar("Variant", bound=Scored)
 
 
-class Outcome(Enum):
+class Admission(Enum):
     NEW = "new"
     IMPROVED = "improved"
     REJECTED = "rejected"
@@ -51,7 +51,7 @@ class Archive(Generic[Variant]):
         self.cells: dict[Cell, Variant] = {}
         self.hardest: list[Variant] = []  # the hardest first
 
-    def add(self, variant: Variant) -> Outcome:
+    def add(self, variant: Variant) -> Admission:
         place = len(self.hardest)
         while place and is_harder(variant, self.hardest[place - 1]):
             place -= 1
@@ -60,9 +60,9 @@ class Archive(Generic[Variant]):
 
         holder = self.cells.get(variant.cell)
         if holder is not None and not is_harder(variant, holder):
-            return Outcome.REJECTED
+            return Admission.REJECTED
         self.cells[variant.cell] = variant
-        return Outcome.NEW if holder is None else Outcome.IMPROVED
+        return Admission.NEW if holder is None else Admission.IMPROVED
 
     def elites(self) -> list[Variant]:
         return [self.cells[cell] for cell in sorted(self.cells)]

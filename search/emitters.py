@@ -40,7 +40,7 @@ class RandomEmitter:
         return recipe
 
     def _edited(self, recipe: Recipe) -> Recipe:
-        source = self._trials.workbench.source
+        source = self._trials.replayer.source
         return replace(recipe, writing=with_another_edit(source, recipe.writing, self._rng))
 
 

@@ -18,6 +18,7 @@ from tashif.search.drafts import Reading
 from tashif.search.pages import ALL_RUNGS, most_promising, scenes_of, search_pages
 from tashif.search.recipe import Recipe
 from tashif.search.replay import require_answer_in_print
+from tashif.search.replayer import Print, Replayer
 from tashif.search.results import Ladder, PageVariant, TranscriptVariant
 from tashif.search.rungs import rung_of
 from tashif.search.settings import BUDGETS, SearchSettings
@@ -34,7 +35,6 @@ from tashif.search.transcripts import transcript_ladder
 from tashif.search.trap_search import search_traps
 from tashif.search.trials import Legible, Trials
 from tashif.search.variants import page_variant, transcribed, with_readers
-from tashif.search.workbench import Print, Workbench
 from tashif.textops.flatten import flatten
 from tashif.validate.legibility.judge import Verdict
 
@@ -54,7 +54,7 @@ def build_ladder(
     # Calls to a target go mostly to the traps, which is where strong models fail.
     trap_reads = int(settings.pages_read * TRAP_SHARE) if settings.target and settings.traps else 0
     with ExitStack() as stack:
-        trials = Trials(Workbench(source), _target(source, settings, stack))
+        trials = Trials(Replayer(source), _target(source, settings, stack))
         scenes = _scenes(trials, settings)
         plain = [recipe for recipe in first if not recipe.traps]
         is_dense = sum(len(f.words) for f in trials.clean.print.drawing.page.fields) > DENSE_WORDS
@@ -62,7 +62,7 @@ def build_ladder(
         if is_dense and settings.target is None and settings.target_calls is None:
             reads = BUDGETS[settings.effort].dense_pages_read
         own = replace(settings, target_calls=reads - trap_reads + 1)
-        plain += _scouted(trials.workbench, own, scenes, stack)
+        plain += _scouted(trials.replayer, own, scenes, stack)
         archive = search_pages(trials, own, scenes, first=plain)
         trapped = search_traps(trials, settings, scenes, trap_reads, first)
     if len(trials.failures) > trials.read:
@@ -88,7 +88,7 @@ def degraded_variant(
     """One page from a short search for one cell, or from the nearest rung that it reached."""
     require_answer_in_print(source)
     with ExitStack() as stack:
-        trials = Trials(Workbench(source), _target(source, settings, stack))
+        trials = Trials(Replayer(source), _target(source, settings, stack))
         short = replace(settings, target_calls=PAGES_FOR_ONE_CELL + 1)
         archive = search_pages(trials, short, scenes_of(trials, [family]), [rung])
     if not archive.cells:
@@ -102,7 +102,7 @@ def trapped_pair(
     source: PageSource, settings: SearchSettings
 ) -> tuple[tuple[PageVariant, PageVariant], ...]:
     """One trapped page and its twin, if any trap has a place. The seed chooses which leads."""
-    trials = Trials(Workbench(source), lambda print, verdict: partial(Misreading, 0.0))
+    trials = Trials(Replayer(source), lambda print, verdict: partial(Misreading, 0.0))
     return _pairs(search_traps(trials, settings, scenes_of(trials), most=1))
 
 
@@ -115,14 +115,14 @@ def _scenes(trials: Trials, settings: SearchSettings) -> list[Scene]:
 
 
 def _scouted(
-    workbench: Workbench, settings: SearchSettings, scenes: Sequence[Scene], stack: ExitStack
+    replayer: Replayer, settings: SearchSettings, scenes: Sequence[Scene], stack: ExitStack
 ) -> list[Recipe]:
     """Where a target's search starts. Finding the limits of legibility needs none of its calls."""
     if settings.target is None or settings.strategy == "random":
         return []
     reads = min(BUDGETS[settings.effort].pages_read, SCOUTED_PER_CALL * settings.pages_read)
     free = replace(settings, target=None, target_calls=reads + 1, task="ocr", replies=None)
-    trials = Trials(workbench, _target(workbench.source, free, stack))
+    trials = Trials(replayer, _target(replayer.source, free, stack))
     return most_promising(search_pages(trials, free, scenes))
 
 
@@ -146,7 +146,7 @@ def _pairs(pages: Sequence[Legible]) -> tuple[tuple[PageVariant, PageVariant], .
     """Neither page is read in full: no transcript descends from them."""
 
     def pair(page: Legible) -> tuple[PageVariant, PageVariant]:
-        twin = page.print.drawing.workbench.print(page.recipe.twin)
+        twin = page.print.drawing.replayer.print(page.recipe.twin)
         trapped = replace(_stored(page.print)[0], error=round(page.error, 4), reading=page.reply)
         return trapped, _stored(twin)[0]
 
@@ -181,7 +181,7 @@ def _finished(elite: Legible, place: int, in_full: bool) -> tuple[PageVariant, R
         reading=flatten(as_read),
         printed=flatten(as_printed),
     )
-    source = drawing.workbench.source
+    source = drawing.replayer.source
     if variant.answer is None or source.schema is None or not in_full:
         return variant, None
     is_bilingual = "ara" in source.languages

@@ -40,7 +40,7 @@ def search_pages(
     `first` are recipes to begin with, as far as the budget for filling cells goes.
     The archive is empty if the page has no scene in any of `families`, as a chat has none in print.
     """
-    rng = Random(derive_seed(settings.seed, trials.workbench.source.id, "pages"))
+    rng = Random(derive_seed(settings.seed, trials.replayer.source.id, "pages"))
     scenes = [scene for scene in scenes or scenes_of(trials) if scene.family in families]
     first = [recipe for recipe in first if recipe.scene in {scene.name for scene in scenes}]
     # Calls to a target cost time or money, and are there to find its failures.

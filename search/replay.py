@@ -4,10 +4,10 @@ from tashif.degrade_img.pipeline import geometry_of
 from tashif.degrade_img.sheet import decode_luma
 from tashif.render.layout_steps import quarter_turns
 from tashif.search.recipe import Recipe
+from tashif.search.replayer import Replayer, turned
 from tashif.search.results import PageVariant
 from tashif.search.sources import PageSource, UnusableDocumentError
 from tashif.search.variants import page_variant
-from tashif.search.workbench import Workbench, turned
 from tashif.search.writing import lost_in_print
 
 
@@ -21,22 +21,22 @@ def require_answer_in_print(source: PageSource) -> None:
 def clean_variant(source: PageSource) -> PageVariant:
     """Rung 0, checked but not read. A page that came as a file is taken as it is."""
     require_answer_in_print(source)
-    workbench = Workbench(source)
-    print = workbench.undamaged()[0] if source.editable() else workbench.print(Recipe())
+    replayer = Replayer(source)
+    print = replayer.undamaged()[0] if source.editable() else replayer.print(Recipe())
     return page_variant(print, 0.0)
 
 
-def replay(source: PageSource, recipe: Recipe, workbench: Workbench | None = None) -> PageVariant:
-    """Without a reading. Pass one workbench for all the recipes of a source, to draw it once."""
-    print = (workbench or Workbench(source)).print(recipe)
+def replay(source: PageSource, recipe: Recipe, replayer: Replayer | None = None) -> PageVariant:
+    """Without a reading. Pass one replayer for all the recipes of a source, to draw it once."""
+    print = (replayer or Replayer(source)).print(recipe)
     return page_variant(print, print.verdict().damage if recipe.pixels else 0.0)
 
 
 def recheck(
-    source: PageSource, recipe: Recipe, image: bytes, workbench: Workbench | None = None
+    source: PageSource, recipe: Recipe, image: bytes, replayer: Replayer | None = None
 ) -> tuple[str, ...]:
     """What is wrong with the label of a stored image. Of the recipe's damage it uses no pixel."""
-    drawing = (workbench or Workbench(source)).drawing(recipe)
+    drawing = (replayer or Replayer(source)).drawing(recipe)
     if (given := drawing.original.file) and not recipe.steps:
         return () if image == given[0] else ("it is not the original scan",)
     geometry = geometry_of(drawing.page.size, recipe.pixels)

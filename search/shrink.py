@@ -11,8 +11,8 @@ from tashif.scoring.locate import FieldReading
 from tashif.scoring.outcomes import lost_verdict
 from tashif.scoring.page_reading import placed_lines, read_page, text_lines
 from tashif.search.recipe import Recipe
+from tashif.search.replayer import Print, Replayer
 from tashif.search.sources import PageSource
-from tashif.search.workbench import Print, Workbench
 
 FEWEST_CALLS = 4  # the clean page, the sample, one candidate, and the repeat at the end
 NOTCHES = 20  # severities are tried in steps of 0.05
@@ -55,7 +55,7 @@ class Shrinker:
         if calls < FEWEST_CALLS:
             raise InputError(f"Shrinking takes at least {FEWEST_CALLS} calls, not {calls}.")
         recipe = replace(recipe, controls=())
-        self._workbench = Workbench(source)
+        self._replayer = Replayer(source)
         self._read = read
         self._case_blind = case_blind
         self._tried = {Recipe(), recipe}
@@ -64,13 +64,13 @@ class Shrinker:
         self.calls = self.refused = self.failed = 0
         self.ran_out = False
 
-        print = self._workbench.print(recipe)
+        print = self._replayer.print(recipe)
         damage = self._damage_if_true(print)
         if damage is None:
             raise CheckFailedError(
                 "This version of Tashif does not accept the sample's label. Build the set again."
             )
-        clean = self._workbench.print(Recipe())
+        clean = self._replayer.print(Recipe())
         self.clean = self._trial(clean, 0.0)
         self.sample = self.best = self._trial(print, damage)
         self.broken = self._broken_fields()
@@ -91,7 +91,7 @@ class Shrinker:
     def repeats(self) -> bool:
         """Whether the engine fails again on the best page. One call is kept back for this."""
         try:
-            return self._breaks(self._trial(self._workbench.print(self.best.recipe), 0.0))
+            return self._breaks(self._trial(self._replayer.print(self.best.recipe), 0.0))
         except EngineError:
             self.failed += 1
             return False
@@ -138,7 +138,7 @@ class Shrinker:
             return False
         self._tried.add(recipe)
         try:
-            print = self._workbench.print(recipe)
+            print = self._replayer.print(recipe)
             damage = self._damage_if_true(print)
         except UndrawableError:
             damage = None

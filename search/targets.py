@@ -16,7 +16,7 @@ from tashif.scoring.locate import PrintedField, lines_of
 from tashif.scoring.outcomes import Labels
 from tashif.scoring.page_reading import page_error, placed_lines, read_page, text_lines
 from tashif.search.asking import Asker
-from tashif.search.workbench import Print
+from tashif.search.replayer import Print
 from tashif.textops.distance import EditCount, grapheme_edits
 from tashif.validate.legibility.judge import Verdict
 

@@ -33,7 +33,7 @@ class Child(NamedTuple):
     restorations: int = 0
 
 
-class Trial(NamedTuple):
+class Offspring(NamedTuple):
     """What became of one child."""
 
     generation: int
@@ -76,7 +76,7 @@ class TranscriptSearch:
         catalogue: Catalogue,
         seed: int,
         settings: TranscriptSettings,
-        observe: Callable[[Trial], None] | None = None,
+        observe: Callable[[Offspring], None] | None = None,
     ) -> None:
         self.archive: Archive[Kept] = Archive(settings.hardest)
         self._catalogue = catalogue
@@ -202,7 +202,7 @@ class TranscriptSearch:
         )
         if self._observe:
             self._observe(
-                Trial(child.generation, child.applied, child.restorations, lost, competes)
+                Offspring(child.generation, child.applied, child.restorations, lost, competes)
             )
         if not competes:
             return None

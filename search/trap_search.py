@@ -33,7 +33,7 @@ def search_traps(
     """
     if not settings.traps:
         return []
-    rng = Random(derive_seed(settings.seed, trials.workbench.source.id, "traps"))
+    rng = Random(derive_seed(settings.seed, trials.replayer.source.id, "traps"))
     emitter = _TrapEmitter(trials, settings, scenes, rng)
     archive: Archive[Legible] = Archive(TUNING.kept_hardest)
     last_read, rounds = trials.read + reads, iter(range(TUNING.tries_per_read * reads))
@@ -63,7 +63,7 @@ class _TrapEmitter:
     ) -> None:
         self._trials, self._settings, self._rng = trials, settings, rng
         self._scenes = {scene.name: scene for scene in scenes}
-        self._site = trials.workbench.source.trap_site(trials.clean.print.drawing.page)
+        self._site = trials.replayer.source.trap_site(trials.clean.print.drawing.page)
         self.leads = [name for name in settings.traps if stacked(self._site, [name], 1, rng)]
         self._untried = list(self.leads)
         self._seen = 0  # of the attempts, for those that were refused

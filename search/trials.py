@@ -10,10 +10,10 @@ from tashif.errors import EngineError
 from tashif.render.shaping import UndrawableError
 from tashif.search.archive import Cell
 from tashif.search.recipe import Recipe
+from tashif.search.replayer import Print, Replayer
 from tashif.search.results import SearchCounts
 from tashif.search.rungs import rung_of
 from tashif.search.targets import Misreading, Target, Told
-from tashif.search.workbench import Print, Workbench
 from tashif.validate.legibility.judge import Verdict
 
 # Where a reader makes no error yet, the damage itself gives the search a slope to climb.
@@ -60,13 +60,13 @@ class Legible:
 
 
 class Trials:
-    def __init__(self, workbench: Workbench, target: Target) -> None:
-        self.workbench = workbench
+    def __init__(self, replayer: Replayer, target: Target) -> None:
+        self.replayer = replayer
         self._target = target
         self.attempts: dict[Recipe, Attempt] = {}
         self.read = 0
         self.failures: list[EngineError] = []
-        print, verdict = workbench.undamaged()
+        print, verdict = replayer.undamaged()
         error, reply = self._awaited(target(print, verdict)) or Misreading(0.0)
         self.clean = Legible(Attempt(Recipe()), print, error, 0.0, reply)
 
@@ -87,11 +87,11 @@ class Trials:
         if recipe in self.attempts:
             return None
         try:
-            print = self.workbench.print(recipe)
+            print = self.replayer.print(recipe)
             verdict = print.verdict()
             refusal = None if verdict.legible else verdict.worst.check
             if not refusal and recipe.traps:
-                twin = self.workbench.print(recipe.twin).verdict()
+                twin = self.replayer.print(recipe.twin).verdict()
                 refusal = None if twin.legible else twin.worst.check
             elif not refusal and rung_of(verdict.damage) < max(1, len(recipe.writing)):
                 refusal = "too mild"

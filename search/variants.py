@@ -8,15 +8,15 @@ import numpy as np
 from tashif.degrade_img.scenes import SCENES
 from tashif.documents.model import Field, Line
 from tashif.render.page import Box, PlacedField, Run
+from tashif.search.replayer import Print
 from tashif.search.results import Boxes, LocatedField, LocatedWord, PageVariant, Polygon
 from tashif.search.rungs import rung_of
-from tashif.search.workbench import Print
 
 Readings = Mapping[PlacedField, str]
 
 
 def page_variant(print: Print, damage: float) -> PageVariant:
-    source, original = print.drawing.workbench.source, print.drawing.original
+    source, original = print.drawing.replayer.source, print.drawing.original
     image, suffix = print.file()
     is_damaged = bool(print.recipe.pixels)
     given = original.boxes

@@ -30,7 +30,7 @@ class EditCount:
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class Stretch:
     """A stretch of an alignment."""
 
     kind: Literal["equal", "replace", "delete", "insert"]
@@ -98,17 +98,17 @@ def grapheme_edits(truth: str, prediction: str) -> EditCount:
     return sequence_edits(*pack(truth, prediction).texts)
 
 
-def align(truth: str, prediction: str) -> list[Piece]:
+def align(truth: str, prediction: str) -> list[Stretch]:
     """Both texts cut into matching and differing stretches, never inside a grapheme."""
     return align_sequences(graphemes(truth), graphemes(prediction))
 
 
 def align_sequences(
     truth: Sequence[str], prediction: Sequence[str], joiner: str = ""
-) -> list[Piece]:
+) -> list[Stretch]:
     steps = Levenshtein.opcodes(truth, prediction, score_hint=_LIKELY_EDITS)
     return [
-        Piece(kind, joiner.join(truth[a:b]), joiner.join(prediction[c:d]))  # type: ignore[arg-type]
+        Stretch(kind, joiner.join(truth[a:b]), joiner.join(prediction[c:d]))  # type: ignore[arg-type]
         for kind, a, b, c, d in steps.as_list()
     ]
 

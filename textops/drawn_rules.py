@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.model import Field
-from tashif.textops.operator import Change
+from tashif.textops.operator import Rewrite
 
 RUNNING_TEXT = frozenset({"message", "continued", "note"})
 
@@ -21,7 +21,7 @@ _SHORTEST_MISSPELT_NAME = 7
 _RIVAL_MARGIN = 2
 
 
-def keeps_value(change: Change) -> bool:
+def keeps_value(change: Rewrite) -> bool:
     """For edits that write the same value another way."""
     return change.before.role not in _FIXED_ROLES and not _NOTATION.search(change.before.text)
 
@@ -30,7 +30,7 @@ def is_sku(field: Field) -> bool:
     return field.kind == "code" and field.listed == "items"
 
 
-def harmless_slip(change: Change) -> bool:
+def harmless_slip(change: Rewrite) -> bool:
     """A slip touches no number, unit or date, and leaves an item's name unmistakable."""
     before, after, _, context = change
     if not keeps_value(change):
@@ -48,7 +48,7 @@ def harmless_slip(change: Change) -> bool:
     )
 
 
-def known_name(change: Change) -> bool:
+def known_name(change: Rewrite) -> bool:
     """An item or unit may be renamed only to a name that the catalogue gives it alone."""
     before, after, _, context = change
     if before.names == "items":
@@ -60,7 +60,7 @@ def known_name(change: Change) -> bool:
     return not is_spelt_out and not is_sku(before) and keeps_value(change)
 
 
-def can_be_missed(change: Change) -> bool:
+def can_be_missed(change: Rewrite) -> bool:
     """A field may go if its line keeps some content, and its item a name."""
     before, _, line, context = change
     rest = [f for f in line.fields if f is not before and f.text and f.role not in _FIXED_ROLES]

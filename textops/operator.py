@@ -40,7 +40,7 @@ class Operator(Protocol):
         """The document's lines after `edit`; as they were, if what it acts on is gone."""
 
 
-class Change(NamedTuple):
+class Rewrite(NamedTuple):
     """What a rule for drawn edits is shown."""
 
     before: Field
@@ -78,7 +78,7 @@ class FieldOperator:
     name: str
     family: Family
     choose: Callable[[Field, Context, Random], Params | None]
-    may_draw: Callable[[Change], bool]
+    may_draw: Callable[[Rewrite], bool]
     change: Callable[[Field, Params], tuple[Field, ...]] = rewrite  # the field, then any new ones
     writers: frozenset[Writer] = PEOPLE  # whose text on a page may have this defect
 
@@ -114,7 +114,7 @@ class FieldOperator:
     def _change_line(self, line: Line, field: Field, params: Params, context: Context) -> Line:
         after, *added = self.change(field, params)
         # Checked again at each replay, since an edit that was safe beside some is not beside all.
-        if context.drawn and not self.may_draw(Change(field, after, line, context)):
+        if context.drawn and not self.may_draw(Rewrite(field, after, line, context)):
             return line
         if added and any(other.id == added[0].id for other in line.fields):
             return line

@@ -11,10 +11,10 @@ from tashif.textops import drawn_rules
 from tashif.textops.arabizi import transliterate
 from tashif.textops.operator import (
     INFORMAL,
-    Change,
     Context,
     FieldOperator,
     Params,
+    Rewrite,
     finder,
     rewrite,
 )
@@ -83,13 +83,13 @@ def _switch_or_insert(field: Field, params: Params) -> tuple[Field, ...]:
     return field, Field(_phrase_id(field, params[1]), PHRASE, str(params[2]), writer=field.writer)
 
 
-def _may_switch(change: Change) -> bool:
+def _may_switch(change: Rewrite) -> bool:
     if change.after is change.before:  # a phrase follows it
         return drawn_rules.keeps_value(change) and change.line.role in drawn_rules.RUNNING_TEXT
     return _may_rename(change)
 
 
-def _may_rename(change: Change) -> bool:
+def _may_rename(change: Rewrite) -> bool:
     if change.before.kind == "date":
         return find_month(change.after.text) is not None
     return drawn_rules.known_name(change)
@@ -111,7 +111,7 @@ def _write_digits(field: Field, params: Params) -> tuple[Field, ...]:
     return (field.with_text(write_digits(field.text, str(params[0]))),)
 
 
-def _may_swap_digits(change: Change) -> bool:
+def _may_swap_digits(change: Rewrite) -> bool:
     return change.before.names != "items" and drawn_rules.keeps_value(change)
 
 

@@ -14,7 +14,7 @@ from tashif.textops.confusions import (
     SAME_RASM_JOINED,
     STRAY_MARKS,
 )
-from tashif.textops.operator import PEOPLE, Change, Context, FieldOperator, Params, finder
+from tashif.textops.operator import PEOPLE, Context, FieldOperator, Params, Rewrite, finder
 
 _CORRECTED_KINDS = ("number", "money", "date")
 _SCRIPT_OF = {digit: digits for digits in DIGITS.values() for digit in digits}
@@ -90,7 +90,7 @@ def _strike(field: Field, params: Params) -> tuple[Field, ...]:
     return (replace(field, struck=(*field.struck, str(params[0]))),)
 
 
-def _fits_by_hand(change: Change) -> bool:
+def _fits_by_hand(change: Rewrite) -> bool:
     """A cell has room for one correction, and what matters is what gets corrected."""
     before = change.before
     matters = bool(before.path) or before.writer == "anyone"

@@ -14,11 +14,11 @@ from tashif.documents.gulf.goods import trade_catalogue
 from tashif.kinds import generate
 from tashif.search.mutation import random_recipe
 from tashif.search.pages import scenes_of, search_pages
+from tashif.search.replayer import Replayer, UnusableDocumentError
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
 from tashif.search.targets import Misreading
 from tashif.search.trials import Trials
-from tashif.search.workbench import UnusableDocumentError, Workbench
 from tashif.validate.legibility import judge
 
 # Kinds and categories. No page of the second list is ever fitted on.
@@ -63,12 +63,12 @@ def _every_word_judged() -> Iterator[list[list[float]]]:
 
 
 class _Keeping(Trials):
-    """Keeps each page's file while its stages are still in the workbench's cache."""
+    """Keeps each page's file while its stages are still in the replayer's cache."""
 
-    def __init__(self, workbench: Workbench) -> None:
+    def __init__(self, replayer: Replayer) -> None:
         with _every_word_judged() as words:
             # With damage as the fitness the search presses against the judge, and needs no OCR.
-            super().__init__(workbench, lambda _, verdict: partial(Misreading, verdict.damage))
+            super().__init__(replayer, lambda _, verdict: partial(Misreading, verdict.damage))
         self.pages = [JudgedPage(self.clean.print.file()[0], 0.0, True, np.array(words))]
 
     def _judged(self, recipe):
@@ -76,7 +76,7 @@ class _Keeping(Trials):
             outcome = super()._judged(recipe)
         if words:
             attempt = self.attempts[recipe]
-            file = self.workbench.print(recipe).sheet.in_grey().encode()
+            file = self.replayer.print(recipe).sheet.in_grey().encode()
             legible = attempt.refusal in (None, "too mild")
             self.pages.append(JudgedPage(file, attempt.damage, legible, np.array(words)))
         return outcome
@@ -85,7 +85,7 @@ class _Keeping(Trials):
 def judged_pages(design: str, seed: int) -> Iterator[JudgedPage]:
     """Of one document."""
     try:
-        trials = _Keeping(Workbench(_source(design, seed)))
+        trials = _Keeping(Replayer(_source(design, seed)))
     except UnusableDocumentError:
         return
     search_pages(trials, SearchSettings(seed), tries=SEARCHED)

@@ -8,7 +8,7 @@ import harness
 from tashif.errors import TashifError
 from tashif.search.recipe import Recipe
 from tashif.search.replay import require_answer_in_print
-from tashif.search.workbench import Workbench
+from tashif.search.replayer import Replayer
 
 
 def check(given, number: int) -> tuple[list[str], bool]:
@@ -17,7 +17,7 @@ def check(given, number: int) -> tuple[list[str], bool]:
         for source in harness.document(given, number).pages()[: given.pages]:
             require_answer_in_print(source)
             recipe = Recipe(layout=harness.LAYOUTS[-1] if given.small else ())
-            clean = Workbench(source).print(recipe)
+            clean = Replayer(source).print(recipe)
             runs = (run for field in clean.drawing.page.fields for run in field.runs)
             groups += ["Arabic-Indic digits"] * any(run.language == "indic" for run in runs)
             if not (verdict := clean.verdict()).legible:

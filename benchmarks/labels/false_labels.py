@@ -25,7 +25,7 @@ from tashif.render.page import Box, Page, Pixels
 from tashif.search.mutation import random_recipe, with_steps
 from tashif.search.page_tuning import TUNING
 from tashif.search.recipe import Recipe
-from tashif.search.workbench import Print, Workbench
+from tashif.search.replayer import Print, Replayer
 from tashif.validate.legibility.judge import Finding
 from tashif.validate.legibility.piece import Piece
 
@@ -91,13 +91,13 @@ def outcomes(print: Print, rounds: int, rng: Random, misses: Path | None) -> Ite
                 cv2.imwrite(str(misses / name), np.vstack([*views, seen]))
 
 
-def legible_prints(workbench: Workbench, clean: Recipe, rng: Random) -> Iterator[Print]:
-    scenes = scenes_for(workbench.drawing(clean).page.medium)
+def legible_prints(replayer: Replayer, clean: Recipe, rng: Random) -> Iterator[Print]:
+    scenes = scenes_for(replayer.drawing(clean).page.medium)
     for strength in TUNING.strengths.values():
         recipe = random_recipe(rng.choice(scenes), HARSHER * strength, rng)
         for ease in EASINGS:
             steps = (replace(step, severity=step.severity * ease) for step in recipe.pixels)
-            print = workbench.print(replace(with_steps(recipe, steps), layout=clean.layout))
+            print = replayer.print(replace(with_steps(recipe, steps), layout=clean.layout))
             if print.verdict().legible:
                 yield print
                 break

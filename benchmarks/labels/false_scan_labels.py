@@ -18,7 +18,7 @@ from false_labels import judged, legible_prints
 from tashif.render.page import Box, Pixels
 from tashif.scans import ScanReference, find_scans, load_scan
 from tashif.search.recipe import Recipe
-from tashif.search.workbench import Workbench
+from tashif.search.replayer import Replayer
 
 MOST_FORGED = 20
 ROUNDS = 6  # of damage at every strength
@@ -56,8 +56,8 @@ def forge_scan(seed: int, scan: ScanReference) -> tuple[Counter, list[tuple[str,
     rng = Random(seed)
     counts: Counter[tuple[str, bool]] = Counter()
     misses = []
-    workbench = Workbench(load_scan(scan))
-    for print in (p for _ in range(ROUNDS) for p in legible_prints(workbench, Recipe(), rng)):
+    replayer = Replayer(load_scan(scan))
+    for print in (p for _ in range(ROUNDS) for p in legible_prints(replayer, Recipe(), rng)):
         clean, em = print.drawing.sheet.luma, print.drawing.sheet.em
         image, forged = clean.copy(), {}
         chances = sorted(losses(clean, em, rng), key=lambda c: rng.random() * RARITY[c[0]])

@@ -19,8 +19,8 @@ from tashif.kinds import generate  # noqa: E402
 from tashif.render.layout_steps import LayoutStep  # noqa: E402
 from tashif.render.page import Pixels  # noqa: E402
 from tashif.search.recipe import Recipe  # noqa: E402
+from tashif.search.replayer import Replayer  # noqa: E402
 from tashif.search.sources import DrawnSource  # noqa: E402
-from tashif.search.workbench import Workbench  # noqa: E402
 
 cv2.setNumThreads(1)
 
@@ -57,12 +57,12 @@ def document(given: argparse.Namespace, number: int) -> DrawnSource:
     return source(number, given.seed, category(given, number))
 
 
-def first_page(given: argparse.Namespace, number: int) -> tuple[Workbench, Recipe]:
+def first_page(given: argparse.Namespace, number: int) -> tuple[Replayer, Recipe]:
     """A document's first page, and the recipe that sets it without damage."""
     page = document(given, number).pages()[0]
     layout = LAYOUTS[number % len(LAYOUTS)]
     layout = tuple(step for step in layout if step != _INDIC or "ara" in page.languages)
-    return Workbench(page), Recipe(layout=layout)
+    return Replayer(page), Recipe(layout=layout)
 
 
 def run(work: Callable[[Any], Any], tasks: Iterable[Any], jobs: int) -> list[Any]:

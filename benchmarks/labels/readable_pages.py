@@ -38,8 +38,8 @@ def reads_as_well(verdict: Verdict, on_clean: dict[PlacedField, int]) -> bool:
 
 def try_document(given, number: int) -> Counter[tuple[str, str]]:
     rng = Random(given.seed * 1000 + number)
-    workbench, plain = harness.first_page(given, number)
-    clean = workbench.print(plain)
+    replayer, plain = harness.first_page(given, number)
+    clean = replayer.print(plain)
     page, pixels = clean.drawing.page, clean.verdict().page
     on_clean = {f: grapheme_edits(f.text, read_field(pixels, f)).edits for f in page.fields}
     scenes = scenes_for(page.medium)
@@ -48,7 +48,7 @@ def try_document(given, number: int) -> Counter[tuple[str, str]]:
         for strength in TUNING.strengths.values():
             scene = rng.choice([scene for scene in scenes if scene.family == family])
             recipe = replace(random_recipe(scene, strength, rng), layout=plain.layout)
-            verdict = workbench.print(recipe).verdict()
+            verdict = replayer.print(recipe).verdict()
             is_readable, is_refused = reads_as_well(verdict, on_clean), not verdict.legible
             for group in (family, "all"):
                 counts[group, "pages"] += 1

@@ -14,11 +14,11 @@ import harness
 from tashif.search.mutation import random_recipe
 from tashif.search.page_tuning import TUNING
 from tashif.search.pages import scenes_of, search_pages
+from tashif.search.replayer import Replayer
 from tashif.search.rungs import TOP_RUNG
 from tashif.search.settings import SearchSettings
 from tashif.search.targets import guided_error
 from tashif.search.trials import Trials
-from tashif.search.workbench import Workbench
 
 UNCHECKED_PAGES = 10
 
@@ -36,16 +36,16 @@ class Outcome(NamedTuple):
 
 def compare(given, number: int) -> Outcome:
     seed, tries = given.seed, given.tries
-    workbench = Workbench(harness.document(given, number).pages()[0])
+    replayer = Replayer(harness.document(given, number).pages()[0])
     hardest = []
     for strategy in ("evolve", "random"):
-        trials = Trials(workbench, guided_error)
+        trials = Trials(replayer, guided_error)
         archive = search_pages(trials, SearchSettings(seed, strategy=strategy), tries=tries)
         best = archive.hardest[0]
         hardest.append(Hardest(best.fitness, best.error - trials.clean.error))
     rng = Random(seed * 1000 + number)
     scenes = rng.choices(scenes_of(trials), k=UNCHECKED_PAGES)
-    prints = (workbench.print(random_recipe(s, TUNING.strengths[TOP_RUNG], rng)) for s in scenes)
+    prints = (replayer.print(random_recipe(s, TUNING.strengths[TOP_RUNG], rng)) for s in scenes)
     return Outcome(*hardest, [page.verdict().worst.load for page in prints])
 
 

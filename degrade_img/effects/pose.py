@@ -9,7 +9,7 @@ from numpy.random import Generator
 from tashif.degrade_img.effect import PAPERS, Effect, Stage
 from tashif.degrade_img.geometry import Pose
 from tashif.degrade_img.photo.camera import Setting, View
-from tashif.degrade_img.photo.shape import Bend, Relief, crumple, curl, folds, waves
+from tashif.degrade_img.photo.shape import Buckle, Relief, crumple, curl, folds, waves
 
 # The steepest slope of a sheet that nobody has bent: paper never lies quite flat.
 SLACK: dict[Setting, float] = {"desk": 0.04, "hand": 0.12}
@@ -24,7 +24,7 @@ def _bent(
     relief: Relief, mildest: float, steepest: float, pose: Pose, severity: float, rng: Generator
 ) -> Pose:
     slope = mildest + (steepest - mildest) * severity
-    return replace(pose, shape=(*pose.shape, Bend(relief, slope, int(rng.integers(2**31)))))
+    return replace(pose, shape=(*pose.shape, Buckle(relief, slope, int(rng.integers(2**31)))))
 
 
 def _seen(setting: Setting, pose: Pose, severity: float, rng: Generator) -> Pose:

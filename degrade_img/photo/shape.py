@@ -24,13 +24,13 @@ _CREASES = ((45, 330), (200, 140), (700, 60), (1100, 26))  # in the tile: how ma
 
 
 @dataclass(frozen=True, slots=True)
-class Bend:
+class Buckle:
     relief: Relief
     slope: float  # about the steepest
     seed: int
 
 
-Shape = tuple[Bend, ...]
+Shape = tuple[Buckle, ...]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

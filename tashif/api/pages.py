@@ -24,8 +24,8 @@ from tashif.kinds import check_names, default_kinds, with_assets
 from tashif.render.layout_steps import LayoutStep
 from tashif.search.recipe import Recipe
 from tashif.search.replay import recheck, replay
+from tashif.search.replayer import Replayer
 from tashif.search.sources import DrawnSource, PageSource, ScanSource, UnusableDocumentError
-from tashif.search.workbench import Workbench
 from tashif.templates.blank_forms import check_all_text_is_declared
 from tashif.templates.design import read_design
 
@@ -36,10 +36,10 @@ class Page:
     """An image with its label, and the verdict on whether that label still holds."""
 
     def __init__(self, source: PageSource, recipe: Recipe) -> None:
-        workbench = Workbench(source)
+        replayer = Replayer(source)
         self._source = source
-        self._variant = replay(source, recipe, workbench)
-        self._faults = recheck(source, recipe, self._variant.image, workbench)
+        self._variant = replay(source, recipe, replayer)
+        self._faults = recheck(source, recipe, self._variant.image, replayer)
 
     @property
     def image(self) -> Image.Image:

@@ -30,14 +30,14 @@ _OPTIONAL_LIBRARIES = (
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Diagnosis:
     subject: str
     works: bool
     required: bool
     detail: str  # a version, or the fault and its cure
 
 
-def examine() -> Iterator[Finding]:
+def examine() -> Iterator[Diagnosis]:
     yield _try("tashif", _about)
     yield _try("OpenCV", partial(_library, "cv2", "opencv-python"))
     yield _try("augraphy", partial(_library, "augraphy", "augraphy"))
@@ -50,11 +50,11 @@ def examine() -> Iterator[Finding]:
         yield _try(module, partial(_library, module, packages, use), required=False)
 
 
-def _try(subject: str, check: Callable[[], str], required: bool = True) -> Finding:
+def _try(subject: str, check: Callable[[], str], required: bool = True) -> Diagnosis:
     try:
-        return Finding(subject, True, required, check())
+        return Diagnosis(subject, True, required, check())
     except Exception as error:  # a broken installation can raise anything
-        return Finding(subject, False, required, failure_from(error).reason)
+        return Diagnosis(subject, False, required, failure_from(error).reason)
 
 
 def _about() -> str:

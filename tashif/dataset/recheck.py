@@ -28,18 +28,18 @@ class Recheck:
 
 def recheck_document(task: tuple[PageSource, list[StoredSample]]) -> list[Recheck]:
     from tashif.search.replay import recheck, replay
-    from tashif.search.workbench import Workbench
+    from tashif.search.replayer import Replayer
 
     source, samples = task
-    workbench = Workbench(source)
+    replayer = Replayer(source)
     rechecks = []
     for stored in samples:
         recipe = stored.annotation.recipe
         if recipe is None:
             rechecks.append(Recheck(stored.sample.id, ("its annotation has no recipe",)))
             continue
-        again = replay(source, recipe, workbench)
-        judged = recheck(source, recipe, stored.image, workbench)
+        again = replay(source, recipe, replayer)
+        judged = recheck(source, recipe, stored.image, replayer)
         rechecks.append(_sorted_out(stored, again, judged))
     return rechecks
 

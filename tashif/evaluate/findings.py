@@ -43,7 +43,7 @@ _BAD_REPLIES: dict[str, tuple[Callable[[SampleResult], object], str, str]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Insight:
     headline: str
     evidence: str
     weight: float  # about the share of error that it explains
@@ -53,7 +53,7 @@ class Finding:
     is_shown_by: Callable[[Mistake], bool] = lambda _: True  # whether it can serve as the picture
 
 
-def findings(result: Result) -> list[Finding]:
+def findings(result: Result) -> list[Insight]:
     """All that stands out, what matters most first. A faultless result has none."""
     study = _Study(result)
     kinds = (
@@ -108,7 +108,7 @@ class _Study:
         self._read = sorted((s for s in result.samples if not s.failure), key=self._error)[::-1]
         self._ladders = sorted(ladder_pages(result.samples), key=self._error)[::-1]
 
-    def bad_replies(self) -> Iterator[Finding]:
+    def bad_replies(self) -> Iterator[Insight]:
         everything = self._result.samples
         for name, (holds, what, consequence) in _BAD_REPLIES.items():
             if pages := [sample for sample in everything if holds(sample)]:
@@ -116,16 +116,16 @@ class _Study:
                 outranks = name == "unanswered" and share > _MANY_UNANSWERED
                 headline = f"{len(pages):,} of {counted(len(everything), 'page')} {what}."
                 weight = max(share, _LEAST_WEIGHT) + 2 * _FIRST * outranks
-                yield Finding(
+                yield Insight(
                     headline, consequence, weight, pages, {"only": name}, is_shown_by=_never
                 )
 
-    def traps(self) -> Iterator[Finding]:
+    def traps(self) -> Iterator[Insight]:
         for rise in trap_rises(self._result.samples):
             pages = [s for s in self._read if rise.name in (s.by_trap or {})]
             fooled = sum(s.by_trap[rise.name].fooled for s in pages if s.by_trap)
             verb = "breaks it" if rise.is_proven else "may trouble it"
-            yield Finding(
+            yield Insight(
                 f"The trap {rise.name} {verb}: {percent(rise.after)} of its values are not right.",
                 f"On the same pages without the trap it is {percent(rise.before)}: "
                 f"{rise_in_words(rise)}."
@@ -136,11 +136,11 @@ class _Study:
                 {"trap": rise.name},
             )
 
-    def clean_pages(self) -> Iterator[Finding]:
+    def clean_pages(self) -> Iterator[Insight]:
         pages = [sample for sample in self._ladders if sample.rung == 0]
         if pages and len(pages) < len(self._read):
             error = self._pooled(pages)
-            yield Finding(
+            yield Insight(
                 f"Even clean pages have {percent(error)} of {self._measure}.",
                 f"That is on {counted(len(pages), 'page')} with no damage at all, so a better "
                 "scan would not mend it.",
@@ -149,7 +149,7 @@ class _Study:
                 {"rung": "0"},
             )
 
-    def families(self) -> Iterator[Finding]:
+    def families(self) -> Iterator[Insight]:
         rises = family_rises(self._result.samples)
         if len(rises) < 2:
             return
@@ -162,7 +162,7 @@ class _Study:
                 f"though its lead over {others[0].name} may be chance."
             )
         rest = ", ".join(f"{rise.name} {points(rise.size)}" for rise in others)
-        yield Finding(
+        yield Insight(
             headline,
             f"With it, {self._measure} go from {percent(worst.before)} to {percent(worst.after)}: "
             f"{rise_in_words(worst)}. On the same documents and rungs: {rest}.",
@@ -171,7 +171,7 @@ class _Study:
             {"family": worst.name},
         )
 
-    def rungs(self) -> Iterator[Finding]:
+    def rungs(self) -> Iterator[Insight]:
         rises = rung_rises(self._result.samples)
         if not rises:
             return
@@ -179,7 +179,7 @@ class _Study:
         mark = proven or max(rises, key=lambda rise: rise.size)
         first = next((rise for rise in rises if rise.size >= _AS_MUCH * mark.size), mark)
         rest = ", ".join(f"rung {r.name} {points(r.size)}" for r in rises if r is not first)
-        yield Finding(
+        yield Insight(
             f"Errors {'rise' if proven else 'seem to rise'} from rung {first.name} on.",
             f"Against each document's clean page, {self._measure}: {rise_in_words(first)}."
             + f" The rise is first proven on rung {mark.name}." * bool(proven and first is not mark)
@@ -189,7 +189,7 @@ class _Study:
             {"rung": first.name},
         )
 
-    def effects(self) -> Iterator[Finding]:
+    def effects(self) -> Iterator[Insight]:
         """Effects come together and there are many, so even the clearest is only a suspect."""
         rises = [
             (rise.interval[0], name, rise.size, rise.interval[1], rise.documents)
@@ -198,7 +198,7 @@ class _Study:
         ]
         if rises and max(rises)[0] > 0:
             low, name, size, high, documents = max(rises)
-            yield Finding(
+            yield Insight(
                 f"Of the effects, {name} is the likeliest culprit.",
                 f"Against the same pages on the same rungs without it, {self._measure}: "
                 f"{points(size)} points, 95% interval {points(low)} to {points(high)}, on "
@@ -208,7 +208,7 @@ class _Study:
                 {"effect": name},
             )
 
-    def fields(self) -> Iterator[Finding]:
+    def fields(self) -> Iterator[Insight]:
         sums: dict[str, Values] = {}
         for sample in self._read:
             for name, values in (sample.fields or {}).items():
@@ -224,7 +224,7 @@ class _Study:
             wrong=sum(values.total - values.right for values in sums.values()),
         )
         if worst.right < worst.total:
-            yield Finding(
+            yield Insight(
                 f"The weakest field is {name}: {percent(_not_right(worst))} are not right.",
                 f"Of {worst.total:,}, {worst.wrong:,} came back as another value and "
                 f"{worst.missing:,} not at all."
@@ -237,7 +237,7 @@ class _Study:
                 lambda mistake: field_of(mistake.path, [name, *sums]) == name,
             )
 
-    def categories(self) -> Iterator[Finding]:
+    def categories(self) -> Iterator[Insight]:
         groups: dict[str, list[SampleResult]] = {}
         for sample in self._read:
             groups.setdefault(sample.category, []).append(sample)
@@ -248,7 +248,7 @@ class _Study:
         error = self._pooled(pages)
         rest = self._pooled([sample for sample in self._read if sample.category != name])
         documents = len({sample.document for sample in pages})
-        yield Finding(
+        yield Insight(
             f"The hardest category is {name}: {percent(error)} of {self._measure}.",
             f"That is on {counted(documents, 'document')}. For the rest it is {percent(rest)}.",
             (error - rest) * (1 if documents >= FEWEST_DOCUMENTS else _UNPROVEN),
@@ -256,7 +256,7 @@ class _Study:
             {"category": name},
         )
 
-    def parts(self) -> Iterator[Finding]:
+    def parts(self) -> Iterator[Insight]:
         """Numbers, tables and formulas, where they fare worse than the text around them."""
         overall: Group = self._result.overall
         said = {"number_accuracy"} if overall.fields else set()  # the weakest field says it
@@ -264,7 +264,7 @@ class _Study:
             headline, meaning = _PARTS[metric]
             score, text_error = getattr(overall, metric), overall.capped_cer or 0
             pages = [sample for sample in self._read if getattr(sample, metric) is not None]
-            yield Finding(
+            yield Insight(
                 f"{headline}: {percent(score)} {meaning}.",
                 f"The text as a whole has {percent(text_error)} of characters wrong.",
                 (1 - score - text_error) * _UNPROVEN if pages else 0,
@@ -273,11 +273,11 @@ class _Study:
                 is_shown_by=_never,
             )
 
-    def worst_page(self) -> Iterator[Finding]:
+    def worst_page(self) -> Iterator[Insight]:
         faulty = [s for s in self._read if self._error(s) or s.document_accuracy == 0]
         if faulty:
             worst = faulty[0]
-            yield Finding(
+            yield Insight(
                 f"{len(faulty):,} of {counted(len(self._read), 'page')} read have a fault.",
                 f"The worst is {worst.id}, with {percent(self._error(worst))} of {self._measure}.",
                 0,

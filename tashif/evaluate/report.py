@@ -13,7 +13,7 @@ from tashif.dataset.index import INDEX
 from tashif.evaluate import labels
 from tashif.evaluate.compare import LOWER_IS_BETTER, Comparison
 from tashif.evaluate.comparison_summary import conclusion
-from tashif.evaluate.findings import LEADING, Finding, findings
+from tashif.evaluate.findings import LEADING, Insight, findings
 from tashif.evaluate.ranking import model_names, ranking
 from tashif.evaluate.report_samples import ShownSamples
 from tashif.evaluate.results import Mistake, Result, SampleResult
@@ -113,7 +113,7 @@ def _model(result: Result, name: str) -> Json:
     }
 
 
-def _finding(finding: Finding, pictured: set[str]) -> Json:
+def _finding(finding: Insight, pictured: set[str]) -> Json:
     """Its picture is of a misread value if it has one, and of a page not yet in `pictured`."""
 
     def rank(pair: tuple[SampleResult, Mistake | None]) -> tuple[bool, ...]:

@@ -16,7 +16,7 @@ from tashif.progress import SILENT, Progress
 
 
 @dataclass(frozen=True, slots=True)
-class Format:
+class Exporter:
     files: Callable[[Iterable[ExportPage]], Iterator[File]]
     takes: Callable[[ExportPage], bool]
     needs: str  # what a page that it does not take lacks
@@ -39,12 +39,14 @@ def _has_boxes(page: ExportPage) -> bool:
 
 
 FORMATS = {
-    "imagefolder": Format(hugging_face.imagefolder, _has_label, "label", has_splits=True),
-    "donut": Format(hugging_face.donut, _has_label, "label", has_splits=True),
-    "tesstrain": Format(ocr_training.tesstrain, lambda page: bool(page.plain_lines), "line boxes"),
-    "paddleocr": Format(ocr_training.paddleocr, _has_boxes, "boxes"),
-    "coco": Format(coco.files, _has_boxes, "boxes"),
-    "page": Format(page_xml.files, lambda page: bool(page.regions or page.text), "text"),
+    "imagefolder": Exporter(hugging_face.imagefolder, _has_label, "label", has_splits=True),
+    "donut": Exporter(hugging_face.donut, _has_label, "label", has_splits=True),
+    "tesstrain": Exporter(
+        ocr_training.tesstrain, lambda page: bool(page.plain_lines), "line boxes"
+    ),
+    "paddleocr": Exporter(ocr_training.paddleocr, _has_boxes, "boxes"),
+    "coco": Exporter(coco.files, _has_boxes, "boxes"),
+    "page": Exporter(page_xml.files, lambda page: bool(page.regions or page.text), "text"),
 }
 
 

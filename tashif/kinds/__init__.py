@@ -25,7 +25,7 @@ from tashif.errors import InputError
 from tashif.kinds.orders import order_facts
 from tashif.registry import Registry
 from tashif.render.assets import Asset
-from tashif.templates.compose import Draft, Template, compose
+from tashif.templates.compose import Content, Template, compose
 from tashif.templates.design import NO_DESIGN, Design
 
 Generator = Callable[..., Mapping[str, Any]]  # of a Random and a Catalogue, and perhaps a `corpus`
@@ -126,7 +126,9 @@ def generate(
     facts = kind.generate(rng, catalogue, **({"corpus": corpus} if kind.takes_corpus else {}))
     if not isinstance(facts, Mapping):
         raise InputError(f"The generator of {kind.name} must return a dict, not {facts!r:.60}.")
-    return _composed(kind, Draft(id, _category(name), seed, facts, kind.schema, catalogue), design)
+    return _composed(
+        kind, Content(id, _category(name), seed, facts, kind.schema, catalogue), design
+    )
 
 
 def order_document(
@@ -134,7 +136,7 @@ def order_document(
 ) -> Document:
     """A user's order. The seed chooses its language, digits and layout, and never a fact."""
     kind, facts = KINDS[order.kind], order_facts(order, catalogue)
-    draft = Draft(id, _category(order.kind), seed, facts, kind.schema, catalogue)
+    draft = Content(id, _category(order.kind), seed, facts, kind.schema, catalogue)
     return _composed(kind, draft, design)
 
 
@@ -144,5 +146,5 @@ def _category(name: str) -> str:
     return next((group for group in groups if name in MIXED[group]), name)
 
 
-def _composed(kind: DocumentKind, draft: Draft, design: Design) -> Document:
+def _composed(kind: DocumentKind, draft: Content, design: Design) -> Document:
     return compose(draft, design.template_for(kind.name) or kind.template, design.fonts)

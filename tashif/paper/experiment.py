@@ -12,7 +12,7 @@ from tashif.paper.orders import KINDS, short_order
 from tashif.search.drafts import Reading
 from tashif.search.results import TranscriptVariant
 from tashif.search.transcript_settings import TranscriptSettings
-from tashif.search.transcripts import Kept, TranscriptSearch, Trial
+from tashif.search.transcripts import Kept, Offspring, TranscriptSearch
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +47,8 @@ class DocumentRun:
     document: Reading
     kind: str
     clean_recoverable: bool
-    children: list[Trial]
-    random_trials: list[Trial]
+    children: list[Offspring]
+    random_trials: list[Offspring]
     snapshots: list[Snapshot]
     elites: list[Kept]
     hardest: Kept | None
@@ -78,12 +78,12 @@ def _collector_paused() -> Iterator[None]:
 
 @_collector_paused()
 def _run(document: Reading, kind: str, settings: PaperSettings) -> DocumentRun:
-    def start(strategy: str, trials: list[Trial]) -> TranscriptSearch:
+    def start(strategy: str, trials: list[Offspring]) -> TranscriptSearch:
         seed = derive_seed(settings.seed, document.id, strategy)
         readings = [document]
         return TranscriptSearch(readings, builtin_catalogue(), seed, settings.search, trials.append)
 
-    children: list[Trial] = []
+    children: list[Offspring] = []
     evolved = start("evolve", children)
     archive = evolved.archive
     snapshots = [
@@ -94,7 +94,7 @@ def _run(document: Reading, kind: str, settings: PaperSettings) -> DocumentRun:
         )
         for _ in evolved.evolve()
     ]
-    random_trials: list[Trial] = []
+    random_trials: list[Offspring] = []
     baseline = start("random", random_trials)
     for _ in baseline.sample_randomly(settings.random_per_level):
         pass

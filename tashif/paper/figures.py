@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from tashif.paper.experiment import DocumentRun, PaperSettings
 from tashif.paper.orders import KINDS
 from tashif.search.transcript_settings import RUNGS
-from tashif.search.transcripts import Kept, Trial
+from tashif.search.transcripts import Kept, Offspring
 from tashif.textops.flatten import flatten
 from tashif.textops.operator import FAMILIES
 from tashif.textops.operators import OPERATORS
@@ -41,7 +41,7 @@ def _share(part: float | None, whole: float | None) -> float | None:
     return part / whole if whole and part is not None else None
 
 
-def _recoverable(trials: Iterable[Trial]) -> float | None:
+def _recoverable(trials: Iterable[Offspring]) -> float | None:
     return _mean(not trial.lost for trial in trials)
 
 
@@ -127,7 +127,7 @@ def count_figures(runs: Sequence[DocumentRun], settings: PaperSettings) -> Figur
     }
 
 
-def _generation(runs: Sequence[DocumentRun], children: list[Trial], number: int) -> Figures:
+def _generation(runs: Sequence[DocumentRun], children: list[Offspring], number: int) -> Figures:
     snapshots = [run.snapshots[number - 1] for run in runs if run.snapshots]
     cers = [cer for snapshot in snapshots for cer in snapshot.cell_cers]
     return {
@@ -141,7 +141,7 @@ def _generation(runs: Sequence[DocumentRun], children: list[Trial], number: int)
 
 
 def _operators(
-    children: list[Trial], elites: list[Kept], hardest: list[Kept], names: Sequence[str]
+    children: list[Offspring], elites: list[Kept], hardest: list[Kept], names: Sequence[str]
 ) -> Figures:
     def carried(variants: list[Kept]) -> Counter[str]:
         return Counter(edit.operator for kept in variants for edit in kept.child.draft.edits)

@@ -9,7 +9,7 @@ from tashif.textops.flatten import flatten, flatten_line
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class Excerpt:
     text: str
     state: str  # clean, changed or deleted; a deleted piece holds the text that it had
 
@@ -18,7 +18,7 @@ class Piece:
 class Ancestor:
     generation: int
     text: str
-    lines: tuple[tuple[Piece, ...], ...]
+    lines: tuple[tuple[Excerpt, ...], ...]
     cer: float = 0.0
     fitness: float = 0.0
     applications: int = 0
@@ -31,14 +31,14 @@ def lineage(run: DocumentRun) -> list[Ancestor]:
     """From the clean document on. At a crossover it follows the first parent."""
     clean = {field.id: field for line in run.document.lines for field in line.fields}
 
-    def pieces(line: Line) -> Iterator[Piece]:
+    def pieces(line: Line) -> Iterator[Excerpt]:
         for field in line.fields:
             if text := _marked(field):
-                yield Piece(text, "clean" if field == clean.get(field.id) else "changed")
+                yield Excerpt(text, "clean" if field == clean.get(field.id) else "changed")
             elif clean[field.id].text:
-                yield Piece(clean[field.id].text, "deleted")
+                yield Excerpt(clean[field.id].text, "deleted")
 
-    def lines(own: tuple[Line, ...]) -> tuple[tuple[Piece, ...], ...]:
+    def lines(own: tuple[Line, ...]) -> tuple[tuple[Excerpt, ...], ...]:
         return tuple(tuple(pieces(line)) for line in own)
 
     ancestors = []

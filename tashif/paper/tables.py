@@ -34,7 +34,7 @@ _SCALARS = {
 }
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     title: str
     headings: tuple[str, ...]
     rows: list[tuple[str, ...]]
@@ -79,7 +79,7 @@ def _compare(
     labels: Iterable[str] | None,
     *columns: Column,
     note: str = "",
-) -> Table:
+) -> ResultTable:
     """A row for each entry of a series. A column is followed by the paper's, if it has any."""
     ours = figures[series]
     steps = list(ours) if isinstance(ours, dict) else list(range(len(ours)))
@@ -90,17 +90,17 @@ def _compare(
             if source is figures or any(value is not None for value in values):
                 headings.append(name)
                 cells.append([shown(value, column.style) for value in values])
-    return Table(title, tuple(headings), list(zip(*cells, strict=True)), note)
+    return ResultTable(title, tuple(headings), list(zip(*cells, strict=True)), note)
 
 
-def tables(figures: Figures) -> dict[str, Table]:
+def tables(figures: Figures) -> dict[str, ResultTable]:
     search = figures["settings"]["search"]
 
     def counted(count: int) -> Iterable[str]:
         return map(str, range(1, count + 1))
 
     found = {
-        "headline": Table(
+        "headline": ResultTable(
             "Headline figures",
             ("", "ours", "paper"),
             [
@@ -171,7 +171,7 @@ def tables(figures: Figures) -> dict[str, Table]:
             Column("characters", "characters", COUNT),
             Column("hardest CER", "hardest_cer"),
         ),
-        "whole_text": Table(
+        "whole_text": ResultTable(
             "CER line by line and over the whole text",
             ("variants", "line by line", "paper", "whole text", "paper"),
             [
@@ -192,7 +192,7 @@ def tables(figures: Figures) -> dict[str, Table]:
     return found
 
 
-def _spread(spread: Figures) -> Table:
+def _spread(spread: Figures) -> ResultTable:
     rows = []
     for key, summary in spread["figures"].items():
         label, style = _SCALARS[key]
@@ -202,4 +202,4 @@ def _spread(spread: Figures) -> Table:
         rows.append((label, *centre, *(shown(value, style) for value in ends)))
     seeds = spread["seeds"]
     title = f"Over {len(seeds)} seeds, {seeds[0]} to {seeds[-1]}"
-    return Table(title, ("", "mean", "deviation", "min", "max", "paper"), rows)
+    return ResultTable(title, ("", "mean", "deviation", "min", "max", "paper"), rows)

@@ -4,7 +4,7 @@ import textwrap
 
 from tashif.messages import table, wrapped
 from tashif.paper.figures import Figures
-from tashif.paper.tables import Table, tables
+from tashif.paper.tables import ResultTable, tables
 
 
 def format_figures(figures: Figures) -> str:
@@ -14,6 +14,6 @@ def format_figures(figures: Figures) -> str:
     return "\n\n".join(_format(found[name]) for name in ordered)
 
 
-def _format(shown: Table) -> str:
+def _format(shown: ResultTable) -> str:
     body = "\n".join([table([shown.headings, *shown.rows]), *wrapped(shown.note)])
     return f"{shown.title}\n{textwrap.indent(body, '  ')}"

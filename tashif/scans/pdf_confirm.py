@@ -17,7 +17,7 @@ from tashif.documents.truth_form import truth_form
 from tashif.ocr.tesseract_setup import installed_languages
 from tashif.ocr.warm import LINE, RAW_LINE, read_crop
 from tashif.scans.languages import languages_of
-from tashif.scans.pdf_glyphs import Glyph, Grey, PageInk
+from tashif.scans.pdf_glyphs import Grey, PageInk, PdfGlyph
 from tashif.scans.pdf_shapes import looks_like
 from tashif.scans.pdf_words import RIGHT_TO_LEFT, Word
 
@@ -40,7 +40,7 @@ class GlyphBook:
         """The words with each glyph's text as it is seen. Any other word is unscored."""
         by_shape = {g: _by_shape(g, ink.layers[g.layer]) for word in words for g in word.glyphs}
 
-        def seen(glyph: Glyph) -> str:
+        def seen(glyph: PdfGlyph) -> str:
             return by_shape[glyph] or self._as_read(glyph)
 
         for mode, em in _READINGS:
@@ -54,13 +54,13 @@ class GlyphBook:
             parts += _parts(replace(word, glyphs=glyphs))
         return parts
 
-    def _as_read(self, glyph: Glyph) -> str:
+    def _as_read(self, glyph: PdfGlyph) -> str:
         votes = self._votes[_key(glyph)]
         leads = (text for text, count in votes.items() if 2 * count - votes.total() >= _LEAST_LEAD)
         return next(leads, "")
 
 
-def _key(glyph: Glyph) -> Hashable:
+def _key(glyph: PdfGlyph) -> Hashable:
     """Equal for two uses of one glyph of a font."""
     if glyph.text.isdigit():  # digits are of one size, so one cannot speak for another
         return glyph
@@ -68,7 +68,7 @@ def _key(glyph: Glyph) -> Hashable:
     return glyph.font, glyph.text, size
 
 
-def _by_shape(glyph: Glyph, layer: Grey) -> str:
+def _by_shape(glyph: PdfGlyph, layer: Grey) -> str:
     if len(glyph.text) > 1 or (glyph.text.isalpha() and RIGHT_TO_LEFT.match(glyph.text)):
         return ""
     # Beside Arabic a file may give either bracket of a pair.
@@ -76,7 +76,7 @@ def _by_shape(glyph: Glyph, layer: Grey) -> str:
     return next((t for t in (glyph.text, glyph.text.translate(MIRRORED)) if t in alike), "")
 
 
-def _read_glyphs(word: Word, ink: Grey, mode: int, em: int) -> Iterator[tuple[Glyph, str]]:
+def _read_glyphs(word: Word, ink: Grey, mode: int, em: int) -> Iterator[tuple[PdfGlyph, str]]:
     """Each glyph with its letters in order, or with none if Tesseract reads it as others."""
     claimed = "".join(glyph.text for glyph in word.glyphs)
     is_backwards = bool(RIGHT_TO_LEFT.search(claimed))

@@ -72,7 +72,7 @@ class Box(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Glyph:
+class PdfGlyph:
     """One drawn shape, in the page's pixels."""
 
     text: str  # what the file says that it is; several letters for a ligature
@@ -90,7 +90,7 @@ class Glyph:
 
 @dataclass(frozen=True, slots=True)
 class PageInk:
-    glyphs: list[Glyph]
+    glyphs: list[PdfGlyph]
     layers: list[Grey]  # text alone, spread so that no glyph lies on another
     text: Grey  # how much the text changes each pixel
     background: Grey  # the page without its text
@@ -140,7 +140,7 @@ def _page_to_pixels(page: Any) -> Any:
     return pdf.pdfium().PdfMatrix(*map(float, terms))
 
 
-def _characters(page: Any) -> Iterator[Glyph]:
+def _characters(page: Any) -> Iterator[PdfGlyph]:
     """Those that stand level. The ink of any other is left unexplained."""
     raw, text, to_pixels = pdf.pdfium().raw, page.get_textpage(), _page_to_pixels(page)
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
@@ -162,7 +162,7 @@ def _characters(page: Any) -> Iterator[Glyph]:
         raw.FPDFText_GetCharOrigin(text, index, x, y)
         start, baseline = to_pixels.on_point(x.value, y.value)
         box = Box(*to_pixels.on_rect(*text.get_charbox(index)))
-        yield Glyph(
+        yield PdfGlyph(
             text=_UNMAPPED.sub("\ufffd", character),
             box=box,
             start=start,
@@ -184,9 +184,9 @@ def _font_digest(font: Any) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _with_ligatures(characters: Iterable[Glyph]) -> list[Glyph]:
+def _with_ligatures(characters: Iterable[PdfGlyph]) -> list[PdfGlyph]:
     """Characters that follow one another at one place of the pen are one glyph."""
-    glyphs: list[Glyph] = []
+    glyphs: list[PdfGlyph] = []
     for new in characters:
         old = glyphs[-1] if glyphs else None
         if (
@@ -201,7 +201,7 @@ def _with_ligatures(characters: Iterable[Glyph]) -> list[Glyph]:
     return [replace(glyph, text=text) for glyph in glyphs if (text := truth_form(glyph.text))]
 
 
-def _stacked(glyphs: Sequence[Glyph]) -> Iterator[tuple[int, int]]:
+def _stacked(glyphs: Sequence[PdfGlyph]) -> Iterator[tuple[int, int]]:
     """Pairs of glyphs, of different runs, of which one may lie on the other."""
     if not glyphs:
         return
@@ -215,7 +215,7 @@ def _stacked(glyphs: Sequence[Glyph]) -> Iterator[tuple[int, int]]:
                 yield min(first, second), max(first, second)
 
 
-def _layered(glyphs: list[Glyph]) -> list[Glyph]:
+def _layered(glyphs: list[PdfGlyph]) -> list[PdfGlyph]:
     neighbours: dict[int, set[int]] = {glyph.run: set() for glyph in glyphs}
     for first, second in _stacked(glyphs):
         neighbours[glyphs[first].run].add(glyphs[second].run)
@@ -227,7 +227,7 @@ def _layered(glyphs: list[Glyph]) -> list[Glyph]:
     return [replace(glyph, layer=layer_of[glyph.run]) for glyph in glyphs]
 
 
-def _shows_whole(glyph: Glyph, layer: Grey, text: Grey, shown: Grey) -> bool:
+def _shows_whole(glyph: PdfGlyph, layer: Grey, text: Grey, shown: Grey) -> bool:
     """False where it is invisible, clipped, cut by the page's edge or covered."""
     window = glyph.box.window
     own = layer[window]
@@ -247,7 +247,7 @@ def _shows_whole(glyph: Glyph, layer: Grey, text: Grey, shown: Grey) -> bool:
     )
 
 
-def _without_doubles(glyphs: list[Glyph], layers: list[Grey]) -> list[Glyph]:
+def _without_doubles(glyphs: list[PdfGlyph], layers: list[Grey]) -> list[PdfGlyph]:
     """A glyph printed twice, as bold or with a shadow, counts once. Two that differ are marked."""
     doubles, overprinted = set(), set()
     for first, second in _stacked(glyphs):

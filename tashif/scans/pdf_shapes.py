@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from tashif.fonts.families import FAMILIES
 from tashif.fonts.library import coverage, font_source
-from tashif.scans.pdf_glyphs import Box, Glyph, Grey
+from tashif.scans.pdf_glyphs import Box, Grey, PdfGlyph
 
 _CHARACTERS = {
     "latin": string.ascii_letters + string.digits + string.punctuation
@@ -26,7 +26,7 @@ _TIE = 0.02
 _IS_INKED = [0] * 80 + [255] * 176
 
 
-def looks_like(glyph: Glyph, layer: Grey) -> set[str]:
+def looks_like(glyph: PdfGlyph, layer: Grey) -> set[str]:
     """The nearest character and any that ties with it; none if nothing is near."""
     rows, columns = glyph.box.window
     box = Box(*np.subtract(glyph.box, (columns.start, rows.start) * 2))

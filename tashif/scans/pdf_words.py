@@ -9,7 +9,7 @@ import numpy as np
 import regex
 from scipy.sparse.csgraph import connected_components
 
-from tashif.scans.pdf_glyphs import Box, Glyph
+from tashif.scans.pdf_glyphs import Box, PdfGlyph
 from tashif.scans.pdf_marks import Marks
 
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
@@ -25,13 +25,13 @@ _FRACTION_REACH = 0.6
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    glyphs: tuple[Glyph, ...]  # from left to right; none if it is unscored
+    glyphs: tuple[PdfGlyph, ...]  # from left to right; none if it is unscored
     box: Box
     baseline: float
     em: float
 
     @classmethod
-    def of(cls, glyphs: Sequence[Glyph]) -> "Word":
+    def of(cls, glyphs: Sequence[PdfGlyph]) -> "Word":
         box = Box.around(glyph.box for glyph in glyphs)
         return cls(tuple(glyphs), box, glyphs[0].baseline, max(glyph.em for glyph in glyphs))
 
@@ -39,7 +39,7 @@ class Word:
         return Word((), self.box, self.baseline, self.em)
 
 
-def find_words(glyphs: Sequence[Glyph], marks: Marks) -> list[Word]:
+def find_words(glyphs: Sequence[PdfGlyph], marks: Marks) -> list[Word]:
     """Every word and mark. What touches a mark, or is set on two levels, is one unscored word."""
     words = [word for row in _on_baselines(glyphs) for word in _without_spaced_out(_split(row))]
     em = median(word.em for word in words) if words else 1.0
@@ -49,8 +49,8 @@ def find_words(glyphs: Sequence[Glyph], marks: Marks) -> list[Word]:
     return [group[0] if len(group) == 1 else _as_one(group) for group in _touching(words)]
 
 
-def _on_baselines(glyphs: Sequence[Glyph]) -> list[list[Glyph]]:
-    rows: list[list[Glyph]] = []
+def _on_baselines(glyphs: Sequence[PdfGlyph]) -> list[list[PdfGlyph]]:
+    rows: list[list[PdfGlyph]] = []
     for glyph in sorted(glyphs, key=lambda glyph: glyph.baseline):
         if rows and glyph.baseline - rows[-1][-1].baseline < _SAME_BASELINE * glyph.em:
             rows[-1].append(glyph)
@@ -59,7 +59,7 @@ def _on_baselines(glyphs: Sequence[Glyph]) -> list[list[Glyph]]:
     return [sorted(row, key=lambda glyph: glyph.start) for row in rows]
 
 
-def _split(row: list[Glyph]) -> Iterator[Word]:
+def _split(row: list[PdfGlyph]) -> Iterator[Word]:
     words, unsure = [[row[0]]], set()
     has_arabic = any(RIGHT_TO_LEFT.search(glyph.text) for glyph in row)
     for before, after in pairwise(row):

@@ -29,7 +29,7 @@ _OWN_BREAK, _SHARED_BREAK = 0.3, 5.0
 _OWN_SHARE = 0.7
 
 
-class Token(NamedTuple):
+class ScoredToken(NamedTuple):
     key: str  # `folded`, with 1,200.50 and 1200.5 made equal
     folded: str
     start: int
@@ -42,12 +42,12 @@ class Chain(NamedTuple):
     links: list[tuple[int, int]]  # (place in the printed line, place in the reply)
 
 
-def tokens_of(text: str) -> list[Token]:
+def tokens_of(text: str) -> list[ScoredToken]:
     tokens, offset = [], 0
     for number, line in enumerate(text.split("\n")):
         for found in _TOKEN.finditer(line):
             start, end = found.span()
-            tokens.append(Token(*_spellings(found[0]), offset + start, offset + end, number))
+            tokens.append(ScoredToken(*_spellings(found[0]), offset + start, offset + end, number))
         offset += len(line) + 1
     return tokens
 
@@ -66,9 +66,9 @@ class Chainer:
 
     def __init__(
         self,
-        reply: Sequence[Token],
+        reply: Sequence[ScoredToken],
         free: Collection[int],
-        printed: Iterable[Token],
+        printed: Iterable[ScoredToken],
         whole_page: bool,
     ) -> None:
         self._reply, self._free = reply, free
@@ -81,7 +81,7 @@ class Chainer:
         given = {reply[place].folded: reply[place].key for place in sorted(free)}
         self._alike = _alike(list({token.folded for token in printed}), given)
 
-    def best(self, line: Sequence[Token], gains: Sequence[float]) -> Chain:
+    def best(self, line: Sequence[ScoredToken], gains: Sequence[float]) -> Chain:
         """The tokens of `line` that stand in the reply in their order, and close together."""
         pairs = sorted(
             (place, index, gains[index] * share)

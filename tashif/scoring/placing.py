@@ -13,7 +13,7 @@ from itertools import count, groupby, takewhile
 from rapidfuzz.distance import Levenshtein
 
 from tashif.documents.schema import AMOUNTS, FIGURES, pattern_of
-from tashif.scoring.chains import REACH, Chain, Chainer, Token, tokens_of
+from tashif.scoring.chains import REACH, Chain, Chainer, ScoredToken, tokens_of
 from tashif.scoring.printed import PrintedField, PrintedLine, holds_row
 
 # What a token gains in a chain. A label says more about where a line stands than its value does,
@@ -30,7 +30,7 @@ _ANY_DIGIT = str.maketrans("123456789", "0" * 9)
 class _Unit:
     """A printed token."""
 
-    token: Token
+    token: ScoredToken
     field: int
     gain: float
     place: int | None = None  # in the reply
@@ -326,6 +326,6 @@ def _gain(text: str) -> float:
     return min(len(text) + 1, _MOST_FOR_FIGURE if text[0].isdecimal() else _MOST_FOR_WORD)
 
 
-def _shape(tokens: Sequence[Token]) -> str:
+def _shape(tokens: Sequence[ScoredToken]) -> str:
     """Their text with every digit alike, so that a wrong figure aligns with a figure."""
     return "".join(f"{token.folded} " for token in tokens).translate(_ANY_DIGIT)

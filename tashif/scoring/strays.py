@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from tashif.documents.schema import AMOUNTS
-from tashif.scoring.chains import Token
+from tashif.scoring.chains import ScoredToken
 from tashif.scoring.printed import PrintedField
 
 SHORTEST_WORD = 3  # fewer letters beside a name are a speck
@@ -12,7 +12,7 @@ SHORTEST_WORD = 3  # fewer letters beside a name are a speck
 
 def with_strays(
     owners: Mapping[int, int],
-    reply: Sequence[Token],
+    reply: Sequence[ScoredToken],
     fields: Sequence[PrintedField],
     whole_page: bool,
 ) -> dict[int, int]:
@@ -35,7 +35,9 @@ def with_strays(
     return joined
 
 
-def _changes(stray: Token, neighbour: Token, field: PrintedField, whole_page: bool) -> bool:
+def _changes(
+    stray: ScoredToken, neighbour: ScoredToken, field: PrintedField, whole_page: bool
+) -> bool:
     """Whether a stray is part of the reading of `field`, to which its `neighbour` belongs."""
     leads = stray.end == neighbour.start
     is_sign = leads and stray.folded == "-" and field.kind in AMOUNTS

@@ -35,7 +35,7 @@ class Template:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class Content:
     """What a document says, before any template has set it."""
 
     id: str
@@ -46,7 +46,7 @@ class Draft:
     catalogue: Catalogue
 
 
-def compose(draft: Draft, template: Template, fonts: Mapping[str, str] = {}) -> Document:
+def compose(draft: Content, template: Template, fonts: Mapping[str, str] = {}) -> Document:
     """`fonts` take the place of the template's own, by script: latin, arabic or chinese."""
     rng = Random(derive_seed(draft.seed, draft.id, "template"))
     printer = Printer(draft.catalogue)

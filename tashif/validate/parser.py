@@ -31,7 +31,7 @@ class Parsed:
     items: tuple[ParsedItem, ...]
 
 
-class Span(NamedTuple):
+class ValuePlace(NamedTuple):
     """Where a value was read, counted in the line's words."""
 
     role: str
@@ -73,7 +73,7 @@ def parse_line(line: str, catalogue: Catalogue) -> ParsedLine:
     return catalogue.index(_LineReader).read(line)
 
 
-def locate_values(line: str, catalogue: Catalogue) -> list[Span]:
+def locate_values(line: str, catalogue: Catalogue) -> list[ValuePlace]:
     """Where `parse` finds each value of one line. Struck values are not counted as words."""
     return catalogue.index(_LineReader).spans(line)
 
@@ -147,18 +147,22 @@ class _LineReader:
         order, dates = self._interpret(list(tokens))
         return ParsedLine(order.item if order else None, tuple([date.iso for date in dates]))
 
-    def spans(self, line: str) -> list[Span]:
+    def spans(self, line: str) -> list[ValuePlace]:
         words = [self._tokens(word) for word in standing_text(line).split()]
         word_of = [number for number, tokens in enumerate(words) for _ in tokens]
         order, dates = self._interpret([token for tokens in words for token in tokens])
-        spans = [Span("date", *date) for date in dates]
+        spans = [ValuePlace("date", *date) for date in dates]
         if order:
-            spans += [Span("item", a, b, order.item.item or "") for a, b, _ in order.names]
+            spans += [ValuePlace("item", a, b, order.item.item or "") for a, b, _ in order.names]
             if order.unit:
-                spans.append(Span("unit", order.unit.start, order.unit.end, order.item.unit or ""))
+                spans.append(
+                    ValuePlace("unit", order.unit.start, order.unit.end, order.item.unit or "")
+                )
             numbers = (("quantity", order.quantity), ("price", order.price))
-            spans += [Span(role, at, at + 1) for role, at in numbers if at is not None]
-        return [Span(role, word_of[a], word_of[b - 1] + 1, means) for role, a, b, means in spans]
+            spans += [ValuePlace(role, at, at + 1) for role, at in numbers if at is not None]
+        return [
+            ValuePlace(role, word_of[a], word_of[b - 1] + 1, means) for role, a, b, means in spans
+        ]
 
     def _interpret(self, tokens: list[Token]) -> tuple[_OrderLine | None, list[FoundDate]]:
         taken = [False] * len(tokens)

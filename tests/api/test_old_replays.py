@@ -17,8 +17,8 @@ from tashif.frozen.look import Look
 from tashif.frozen.model import Document
 from tashif.frozen.source import FrozenSource
 from tashif.search.recipe import Recipe
+from tashif.search.replayer import Replayer
 from tashif.search.variants import page_variant
-from tashif.search.workbench import Workbench
 from tashif.versions import library_versions
 
 STORED = json.loads(
@@ -44,7 +44,7 @@ def test_a_recipe_keeps_its_digest(case):
 def test_an_old_recipe_replays(case):
     look = parsed(Look, STORED["looks"][case["look"]])
     source = FrozenSource(parsed(Document, case["document"]), look, builtin_catalogue())
-    page = page_variant(Workbench(source).print(parsed(Recipe, case["recipe"])), 0.1)
+    page = page_variant(Replayer(source).print(parsed(Recipe, case["recipe"])), 0.1)
     annotation = json.loads(page_annotation(page).model_dump_json(exclude_none=True))
     assert page.truth == case["truth"]
     assert page.family == case["family"]

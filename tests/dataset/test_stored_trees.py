@@ -13,8 +13,8 @@ from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import InputError
 from tashif.fonts.families import FAMILIES, Family
 from tashif.search.recipe import Recipe
+from tashif.search.replayer import Replayer
 from tashif.search.settings import SearchSettings
-from tashif.search.workbench import Workbench
 from tashif.templates import compose
 from tashif.templates.design import NO_DESIGN
 
@@ -34,7 +34,7 @@ def stored(tmp_path_factory):
 
 
 def drawn(source):
-    return sha256(Workbench(source).print(Recipe()).file()[0])
+    return sha256(Replayer(source).print(Recipe()).file()[0])
 
 
 def add_fonts(patch):

@@ -16,9 +16,9 @@ from tashif.errors import EngineError, InputError
 from tashif.evaluate.preprocess import preprocess
 from tashif.ocr.engines import EngineSpec, open_engine
 from tashif.search.recipe import Recipe
+from tashif.search.replayer import Print, Replayer
 from tashif.search.shrink import NothingToShrinkError, Shrinker
 from tashif.search.sources import DrawnSource, ScanSource
-from tashif.search.workbench import Print, Workbench
 from tashif.textops.edit import Edit
 
 TEXT = "Delivery of rice\nbags 46.50"
@@ -192,7 +192,7 @@ def test_tesseract_is_broken_by_arabic_digits_and_not_by_mild_damage(source):
     shrinker = Shrinker(source, recipe, read, calls=12)
     list(shrinker.improvements())
     assert shrinker.best.recipe == Recipe((INDIC,))
-    assert shrinker.best.image == Workbench(source).print(Recipe((INDIC,))).file()[0]
+    assert shrinker.best.image == Replayer(source).print(Recipe((INDIC,))).file()[0]
 
 
 def test_the_command_writes_the_pages_and_nothing_over_others(

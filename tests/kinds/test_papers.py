@@ -19,7 +19,7 @@ from tashif.kinds import KINDS, generate, order_document
 from tashif.render.layout.table import cells_of, rows_of
 from tashif.render.truth import truth_of
 from tashif.search.recipe import Recipe
-from tashif.search.replay import Workbench, require_answer_in_print
+from tashif.search.replay import Replayer, require_answer_in_print
 from tashif.search.sources import DrawnSource
 from tashif.validate.parser import parse
 
@@ -91,7 +91,7 @@ def test_a_page_holds_a_median_of_300_words(kind):
 def test_a_clean_paper_is_one_page_that_passes_the_judge(kind, seed):
     (page,) = pages_of(document(kind, seed))
     require_answer_in_print(page)
-    assert Workbench(page).undamaged()[1].legible
+    assert Replayer(page).undamaged()[1].legible
 
 
 def test_the_pages_of_a_long_invoice_hold_rows_that_add_up_to_its_total():

@@ -18,7 +18,7 @@ from tashif.render.canvas import Canvas
 from tashif.render.paragraph import _set, set_text
 from tashif.render.style import Style, Typefaces
 from tashif.search.sources import DrawnSource
-from tashif.templates.compose import Draft, compose
+from tashif.templates.compose import Content, compose
 from tashif.templates.design import Design, read_design
 from tashif.templates.toml_format import TomlTemplate
 from tashif.templates.toml_options import from_toml
@@ -111,7 +111,7 @@ def pages_of(tmp_path):
     def pages_of(markup, schema=None, **facts):
         (tmp_path / "ours.xml").write_text(markup, "utf-8")
         design, catalogue = read_design(tmp_path / "ours.xml"), builtin_catalogue()
-        document = compose(Draft("d", "ours", 0, facts, schema, catalogue), design.template)
+        document = compose(Content("d", "ours", 0, facts, schema, catalogue), design.template)
         return DrawnSource(document, design.assets, catalogue).pages()
 
     return pages_of

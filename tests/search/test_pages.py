@@ -16,22 +16,22 @@ from tashif.search import mutation
 from tashif.search.page_tuning import TUNING
 from tashif.search.pages import search_pages
 from tashif.search.replay import recheck, replay
+from tashif.search.replayer import Replayer
 from tashif.search.rungs import rung_of
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
 from tashif.search.targets import EngineTarget, Misreading
 from tashif.search.trials import Trials
-from tashif.search.workbench import Workbench
 
 
-def workbench_of(kind, seed):
+def replayer_of(kind, seed):
     catalogue = builtin_catalogue()
-    return Workbench(DrawnSource(generate(kind, kind, seed, catalogue), (), catalogue).pages()[0])
+    return Replayer(DrawnSource(generate(kind, kind, seed, catalogue), (), catalogue).pages()[0])
 
 
 @pytest.fixture(scope="module")
-def workbench():
-    return workbench_of("chat", 3)
+def replayer():
+    return replayer_of("chat", 3)
 
 
 def by_damage(print, verdict):
@@ -39,10 +39,10 @@ def by_damage(print, verdict):
 
 
 @pytest.fixture(scope="module")
-def archives(workbench):
+def archives(replayer):
     def search(strategy):
         settings = SearchSettings(1, strategy=strategy)
-        return search_pages(Trials(workbench, by_damage), settings, tries=30)
+        return search_pages(Trials(replayer, by_damage), settings, tries=30)
 
     return search("evolve"), search("random")
 
@@ -54,28 +54,28 @@ def test_evolution_fills_more_cells_and_goes_further_than_chance(archives):
     assert evolved.hardest[0].fitness > random.hardest[0].fitness
 
 
-def test_a_kept_page_replays_and_its_label_is_checked_again(workbench, archives):
-    source, (mildest, *_, hardest) = workbench.source, archives[0].elites()
+def test_a_kept_page_replays_and_its_label_is_checked_again(replayer, archives):
+    source, (mildest, *_, hardest) = replayer.source, archives[0].elites()
     variant = replay(source, hardest.recipe)
     assert (variant.image, variant.rung) == (hardest.print.file()[0], hardest.cell.rung)
-    assert recheck(source, hardest.recipe, variant.image, workbench) == ()
-    assert recheck(source, hardest.recipe, mildest.print.file()[0], workbench)
+    assert recheck(source, hardest.recipe, variant.image, replayer) == ()
+    assert recheck(source, hardest.recipe, mildest.print.file()[0], replayer)
 
 
-def test_only_legible_pages_reach_the_target_and_within_its_budget(workbench):
+def test_only_legible_pages_reach_the_target_and_within_its_budget(replayer):
     verdicts = []
 
     def target(print, verdict):
         verdicts.append(verdict)
         return lambda: Misreading(verdict.damage)
 
-    search_pages(Trials(workbench, target), SearchSettings(2, strategy="random", target_calls=7))
+    search_pages(Trials(replayer, target), SearchSettings(2, strategy="random", target_calls=7))
     assert len(verdicts) == 7
     assert all(verdict.legible for verdict in verdicts)
 
 
-def test_a_small_budget_of_calls_reaches_every_rung_and_goes_mostly_to_the_top(workbench):
-    trials = Trials(workbench, by_damage)
+def test_a_small_budget_of_calls_reaches_every_rung_and_goes_mostly_to_the_top(replayer):
+    trials = Trials(replayer, by_damage)
     archive = search_pages(trials, SearchSettings(2, target=EngineSpec("any"), target_calls=17))
     read = [attempt for attempt in trials.attempts.values() if not attempt.refusal]
     assert {cell.rung for cell in archive.cells} == {1, 2, 3, 4}
@@ -83,7 +83,7 @@ def test_a_small_budget_of_calls_reaches_every_rung_and_goes_mostly_to_the_top(w
 
 
 def test_a_script_that_the_target_never_reads_is_no_part_of_its_error():
-    clean = workbench_of("delivery_note", 4).undamaged()
+    clean = replayer_of("delivery_note", 4).undamaged()
     runs = [run for field in clean[0].drawing.page.fields for run in field.runs]
     latin = [run.text for run in runs if run.language == "eng"]
     assert 0 < len(latin) < len(runs)
@@ -92,25 +92,25 @@ def test_a_script_that_the_target_never_reads_is_no_part_of_its_error():
     assert target(*clean)().error == 0 < target(*clean)().error
 
 
-def test_a_crash_of_the_target_is_never_a_score(workbench):
+def test_a_crash_of_the_target_is_never_a_score(replayer):
     def crash():
         raise EngineError("out of memory")
 
     trials = Trials(
-        workbench,
+        replayer,
         lambda print, verdict: crash if print.recipe.pixels else by_damage(print, verdict),
     )
     assert not search_pages(trials, SearchSettings(2), tries=4).cells
     assert trials.failures
 
 
-def test_a_search_keeps_to_the_families_that_it_is_given(workbench, archives):
+def test_a_search_keeps_to_the_families_that_it_is_given(replayer, archives):
     settings, others = SearchSettings(1), [elite.recipe for elite in archives[0].elites()]
-    trials = Trials(workbench, by_damage)
+    trials = Trials(replayer, by_damage)
     archive = search_pages(trials, settings, tries=8, first=others, families=["scan"])
     assert archive.cells
     assert {SCENES[recipe.scene].family for recipe in trials.attempts} == {"scan"}
-    assert not search_pages(Trials(workbench, by_damage), settings, families=["print"]).cells
+    assert not search_pages(Trials(replayer, by_damage), settings, families=["print"]).cells
 
 
 ALL_SCENES = st.sampled_from(

@@ -13,9 +13,9 @@ from tashif.documents.catalogue import builtin_catalogue
 from tashif.kinds import generate
 from tashif.render.layout_steps import LayoutStep
 from tashif.search.recipe import Recipe
+from tashif.search.replayer import Replayer
 from tashif.search.sources import DrawnSource
 from tashif.search.variants import page_variant
-from tashif.search.workbench import Workbench
 from tashif.traps.stacks import stacked
 
 
@@ -27,9 +27,9 @@ class Paper:
         documents = (generate(kind, f"{kind}{n}", n, catalogue) for n in range(seed, seed + 200))
         document = next(each for each in documents if language in (None, each.languages[0]))
         self.source = DrawnSource(document, (), catalogue).pages()[0]
-        self.workbench = Workbench(self.source)
+        self.replayer = Replayer(self.source)
         self.plain = self.variant(Recipe())
-        self.site = self.source.trap_site(self.workbench.drawing(Recipe()).page)
+        self.site = self.source.trap_site(self.replayer.drawing(Recipe()).page)
 
     def recipe(self, names, seed=0):
         traps = stacked(self.site, names, len(names), Random(seed))
@@ -37,7 +37,7 @@ class Paper:
         return Recipe(traps=traps, layout=(LayoutStep("digits", "western"),) * is_indic)
 
     def variant(self, recipe):
-        return page_variant(self.workbench.print(recipe), 0.0)
+        return page_variant(self.replayer.print(recipe), 0.0)
 
     def pairs(self, stacks):
         recipes = (recipe for recipe in map(self.recipe, stacks) if recipe.traps)

@@ -7,8 +7,8 @@ from tashif.degrade_img.step import Damage
 from tashif.evaluate.shrinking import shrink
 from tashif.exporters.exporting import FORMATS, export_set
 from tashif.render.layout_steps import LayoutStep
+from tashif.search.replayer import Print
 from tashif.search.shrink import Shrinker
-from tashif.search.workbench import Print
 from tashif.textops.markup.unscored import UNSCORED
 
 RECEIPT = ("receipt", 1, "eng")

@@ -20,17 +20,17 @@ TRAPS = ("turned", "altered_word", "repeated_digits")
 
 @pytest.fixture(scope="module")
 def notice(paper):
-    return paper("notice", 1, "eng").workbench
+    return paper("notice", 1, "eng").replayer
 
 
-def searched(workbench, error_of, reads=8, first=(), **settings):
+def searched(replayer, error_of, reads=8, first=(), **settings):
     asked = []
 
     def target(print, verdict):
         asked.append(print.recipe)
         return lambda: Misreading(error_of(print.recipe))
 
-    trials = Trials(workbench, target)
+    trials = Trials(replayer, target)
     search = SearchSettings(1, traps=TRAPS, **settings)
     return search_traps(trials, search, scenes_of(trials, ["scan"]), reads, first), asked[1:]
 

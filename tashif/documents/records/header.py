@@ -15,7 +15,7 @@ _BRACKETED = re.compile(r"[(\[]([^)\]]*)[)\]]")
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class HeadedTable:
     """A table whose header has been understood."""
 
     table: Table
@@ -31,7 +31,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileKind:
     """The fields that a kind of file has."""
 
     required: tuple[str, ...]
@@ -39,7 +39,7 @@ class Layout:
     chosen: dict[str, str]  # the user's own heading for a field
     cure: str  # for a missing column; `{field}` is filled in
 
-    def read(self, path: Path) -> list[Sheet]:
+    def read(self, path: Path) -> list[HeadedTable]:
         """Every sheet that has the required columns."""
         sheets = [self._sheet(table) for table in read_tables(path, self._score) if any(table.rows)]
         needed = dict.fromkeys((*self.required, *self.chosen))
@@ -94,13 +94,13 @@ class Layout:
             columns["item"] = columns["item_ar"]
         return columns
 
-    def _sheet(self, table: Table) -> Sheet:
+    def _sheet(self, table: Table) -> HeadedTable:
         scores = [self._score(row) for row in table.rows[:HEADER_SEARCH_ROWS]]
         header = scores.index(max(scores))
         columns = self._columns(table.rows[header])
         below = table.rows[header + 1 : header + 2]
         height = 2 if below and self._continues_header(below[0], columns) else 1
-        return Sheet(table, header, columns, header + height)
+        return HeadedTable(table, header, columns, header + height)
 
     def _continues_header(self, row: Row, columns: dict[str, int]) -> bool:
         """The headings again in another language, or units under the headings of numbers."""
@@ -111,7 +111,7 @@ class Layout:
         return self._score(row) >= 2 or filled.isdisjoint(named)
 
     @staticmethod
-    def _refuse_twins(sheet: Sheet, path: Path) -> None:
+    def _refuse_twins(sheet: HeadedTable, path: Path) -> None:
         headings = [_key(cell_text(cell)) for cell in sheet.table.rows[sheet.header]]
         for field, index in sheet.columns.items():
             if headings.count(headings[index]) > 1:

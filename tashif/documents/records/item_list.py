@@ -6,12 +6,12 @@ from pathlib import Path
 
 from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
 from tashif.documents.records.goods import Units, item_of
-from tashif.documents.records.header import Layout
+from tashif.documents.records.header import FileKind
 from tashif.documents.records.rows import DataRow, Faults, data_rows
 from tashif.errors import InputError
 
 _TEXT_FIELDS = ("item_ar", "sku", "arabizi", "unit", "unit_ar")
-_LAYOUT = Layout(
+_LAYOUT = FileKind(
     required=("item",),
     optional=(*_TEXT_FIELDS, "aliases"),
     chosen={},

@@ -14,7 +14,7 @@ from tashif.documents.order import Order, OrderLine
 from tashif.documents.records.cells import CellError, folded
 from tashif.documents.records.dates import DateOrder
 from tashif.documents.records.goods import Goods
-from tashif.documents.records.header import Layout, chosen_headings, heading_currency
+from tashif.documents.records.header import FileKind, chosen_headings, heading_currency
 from tashif.documents.records.numbers import DecimalMark
 from tashif.documents.records.records import Records
 from tashif.documents.records.rows import DataRow, Faults, data_rows
@@ -41,7 +41,7 @@ def read_records(
 ) -> Records:
     """`columns` holds `FIELD=HEADING` for headings that are not recognised."""
     chosen = chosen_headings(columns, (*REQUIRED, *OPTIONAL))
-    layout = Layout(REQUIRED, OPTIONAL, chosen, "Name its heading with --column {field}=HEADING.")
+    layout = FileKind(REQUIRED, OPTIONAL, chosen, "Name its heading with --column {field}=HEADING.")
     faults = Faults(path)
     rows = list(data_rows(layout.read(path), path, faults))
     reader = _Reader(faults, Numbers(rows, decimal_mark), Dates(rows, date_order), Goods(catalogue))

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from tashif.documents.problems import Problems
 from tashif.documents.records.cells import CellError, cell_text, folded
-from tashif.documents.records.header import Sheet
+from tashif.documents.records.header import HeadedTable
 from tashif.documents.records.table import Row
 from tashif.documents.records.vocabulary import TOTALS
 
@@ -27,7 +27,7 @@ _RULE = re.compile(r"[-=_*+|:` ]*")
 
 @dataclass(slots=True)
 class DataRow:
-    sheet: Sheet
+    sheet: HeadedTable
     index: int
     cells: Row
     texts: dict[str, str]  # by field; only those that are filled in
@@ -88,7 +88,7 @@ def _absence(row: DataRow, field: str) -> str:
     return "is empty, or an error such as #N/A" if row.sheet.table.is_workbook else "is empty"
 
 
-def data_rows(sheets: Sequence[Sheet], path: Path, faults: Faults) -> Iterator[DataRow]:
+def data_rows(sheets: Sequence[HeadedTable], path: Path, faults: Faults) -> Iterator[DataRow]:
     """Without empty rows, repeated headers, totals and lines of prose."""
     for sheet in sheets:
         table, columns = sheet.table, sheet.columns.items()

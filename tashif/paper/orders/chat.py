@@ -8,12 +8,14 @@ from tashif.documents.glossary import TERMS
 from tashif.documents.model import Field, Line
 from tashif.documents.order import Order, OrderLine
 from tashif.documents.scripts import has_arabic, write_digits
-from tashif.paper.orders.wording import Wording, cell, line
+from tashif.paper.orders.wording import OrderWording, cell, line
 
 _OTHER_LANGUAGE = 0.2  # how often a writer changes language for a line
 
 
-def chat_lines(order: Order, wording: Wording, catalogue: Catalogue, rng: Random) -> list[Line]:
+def chat_lines(
+    order: Order, wording: OrderWording, catalogue: Catalogue, rng: Random
+) -> list[Line]:
     minute = rng.randrange(7 * 60, 11 * 60 + 30)
     seller = wording.name(order.supplier) or wording.term("sales")
 
@@ -43,7 +45,7 @@ def chat_lines(order: Order, wording: Wording, catalogue: Catalogue, rng: Random
 
 
 def _item_content(
-    entry: OrderLine, wording: Wording, catalogue: Catalogue, rng: Random
+    entry: OrderLine, wording: OrderWording, catalogue: Catalogue, rng: Random
 ) -> list[Field]:
     item, unit = entry.look_up(catalogue)
     arabic = wording.arabic != (rng.random() < _OTHER_LANGUAGE)

@@ -7,13 +7,15 @@ from tashif.documents.catalogue import Catalogue
 from tashif.documents.glossary import TERMS, Term
 from tashif.documents.model import Field, Line
 from tashif.documents.order import Order
-from tashif.paper.orders.wording import Wording, cell, line
+from tashif.paper.orders.wording import OrderWording, cell, line
 
 _NOTES = {"delivery_note": ("condition", "check"), "purchase_order": ("cash", "transfer")}
 _SIGNERS = {"delivery_note": ("received", "driver"), "purchase_order": ("approved", "signature")}
 
 
-def form_lines(order: Order, wording: Wording, catalogue: Catalogue, rng: Random) -> list[Line]:
+def form_lines(
+    order: Order, wording: OrderWording, catalogue: Catalogue, rng: Random
+) -> list[Line]:
     lines = [
         *_head(order, wording, rng),
         *_table(order, wording, catalogue, rng),
@@ -27,7 +29,7 @@ def form_lines(order: Order, wording: Wording, catalogue: Catalogue, rng: Random
     return [each for each in lines if each.fields]
 
 
-def _both(role: str, name: Term | str, wording: Wording) -> list[Field]:
+def _both(role: str, name: Term | str, wording: OrderWording) -> list[Field]:
     """The name in the main language, then in the other."""
     if isinstance(name, str):
         return [cell(role, name)]
@@ -35,7 +37,7 @@ def _both(role: str, name: Term | str, wording: Wording) -> list[Field]:
     return [cell(role, text) for text in texts]
 
 
-def _head(order: Order, wording: Wording, rng: Random) -> Iterator[Line]:
+def _head(order: Order, wording: OrderWording, rng: Random) -> Iterator[Line]:
     yield line("supplier", "letterhead", *_both("supplier", order.supplier, wording))
     yield line("address", "letterhead", cell("address", wording.name(order.address)))
     yield line("title", "title", *_both("title", TERMS[order.kind], wording))
@@ -55,7 +57,9 @@ def _head(order: Order, wording: Wording, rng: Random) -> Iterator[Line]:
             yield line(value.role, "meta", *labels, value)
 
 
-def _table(order: Order, wording: Wording, catalogue: Catalogue, rng: Random) -> Iterator[Line]:
+def _table(
+    order: Order, wording: OrderWording, catalogue: Catalogue, rng: Random
+) -> Iterator[Line]:
     rows = []
     for number, entry in enumerate(order.lines, 1):
         item, unit = entry.look_up(catalogue)
@@ -86,7 +90,7 @@ def _table(order: Order, wording: Wording, catalogue: Catalogue, rng: Random) ->
         yield line(f"row{number}", "row", *(row[column] for column in columns))
 
 
-def _totals(order: Order, wording: Wording) -> Iterator[Line]:
+def _totals(order: Order, wording: OrderWording) -> Iterator[Line]:
     subtotal, vat, total = order.totals()
     if order.vat_percent:
         rate = wording.number(order.vat_percent) + ("٪" if wording.digits == "arabic" else "%")

@@ -17,7 +17,7 @@ _ARABIC_DATES = ("{d:02}/{m:02}/{y}", "{y}/{m:02}/{d:02}", "{d} {arabic} {y}")
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class OrderWording:
     arabic: bool  # the main language
     digits: str
     date_format: str
@@ -48,9 +48,9 @@ class Wording:
         return cell("date", write_digits(text, self.digits))
 
 
-def draw_wording(currency: str, rng: Random) -> Wording:
+def draw_wording(currency: str, rng: Random) -> OrderWording:
     arabic = rng.random() < 0.45
-    return Wording(
+    return OrderWording(
         arabic=arabic,
         digits="arabic" if arabic and rng.random() < 0.5 else "western",
         date_format=rng.choice(_ARABIC_DATES if arabic else _ENGLISH_DATES),

@@ -27,7 +27,7 @@ class Drawing:
 
     original: Original
     sheet: Sheet
-    workbench: "Workbench"
+    replayer: "Replayer"
 
     @property
     def page(self) -> Page:
@@ -35,7 +35,7 @@ class Drawing:
 
     @cached_property
     def judge(self) -> Judge:
-        return self.workbench.judge_of(self)
+        return self.replayer.judge_of(self)
 
     @property
     def lost_fields(self) -> tuple[str, ...]:
@@ -43,7 +43,7 @@ class Drawing:
         lines = self.original.lines
         if any(field.mark for line in lines for field in line.fields):
             return ()  # a trap is there to fool a parser too
-        return lost_in_print(self.workbench.source, lines)
+        return lost_in_print(self.replayer.source, lines)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -94,7 +94,7 @@ def _turned_sheet(sheet: Sheet, turns: int) -> Sheet:
     return replace(sheet, luma=turned(sheet.luma, turns), colour=steps if sheet.colour else ())
 
 
-class Workbench:
+class Replayer:
     def __init__(self, source: PageSource) -> None:
         self.source = source
         self._pipeline = Pipeline()
