@@ -22,8 +22,9 @@ _BUILT_IN = {
 
 
 def _installed() -> dict[str, EntryPoint]:
-    ours = {name: EntryPoint(name, value, ENTRY_POINT_GROUP) for name, value in _BUILT_IN.items()}
-    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)} | ours
+    # Made anew, since the importlib_metadata backport, once loaded, gives its own class of them.
+    found = {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)} | _BUILT_IN
+    return {name: EntryPoint(name, value, ENTRY_POINT_GROUP) for name, value in found.items()}
 
 
 # An installed engine is imported only when it is opened.
