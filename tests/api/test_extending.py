@@ -106,15 +106,15 @@ def test_a_registered_class_or_function_gets_its_options(tiny_set):
         assert (result["protocol"]["engine"], result["samples"][0]["cer"]) == ("constant", 0)
 
 
-def test_a_registered_engine_is_a_target_in_this_process(tiny_set, tmp_path):
+def test_a_registered_engine_is_a_target_in_this_process(tmp_path):
     sizes = []
     tashif.register_engine("blind", lambda image: sizes.append(image.size) or "")
     options = {"target": "blind", "target_calls": 2, "documents": 1, "effort": "quick"}
     with pytest.raises(tashif.InputError, match="this process only"):
         tashif.build_set(tmp_path, jobs=2, **options)
-    dataset = tashif.build_set(tmp_path, template=tiny_set.with_name("template.toml"), **options)
+    dataset = tashif.build_set(tmp_path, category="chat", **options)
     assert len(sizes) == len(dataset) == 2
 
     tashif.register_effect("darker", darker(30.0), family="scan")
     with pytest.raises(tashif.InputError, match="registered"):
-        tashif.build_set(tmp_path, template=tiny_set.with_name("template.toml"), **options)
+        tashif.build_set(tmp_path, category="chat", **options)
