@@ -8,6 +8,7 @@ from tashif.api.arguments import as_path, checked, progress_of
 from tashif.api.datasets import Dataset, folder_of, load_set
 from tashif.api.values import Verdict
 from tashif.building import build, release
+from tashif.building.options import BuildOptions
 from tashif.dataset import load, verify
 from tashif.dataset.summary import Summary
 from tashif.errors import CheckFailedError, InputError
@@ -32,6 +33,11 @@ def build_set(
     stack: int | None = None,
     as_category: str | None = None,
     scans: str | Path | None = None,
+    answers: str | Path | None = None,
+    schema: str | Path | None = None,
+    like: str | Path | None = None,
+    encoding: str | None = None,
+    leave_out: str | Sequence[str] = (),
     records: str | Path | None = None,
     column: Mapping[str, str] | None = None,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
@@ -57,7 +63,6 @@ def build_set(
     Raises CheckFailedError, once the rest are built, if some documents gave no samples.
     """
     target = target or implied_engine(target_options)
-    target = target or implied_engine(target_options)
     if target is None and target_options:
         raise InputError("target_options has no effect without target.")
     spec = None if target is None else EngineSpec(target, target_options or {})
@@ -68,7 +73,7 @@ def build_set(
                 "scheduler and deadline, or name the engine as module:function."
             )
         jobs = 0
-    options = build.BuildOptions(
+    options = BuildOptions(
         documents=documents,
         seed=seed,
         effort=effort,
@@ -80,6 +85,11 @@ def build_set(
         task=task,
         as_category=as_category,
         scans=as_path(scans),
+        answers=as_path(answers),
+        schema=as_path(schema),
+        like=as_path(like),
+        encoding=encoding,
+        leave_out=_names(leave_out),
         records=as_path(records),
         column=tuple(f"{name}={heading}" for name, heading in (column or {}).items()),
         date_order=date_order,

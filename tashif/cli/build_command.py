@@ -50,6 +50,9 @@ if TYPE_CHECKING:
 @trap_options
 @click.option("--as-category", metavar="ID", help="File the samples under this name.")
 @click.option("--scans", type=PATH, metavar="DIR", help="Degrade your images or PDF files.")
+@click.option("--answers", type=PATH, metavar="DIR", help="The scans' answers, as STEM.json.")
+@click.option("--schema", type=PATH, metavar="FILE", help="A JSON Schema of those answers.")
+@click.option("--like", type=PATH, metavar="PHOTOS", help="Draw damage like that of these images.")
 @click.option(
     "--records",
     type=PATH,
@@ -68,6 +71,10 @@ if TYPE_CHECKING:
 @click.option("--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1,250.")
 @click.option("--catalogue", type=PATH, metavar="FILE", help="Your items and their other names.")
 @click.option("--template", type=PATH, metavar="FILE", help="Draw the documents in your layout.")
+@click.option("--encoding", metavar="NAME", help="That of your text files, such as cp1256.")
+@click.option(
+    "--leave-out", multiple=True, metavar="NAME", help="Skip this document. May be repeated."
+)
 @set_options
 @worker_options
 @click.option(
@@ -90,7 +97,8 @@ def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
 
     OUT is a new or empty folder. If the run is stopped, the same command resumes it.
     """
-    from tashif.building.build import BuildOptions, build_set
+    from tashif.building.build import build_set
+    from tashif.building.options import BuildOptions
     from tashif.progress import ProgressBar
 
     summary = build_set(out, BuildOptions(**options), workers, ProgressBar())
