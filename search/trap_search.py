@@ -11,9 +11,9 @@ from tashif.render.layout_steps import LayoutStep
 from tashif.search.archive import Archive, Cell
 from tashif.search.loop import evolve
 from tashif.search.mutation import crossed, mutated, random_recipe, steered, with_steps
-from tashif.search.page_tuning import TRAP_TUNING as TUNING
 from tashif.search.recipe import Recipe
 from tashif.search.settings import SearchSettings
+from tashif.search.trap_tuning import TUNING
 from tashif.search.trials import Legible, Trials
 from tashif.traps.stacks import stacked
 from tashif.traps.step import TrapStep
