@@ -27,6 +27,7 @@ class Site:
     faces: tuple[tuple[str, Face], ...] = ()  # by field id, as the untrapped page draws it
     taken: frozenset[str] = frozenset()
     lost: frozenset[str] = frozenset()  # those of `taken` that are hidden or left out
+    fixed: tuple[Line, ...] = ()  # of a PDF's page, whose words can be covered but not changed
 
     def without(self, steps: Sequence[TrapStep]) -> "Site":
         """A field is under one trap only. One on the whole page takes none for itself."""
@@ -36,7 +37,7 @@ class Site:
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
-        return self.page.lines() if self.page else ()
+        return self.page.lines() if self.page else self.fixed
 
     @cached_property
     def free(self) -> list[Field]:

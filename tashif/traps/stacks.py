@@ -23,6 +23,7 @@ TRAPS: dict[str, Trap] = {
     "decoy": figures.decoy,
     "hidden": losses.hidden,
 }
+_WITHOUT_REDRAWING = ("turned", "hidden")
 
 
 def stacked(
@@ -31,6 +32,7 @@ def stacked(
     """`kept`, then as many of `names` as have a place on the page, up to `count` in all."""
     steps = list(kept)
     for name in names:
-        if len(steps) < count and all(step.name != name for step in steps):
+        is_possible = site.page is not None or name in _WITHOUT_REDRAWING
+        if is_possible and len(steps) < count and all(step.name != name for step in steps):
             steps += filter(None, [TRAPS[name](site.without(steps), rng)])
     return tuple(steps)
