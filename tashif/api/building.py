@@ -11,6 +11,7 @@ from tashif.building import build, release
 from tashif.building.options import BuildOptions
 from tashif.dataset import load, verify
 from tashif.dataset.summary import Summary
+from tashif.documents.text_files import reading_as
 from tashif.errors import CheckFailedError, InputError
 from tashif.messages import listing
 from tashif.ocr.engines import EngineSpec
@@ -88,7 +89,6 @@ def build_set(
         answers=as_path(answers),
         schema=as_path(schema),
         like=as_path(like),
-        encoding=encoding,
         leave_out=_names(leave_out),
         records=as_path(records),
         column=tuple(f"{name}={heading}" for name, heading in (column or {}).items()),
@@ -105,7 +105,8 @@ def build_set(
         clean=clean,
     )
     workers = WorkerSettings(jobs, scheduler, deadline)
-    return _whole(out, build.build_set(Path(out), options, workers, progress_of(progress)))
+    with reading_as(encoding):
+        return _whole(out, build.build_set(Path(out), options, workers, progress_of(progress)))
 
 
 @checked
@@ -120,6 +121,7 @@ def release_set(
     funsd_ids: Sequence[int] = (),
     funsd_dir: str | Path | None = None,
     funsd_revision: str | None = None,
+    encoding: str | None = None,
     corpus: str | Path | None = None,
     latin_font: str | Path | None = None,
     arabic_font: str | Path | None = None,
@@ -152,7 +154,8 @@ def release_set(
         clean=clean,
     )
     workers = WorkerSettings(jobs, scheduler, deadline)
-    return _whole(out, release.release_set(Path(out), options, workers, progress_of(progress)))
+    with reading_as(encoding):
+        return _whole(out, release.release_set(Path(out), options, workers, progress_of(progress)))
 
 
 @checked

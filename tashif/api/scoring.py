@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from tashif.api.arguments import checked, engine_of, first_fault, progress_of
 from tashif.api.datasets import Dataset, folder_of
 from tashif.api.values import as_json
+from tashif.documents.text_files import reading_as
 from tashif.errors import InputError
 from tashif.evaluate.compare import Limits
 from tashif.evaluate.results import SCHEMA_VERSION, Result
@@ -37,6 +38,7 @@ def evaluate_set(
     report_file: str | Path | None = None,
     save_predictions: str | Path | None = None,
     resume: bool = False,
+    encoding: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     deadline: float | None = None,
@@ -47,25 +49,26 @@ def evaluate_set(
     An engine is a name, an `Engine`, or any function from a Pillow image to text. A page on which
     it raises is scored as empty and counted as a failure; if all are, CheckFailedError is raised.
     """
-    result = evaluate(
-        folder_of(dataset),
-        engine_of(engine, engine_options),
-        predictions=predictions,
-        task=task,
-        inputs=inputs,
-        field_map=field_map,
-        whole_documents=whole_documents,
-        normalize=normalize,
-        case_blind=case_blind,
-        preprocess=preprocess.split(",") if isinstance(preprocess, str) else preprocess,
-        min_accuracy=min_accuracy,
-        json_file=json_file,
-        report_file=report_file,
-        save_predictions=save_predictions,
-        resume=resume,
-        workers=WorkerSettings(jobs, scheduler, deadline),
-        progress=progress_of(progress),
-    )
+    with reading_as(encoding):
+        result = evaluate(
+            folder_of(dataset),
+            engine_of(engine, engine_options),
+            predictions=predictions,
+            task=task,
+            inputs=inputs,
+            field_map=field_map,
+            whole_documents=whole_documents,
+            normalize=normalize,
+            case_blind=case_blind,
+            preprocess=preprocess.split(",") if isinstance(preprocess, str) else preprocess,
+            min_accuracy=min_accuracy,
+            json_file=json_file,
+            report_file=report_file,
+            save_predictions=save_predictions,
+            resume=resume,
+            workers=WorkerSettings(jobs, scheduler, deadline),
+            progress=progress_of(progress),
+        )
     require_some_reply(result)
     if reason := shortfall(result):
         progress_of(progress).note(reason)

@@ -53,7 +53,6 @@ class BuildOptions:
     answers: Path | None = None
     schema: Path | None = None
     like: Path | None = None
-    encoding: str | None = None
     leave_out: tuple[str, ...] = ()
     template: Path | None = None
     latin_font: Path | None = None

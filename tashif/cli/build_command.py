@@ -5,7 +5,7 @@ import click
 
 from tashif.cli.closing import close_run
 from tashif.cli.engine_options import engine_options
-from tashif.cli.parameters import PATH, SEED
+from tashif.cli.parameters import PATH, SEED, encoding_option
 from tashif.cli.set_options import set_options, trap_options
 from tashif.cli.worker_options import worker_options
 from tashif.messages import table
@@ -71,7 +71,6 @@ if TYPE_CHECKING:
 @click.option("--decimal-mark", type=click.Choice(["point", "comma"]), help="How to read 1,250.")
 @click.option("--catalogue", type=PATH, metavar="FILE", help="Your items and their other names.")
 @click.option("--template", type=PATH, metavar="FILE", help="Draw the documents in your layout.")
-@click.option("--encoding", metavar="NAME", help="That of your text files, such as cp1256.")
 @click.option(
     "--leave-out", multiple=True, metavar="NAME", help="Skip this document. May be repeated."
 )
@@ -92,6 +91,7 @@ if TYPE_CHECKING:
     help="What the target is asked for: a transcription, or the answer as JSON.",
 )
 @engine_options("--target", help="Search for pages that are hard for this:", languages=False)
+@encoding_option
 def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
     """Evolve each document into a ladder from clean to barely legible.
 

@@ -7,7 +7,14 @@ from typing import Any
 import click
 
 from tashif.cli.engine_options import engine_options
-from tashif.cli.parameters import PATH, STDOUT, details_option, json_option, report_option
+from tashif.cli.parameters import (
+    PATH,
+    STDOUT,
+    details_option,
+    encoding_option,
+    json_option,
+    report_option,
+)
 from tashif.cli.worker_options import worker_options
 from tashif.dataset.hashes import fingerprint
 from tashif.errors import CheckFailedError
@@ -79,6 +86,7 @@ _PACING = frozenset({"timeout", "retries", "concurrency"})
 @click.option("--resume", is_flag=True, help="Reuse saved replies of the same images and settings.")
 @engine_options(help="The model to score:")
 @worker_options
+@encoding_option
 def command(
     set_path: Path,
     engine: EngineSpec | None,

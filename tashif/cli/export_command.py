@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tashif.cli.parameters import PATH
+from tashif.cli.parameters import PATH, encoding_option
 from tashif.dataset.formats import EXPORT_FORMATS, SPLITS
 
 
@@ -13,6 +13,7 @@ from tashif.dataset.formats import EXPORT_FORMATS, SPLITS
 @click.option(
     "--split", type=click.Choice(SPLITS), help="For imagefolder and donut.  [default: train]"
 )
+@encoding_option
 def command(format: str, source: Path, out: Path, split: str | None) -> None:
     """Write a set in a format that other tools read."""
     from tashif.exporters.exporting import export_set

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tashif.cli.parameters import PATH
+from tashif.cli.parameters import PATH, encoding_option
 from tashif.dataset.formats import IMPORT_FORMATS
 from tashif.messages import counted
 
@@ -15,6 +15,7 @@ from tashif.messages import counted
     "--as-category", metavar="ID", help="The samples' category, in place of the format's own."
 )
 @click.option("--limit", type=click.IntRange(min=1), help="Take only the first N samples.")
+@encoding_option
 def command(
     format: str, source: Path, out: Path, as_category: str | None, limit: int | None
 ) -> None:

@@ -1,12 +1,14 @@
 """The types and single options that several commands take."""
 
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
 from tashif.documents.seeds import MAX_SEED
+from tashif.documents.text_files import reading_as
 
 PATH = click.Path(path_type=Path)
 SEED = click.IntRange(0, MAX_SEED)
@@ -19,6 +21,22 @@ jobs_option = click.option(
     metavar="J",
     help="Worker processes.  [default: one for each core]",
 )
+
+
+def encoding_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --encoding, which holds while the command runs and so is no argument of it."""
+
+    @click.option(
+        "--encoding",
+        metavar="NAME",
+        help="That of your text files that are not Unicode, such as cp1256.  [default: detected]",
+    )
+    @wraps(command)
+    def reading(encoding: str | None, **options: Any) -> None:
+        with reading_as(encoding):
+            command(**options)
+
+    return reading
 
 
 def json_option(what: str) -> Callable[[Any], Any]:

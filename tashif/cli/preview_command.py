@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tashif.cli.parameters import PATH, SEED
+from tashif.cli.parameters import PATH, SEED, encoding_option
 
 
 @click.command()
@@ -19,6 +19,7 @@ from tashif.cli.parameters import PATH, SEED
 @click.option(
     "--category", metavar="NAME", help="The kind of document that an XML template is for."
 )
+@encoding_option
 def command(template: Path, out: Path, seed: int, category: str | None) -> None:
     """Draw one page of TEMPLATE with its boxes, and print its truth."""
     from tashif.building.preview import preview

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tashif.cli.closing import close_run
-from tashif.cli.parameters import PATH, SEED
+from tashif.cli.parameters import PATH, SEED, encoding_option
 from tashif.cli.set_options import set_options, trap_options
 from tashif.cli.worker_options import worker_options
 from tashif.messages import table
@@ -43,6 +43,7 @@ def _numbers(context: click.Context, option: click.Parameter, text: str | None) 
 @trap_options
 @set_options
 @worker_options
+@encoding_option
 def command(output_root: Path, workers: "WorkerSettings", **options: Any) -> None:
     """Build a benchmark set with every category.
 

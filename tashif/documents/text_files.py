@@ -1,27 +1,51 @@
 """Text files in the encodings that people save them in."""
 
-import codecs
+import logging
+import re
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-import regex
-
 from tashif.errors import InputError
 
-_MARKED = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_SAMPLE_BYTES = 1 << 20
+logger = logging.getLogger(__name__)
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# Each one more makes a short file likelier to be misread. `--encoding` takes any.
+_CODE_PAGES = {
+    "cp1256": "Windows-1256",
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+    "gb18030": "GBK",
+    "big5hkscs": "Big5",
+}
+_BETWEEN_WORDS = re.compile(rb'[\s,;"]')
+_LINES_OF_EVIDENCE = 2000
 _CHUNK_BYTES = 1 << 16
-_ARABIC_LETTER = regex.compile(r"[\u0621-\u0652]")
-_PLAUSIBLE_IN_ARABIC = regex.compile(r"[\u0621-\u0652،؛؟«»×°–—‘’“”\xa0\u200e\u200féè]")
-_INSIDE_LATIN_WORD = regex.compile(r"[A-Za-z]\p{Arabic}|\p{Arabic}[A-Za-z]")
+
+# The user's encoding, and the folders and encodings that have been announced.
+_RUN: ContextVar[tuple[str | None, set[tuple[Path, str]]]] = ContextVar("text files")
+
+
+@contextmanager
+def reading_as(encoding: str | None) -> Iterator[None]:
+    """Within it, every file that is not Unicode is read in this encoding; None detects it."""
+    if encoding is not None:
+        try:
+            "a".encode(encoding)
+        except (LookupError, ValueError):
+            raise InputError(
+                f"There is no encoding {encoding!r}. Give one such as cp1256, cp1252 or gbk."
+            ) from None
+    token = _RUN.set((encoding, set()))
+    try:
+        yield
+    finally:
+        _RUN.reset(token)
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
@@ -59,44 +83,40 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 
 def decode_text(content: bytes, path: Path) -> str:
-    """Unicode, Windows-1256 or Windows-1252, with every line ending as a line feed."""
+    """With every line ending as a line feed. An encoding that is not Unicode is announced."""
+    given, announced = _RUN.get((None, set()))
+    found = _detected(content)
+    encoding = found if found in _UNICODE else given or found or "utf-8"
+    name = _CODE_PAGES.get(encoding, encoding.upper())
     try:
-        text = content.decode(_unicode_encoding(content) or _code_page(content))
+        text = content.decode(encoding)
     except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(
-            f"{path}: not text in UTF-8, UTF-16, Windows-1256 or Windows-1252; save it as UTF-8."
+            f"{path}, line {line}: not text in {name}; save it as UTF-8, or name its encoding "
+            "with --encoding."
         ) from error
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{path}, line {line}: a NUL byte; the file is damaged or is not text.")
+    if encoding not in _UNICODE and (path.parent, encoding) not in announced:
+        announced.add((path.parent, encoding))
+        example = re.search(r"[^\W\d]{0,10}[^\x00-\x7f][^\n\r\t,;]{0,20}|$", text)
+        cure = "" if given else " If that is wrong, name its encoding with --encoding."
+        logger.warning("%s: read as %s, as in %r.%s", path, name, example and example[0], cure)
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _unicode_encoding(content: bytes) -> str | None:
-    for mark, encoding in _MARKED:
-        if content.startswith(mark):
-            return encoding
-    head = content[:4096]
-    if head.count(0) > len(head) / 20:
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    try:
-        content.decode("utf-8")
-    except UnicodeError:
-        return None
-    return "utf-8"
+def _detected(content: bytes) -> str | None:
+    """chardet is shown the words that are not ASCII: an export's other text would outvote them."""
+    if b"\0" not in content:
+        if content.isascii():
+            return "utf-8"
+        lines = islice((n for n in content.splitlines() if not n.isascii()), _LINES_OF_EVIDENCE)
+        words = _BETWEEN_WORDS.split(b" ".join(lines))
+        content = b" ".join(word for word in words if not word.isascii())
+    import chardet  # slow to load, and most files are ASCII
 
-
-def _code_page(content: bytes) -> str:
-    """Any bytes decode under a code page, so the result has to look like its language."""
-    lines = b"\n".join(line for line in content.splitlines() if not line.isascii())
-    text = lines[:_SAMPLE_BYTES].decode("cp1256")
-    high = sum(not character.isascii() for character in text)
-    letters = len(_ARABIC_LETTER.findall(text))
-    if (
-        len(_PLAUSIBLE_IN_ARABIC.findall(text)) >= 0.9 * high
-        and len(_INSIDE_LATIN_WORD.findall(text)) <= 0.25 * letters
-    ):
-        return "cp1256"
-    if not regex.search(r"[^\x00-\x7f]{4}", text):
-        return "cp1252"
-    raise UnicodeError
+    wanted = (*_UNICODE, *_CODE_PAGES)
+    found = chardet.detect(content, include_encodings=wanted, compat_names=False)
+    return found["encoding"]

@@ -140,7 +140,6 @@ REFUSED = {
     "two columns": CLEAN.replace("price", "price,Price"),
     "is also in sheet": workbook(ROWS, ROWS),
     "damaged": workbook(ROWS)[:900],
-    "save it as UTF-8": CLEAN.replace("أرز بسمتي", "发票和收据单据").encode("gbk"),
     "not valid JSON": json.dumps(OBJECTS)[:-9],
     "an error such as #N/A": workbook([ROWS[0], [*TYPED[0][:5], "#DIV/0!"]]),
     "column 'kind'.*memo": f"{HEADER},kind\nD,2026-01-01,a,1,kg,1,memo",

@@ -9,15 +9,9 @@ from random import Random
 
 from tashif.documents.corpus.library import Language
 from tashif.documents.corpus.paragraphs import split_paragraphs
-from tashif.documents.corpus.repertoire import (
-    chinese_variety,
-    hanzi,
-    language_of,
-    traditional_hanzi,
-    undrawable,
-)
+from tashif.documents.corpus.repertoire import chinese_variety, language_of, undrawable
 from tashif.documents.problems import Problems
-from tashif.documents.text_files import decode_text, read_bytes
+from tashif.documents.text_files import read_text
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
 from tashif.messages import counted
@@ -41,7 +35,6 @@ _NAMES: Mapping[Language, str] = {
     "mixed": "Chinese with English",
     "arabic": "Arabic",
 }
-_CHINESE_PUNCTUATION = frozenset("，。、；：？！（）《》「」『』“”‘’—…\u3000")
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,8 +112,7 @@ def _texts(folder: Path) -> Iterator[tuple[Path, str]]:
     problems = Problems(str(folder))
     for path in _files(folder):
         try:
-            content = read_bytes(path, MAX_BYTES)
-            text = _legacy_chinese(content) or decode_text(content, path)
+            text = read_text(path, MAX_BYTES)
         except InputError as error:
             problems.add(str(error))
         else:
@@ -146,26 +138,3 @@ def _files(folder: Path) -> list[Path]:
     if not files:
         raise InputError(f"{folder}: no .txt or .md file in it. Save the text as plain text.")
     return sorted(files, key=lambda path: truth_form(path.relative_to(folder).as_posix()))
-
-
-def _legacy_chinese(content: bytes) -> str | None:
-    """GBK or Big5 text. Most bytes decode under both, so it must come out as common characters."""
-    if _decoded(content, "utf-8") is not None:
-        return None
-    for encoding, common in (
-        ("gb18030", hanzi("gb2312", 0xB0A1, 0xD7F9)),
-        ("cp950", traditional_hanzi()),
-    ):
-        text = _decoded(content, encoding) or ""
-        wide = [character for character in text if not character.isascii()]
-        known = sum(character in common or character in _CHINESE_PUNCTUATION for character in wide)
-        if known > 0.9 * len(wide) and not _CHINESE_PUNCTUATION.isdisjoint(wide):
-            return text
-    return None
-
-
-def _decoded(content: bytes, encoding: str) -> str | None:
-    try:
-        return content.decode(encoding)
-    except UnicodeError:
-        return None
