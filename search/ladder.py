@@ -26,6 +26,7 @@ from tashif.search.sources import PageSource, UnusableDocumentError
 from tashif.search.targets import (
     EngineTarget,
     ExtractingTarget,
+    GuidedTarget,
     Misreading,
     Target,
     guided_error,
@@ -70,7 +71,10 @@ def build_ladder(
     elites = sorted(archive.elites(), key=lambda elite: elite.cell[::-1])
     # On a dense page a full reading costs as much as five tries, so only two pages get one.
     in_full = [trials.clean, *archive.hardest[:1]] if is_dense else [trials.clean, *elites]
-    finished = [_finished(e, n, e in in_full) for n, e in enumerate([trials.clean, *elites])]
+    finished = [
+        _finished(e, n, e in in_full, trials.is_guided)
+        for n, e in enumerate([trials.clean, *elites])
+    ]
     transcripts: tuple[TranscriptVariant, ...] = ()
     if context := source.editable():
         readings = [reading for _, reading in finished if reading]
@@ -93,9 +97,8 @@ def degraded_variant(
         archive = search_pages(trials, short, scenes_of(trials, [family]), [rung])
     if not archive.cells:
         raise UnusableDocumentError(f"no damage of the {family} family left it legible")
-    return _finished(min(archive.elites(), key=lambda elite: abs(elite.cell.rung - rung)), 0, True)[
-        0
-    ]
+    nearest = min(archive.elites(), key=lambda elite: abs(elite.cell.rung - rung))
+    return _finished(nearest, 0, True, trials.is_guided)[0]
 
 
 def trapped_pair(
@@ -130,7 +133,7 @@ def _target(source: PageSource, settings: SearchSettings, stack: ExitStack) -> T
     context = source.editable()
     spec = settings.target or (None if context else SCAN_TARGET)
     if spec is None:
-        return guided_error
+        return GuidedTarget()
     schema = source.schema or ORDER_SCHEMA
     if settings.task == "extract" and spec.name == "openai":
         prompt = extraction_prompt([read_schema(schema)])
@@ -147,27 +150,32 @@ def _pairs(pages: Sequence[Legible]) -> tuple[tuple[PageVariant, PageVariant], .
 
     def pair(page: Legible) -> tuple[PageVariant, PageVariant]:
         twin = page.print.drawing.replayer.print(page.recipe.twin)
-        trapped = replace(_stored(page.print)[0], error=round(page.error, 4), reading=page.reply)
+        trapped = replace(
+            _stored(page.print, page.verdict)[0], error=round(page.error, 4), reading=page.reply
+        )
         return trapped, _stored(twin)[0]
 
     return tuple(map(pair, pages))
 
 
-def _stored(print: Print) -> tuple[PageVariant, Verdict]:
+def _stored(print: Print, known: Verdict | None = None) -> tuple[PageVariant, Verdict]:
     """Encodes a kept page in colour, and checks that very file once more."""
     variant = page_variant(print, 0.0)
-    verdict = print.verdict(decode_luma(variant.image) if print.recipe.steps else None)
+    verdict = print.verdict(decode_luma(variant.image) if print.recipe.steps else None, known)
     if not verdict.legible:
         raise UnusableDocumentError(f"a kept page failed once stored: {verdict.worst}")
     damage = verdict.damage if print.recipe.pixels else 0.0
     return replace(variant, damage=damage, rung=rung_of(damage)), verdict
 
 
-def _finished(elite: Legible, place: int, in_full: bool) -> tuple[PageVariant, Reading | None]:
+def _finished(
+    elite: Legible, place: int, in_full: bool, is_guided: bool
+) -> tuple[PageVariant, Reading | None]:
     """A kept page with all of it read, or else the fields that the search looked at."""
     print, drawing = elite.print, elite.print.drawing
-    variant, verdict = _stored(print)
-    variant = replace(variant, error=round(elite.error, 4))
+    variant, verdict = _stored(print, elite.verdict)
+    error = guided_error(print, verdict)().error if is_guided else elite.error
+    variant = replace(variant, error=round(error, 4))
     if not drawing.original.lines:
         return replace(variant, reading=elite.reply, printed=drawing.page.truth), None
     probed = {field.id for field in probes(drawing.page)}

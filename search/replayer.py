@@ -14,7 +14,7 @@ from tashif.render.page import Page, Pixels
 from tashif.search.recipe import Recipe
 from tashif.search.sources import NO_TEXT, Original, PageSource, UnusableDocumentError
 from tashif.search.writing import lost_in_print
-from tashif.validate.legibility.judge import Judge, Verdict
+from tashif.validate.legibility.judge import Judge, Verdict, checksum
 from tashif.validate.legibility.piece import Piece
 
 KEPT_DRAWINGS = 6
@@ -59,11 +59,16 @@ class Print:
     def turns(self) -> int:
         return quarter_turns(self.recipe.setting)
 
-    def verdict(self, luma: Pixels | None = None) -> Verdict:
-        """On the brightness of the file as it would be stored, unless other pixels are given."""
+    def verdict(self, luma: Pixels | None = None, known: Verdict | None = None) -> Verdict:
+        """On the brightness of the file as it would be stored, unless other pixels are given.
+
+        `known` is an earlier verdict on this print, which stands if the pixels are the same.
+        """
         if luma is None and self.recipe.pixels:
             luma = decode_luma(_turned_sheet(self.sheet.in_grey(), self.turns).encode())
         upright = self.sheet.luma if luma is None else turned(luma, -self.turns)
+        if known and known.checksum == checksum(upright):
+            return known
         return self.drawing.judge.verdict(upright, self.geometry)
 
     def file(self) -> tuple[bytes, str]:

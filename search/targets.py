@@ -32,13 +32,38 @@ Target = Callable[[Print, Verdict], Told]
 # A page without key fields is sampled: this many characters, in runs spread evenly over it.
 SAMPLED_CHARACTERS = 220
 MOST_KEY_FIELDS = 40
+EASY_AFTER = 6  # fields in a row that read no worse than on the clean page
 UNREAD = 0.5  # the error on a clean page above which an engine has no model for a language
 
 
 def guided_error(print: Print, verdict: Verdict) -> Told:
-    """The guided reading's error on the key fields. Kept pages are later read in full."""
+    """The guided reading's error on the key fields."""
     errors = [_error(verdict.page, field) for field in probes(print.drawing.page)]
-    return partial(Misreading, fmean(errors) if errors else 0.0)
+    return partial(Misreading, fmean(errors or [0.0]))
+
+
+class GuidedTarget:
+    """`guided_error`, from the most worn field until the page shows itself to be an easy one.
+
+    The other fields then count as on the clean page, which has to come first.
+    """
+
+    def __init__(self) -> None:
+        self._clean: dict[tuple[str, str], float] | None = None
+
+    def __call__(self, print: Print, verdict: Verdict) -> Told:
+        errors, unhurt = [], 0
+        fields = sorted(probes(print.drawing.page), key=lambda f: -verdict.wear.get(f.id, 0))
+        for field in fields:
+            usual = (self._clean or {}).get((field.id, field.text))
+            if usual is None or unhurt < EASY_AFTER:
+                errors.append(_error(verdict.page, field))
+                unhurt = 0 if errors[-1] > (usual or 0) else unhurt + 1
+            else:
+                errors.append(usual)
+        if self._clean is None:
+            self._clean = {(f.id, f.text): error for f, error in zip(fields, errors, strict=True)}
+        return partial(Misreading, fmean(errors or [0.0]))
 
 
 def _error(page: EvenPage, field: PlacedField) -> float:

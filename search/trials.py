@@ -13,7 +13,7 @@ from tashif.search.recipe import Recipe
 from tashif.search.replayer import Print, Replayer
 from tashif.search.results import SearchCounts
 from tashif.search.rungs import rung_of
-from tashif.search.targets import Misreading, Target, Told
+from tashif.search.targets import GuidedTarget, Misreading, Target, Told
 from tashif.validate.legibility.judge import Verdict
 
 # Where a reader makes no error yet, the damage itself gives the search a slope to climb.
@@ -36,6 +36,7 @@ class Legible:
 
     attempt: Attempt
     print: Print
+    verdict: Verdict
     error: float
     fitness: float
     reply: str = ""  # of a target engine
@@ -64,26 +65,23 @@ class Trials:
         self.replayer = replayer
         self._target = target
         self.attempts: dict[Recipe, Attempt] = {}
+        self.is_guided = isinstance(target, GuidedTarget)
         self.read = 0
         self.failures: list[EngineError] = []
         print, verdict = replayer.undamaged()
         error, reply = self._awaited(target(print, verdict)) or Misreading(0.0)
-        self.clean = Legible(Attempt(Recipe()), print, error, 0.0, reply)
+        self.clean = Legible(Attempt(Recipe()), print, verdict, error, 0.0, reply)
 
     def tell(self, recipes: Sequence[Recipe]) -> list[Legible | None]:
         """The target reads each legible page while the next ones are being made."""
         asked = []
-        for judged in map(self._judged, recipes):
-            self.read += judged is not None
-            asked.append(judged and (judged[0], self._target(judged[0].print, judged[1])))
+        for page in map(self.check, recipes):
+            self.read += page is not None
+            asked.append(page and (page, self._target(page.print, page.verdict)))
         return [each and self._scored(*each) for each in asked]
 
     def check(self, recipe: Recipe) -> Legible | None:
         """Its page if that is legible, without a reading."""
-        judged = self._judged(recipe)
-        return judged[0] if judged else None
-
-    def _judged(self, recipe: Recipe) -> tuple[Legible, Verdict] | None:
         if recipe in self.attempts:
             return None
         try:
@@ -99,7 +97,7 @@ class Trials:
             self.attempts[recipe] = Attempt(recipe, refusal="undrawable")
             return None
         self.attempts[recipe] = attempt = Attempt(recipe, verdict.damage, verdict.loads, refusal)
-        return None if refusal else (Legible(attempt, print, 0.0, 0.0), verdict)
+        return None if refusal else Legible(attempt, print, verdict, 0.0, 0.0)
 
     def _scored(self, page: Legible, told: Told) -> Legible | None:
         if (misreading := self._awaited(told)) is None:

@@ -18,7 +18,7 @@ from contextlib import suppress
 from typing import IO, NoReturn
 
 from tashif.workers.attempt import Failure, failure_from
-from tashif.workers.system import ONE_THREAD, release_freed_memory
+from tashif.workers.system import ONE_THREAD, keep_freed_memory, release_freed_memory
 
 _START = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
@@ -117,6 +117,7 @@ def serve() -> NoReturn:
             _kill(os.getpid())  # the parent is gone
 
     threading.Thread(target=listen, daemon=True).start()
+    keep_freed_memory()
     tidied = 0.0
     while True:
         request, deadline = inbox.get()

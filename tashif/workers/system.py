@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from tashif.errors import MissingDependencyError
@@ -22,6 +23,9 @@ ONE_THREAD = dict.fromkeys(
     "1",
 )
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # at Python's 700, collecting is a twentieth of a ladder
+_MALLOC_OPTIONS = {-1: 128 << 20, -3: 32 << 20}  # M_TRIM_THRESHOLD and M_MMAP_THRESHOLD
+
 _OPENCV_LIBRARIES = ("libGL", "libglib", "libgthread", "libxcb", "libX")
 
 
@@ -39,14 +43,25 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tashif")
 
 
+def keep_freed_memory() -> None:
+    """Pages are made and dropped by the hundred. Each would be fetched from the kernel afresh."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if mallopt := _glibc("mallopt"):
+        for option, size in _MALLOC_OPTIONS.items():
+            mallopt(option, size)
+
+
 def release_freed_memory() -> None:
     """A document leaves hundreds of megabytes in reference cycles, and as holes in glibc's heap."""
     gc.collect()
-    if sys.platform == "linux":
-        import ctypes
+    if trim := _glibc("malloc_trim"):
+        trim(0)
 
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)
+
+def _glibc(name: str) -> Callable[..., int] | None:
+    import ctypes
+
+    return getattr(ctypes.CDLL(None), name, None) if sys.platform == "linux" else None
 
 
 def explain_import_error(error: ImportError) -> MissingDependencyError | None:

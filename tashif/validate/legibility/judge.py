@@ -1,5 +1,6 @@
 """Judges a damaged image against the undamaged page, from pixels and geometry alone."""
 
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -63,6 +64,8 @@ class Verdict:
     damage: float  # of a refused page, an estimate from the words that were looked at
     loads: Mapping[Wear, float]  # the highest of each kind, for a search to steer by
     page: EvenPage  # with geometry and light undone, ready to be read
+    wear: Mapping[str, float]  # by field id, the damage of its worst word
+    checksum: int  # of the pixels that were judged
 
     @property
     def legible(self) -> bool:
@@ -128,11 +131,13 @@ class Judge:
         damage = (fmean(damages) + fmean(damages[len(damages) * 7 // 8 :])) / 2
         damage += GEOMETRY_WEIGHT * geometry.pose.strain
         highest: dict[Wear, float] = {}
+        by_field: dict[str, float] = {}
         for finding in findings:
+            by_field[finding.field] = max(finding.damage, by_field.get(finding.field, 0))
             for wear, load in finding.loads.items():
                 highest[wear] = max(load, highest.get(wear, 0))
         worst = max(findings, key=lambda finding: (finding.is_fault, finding.load))
-        return Verdict(worst, round(max(damage, 0.0), 4), highest, page)
+        return Verdict(worst, round(max(damage, 0.0), 4), highest, page, by_field, checksum(luma))
 
     def findings(
         self, page: EvenPage, geometry: Geometry, among: Sequence[Piece] | None = None
@@ -155,6 +160,10 @@ class Judge:
                     looks = starmap(judged, second_looks(piece, seen[n], optics, page, self._clean))
                     finding = next((look for look in looks if look.load <= LOOKED_AGAIN), finding)
                 yield finding
+
+
+def checksum(luma: Pixels) -> int:
+    return zlib.crc32(np.ascontiguousarray(luma).data)
 
 
 def _finding(
