@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tashif.dataset.polygons import area, bounds
-from tashif.exporters.page import ExportPage, File
+from tashif.exporters.page import ExportJob, ExportPage, File
 from tashif.search.results import LocatedField, LocatedWord
 from tashif.textops.markup.unscored import has_unscored, without_marks
 
 _CATEGORIES = ("word", "line", "field")
 
 
-def files(pages: Iterable[ExportPage]) -> Iterator[File]:
+def files(pages: Iterable[ExportPage], job: ExportJob) -> Iterator[File]:
     images = []
     annotations: list[dict[str, Any]] = []
     for image_id, page in enumerate(pages, 1):

@@ -1,6 +1,6 @@
 """Writes a set in a format that other tools read. The output appears whole or not at all."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,15 +9,15 @@ from tashif.dataset.load import load_set
 from tashif.dataset.paths import files_under
 from tashif.dataset.schema import Sample
 from tashif.errors import InputError
-from tashif.exporters import coco, hugging_face, ocr_training, page_xml
-from tashif.exporters.page import ExportPage, File, export_page
+from tashif.exporters import chat, coco, hugging_face, paddleocr, page_xml, tesstrain
+from tashif.exporters.page import ExportJob, ExportPage, File, Task, export_page
 from tashif.exporters.staging import staged
 from tashif.progress import SILENT, Progress
 
 
 @dataclass(frozen=True, slots=True)
 class Exporter:
-    files: Callable[[Iterable[ExportPage]], Iterator[File]]
+    files: Callable[[Iterable[ExportPage], ExportJob], Iterator[File]]
     takes: Callable[[ExportPage], bool]
     needs: str  # what a page that it does not take lacks
     has_splits: bool = False
@@ -31,7 +31,7 @@ class Exported:
 
 
 def _has_label(page: ExportPage) -> bool:
-    return bool(page.text or page.annotation.answer)
+    return bool(page.text or page.answer)
 
 
 def _has_boxes(page: ExportPage) -> bool:
@@ -41,31 +41,42 @@ def _has_boxes(page: ExportPage) -> bool:
 FORMATS = {
     "imagefolder": Exporter(hugging_face.imagefolder, _has_label, "label", has_splits=True),
     "donut": Exporter(hugging_face.donut, _has_label, "label", has_splits=True),
-    "tesstrain": Exporter(
-        ocr_training.tesstrain, lambda page: bool(page.plain_lines), "line boxes"
-    ),
-    "paddleocr": Exporter(ocr_training.paddleocr, _has_boxes, "boxes"),
+    "tesstrain": Exporter(tesstrain.files, lambda page: bool(page.plain_lines), "line boxes"),
+    "paddleocr": Exporter(paddleocr.files, _has_boxes, "boxes"),
     "coco": Exporter(coco.files, _has_boxes, "boxes"),
     "page": Exporter(page_xml.files, lambda page: bool(page.regions or page.text), "text"),
+    "chat": Exporter(chat.files, chat.has_transcript, "usable text", has_splits=True),
 }
+_CHAT_OF_ANSWERS = Exporter(chat.files, chat.has_answer, "answer as printed", has_splits=True)
 
 
 def export_set(
-    format: str, source: Path, out: Path, *, split: str | None = None, progress: Progress = SILENT
+    format: str,
+    source: Path,
+    out: Path,
+    *,
+    split: str | None = None,
+    task: Task | None = None,
+    prompt: str | None = None,
+    only: Collection[str] | None = None,
+    progress: Progress = SILENT,
 ) -> Exported:
-    """`split` names the folder in the formats that have splits; it is `train` unless given."""
+    """`split` names the folder in the formats that have splits. `only` holds samples' ids."""
     if format not in FORMATS:
         raise InputError(f"{format!r} cannot be exported. Use {', '.join(FORMATS)}.")
-    chosen = FORMATS[format]
+    if format != "chat" and (task, prompt) != (None, None):
+        raise InputError("--task and --prompt are for the chat format only.")
+    chosen = _CHAT_OF_ANSWERS if task == "extract" else FORMATS[format]
+    job = ExportJob(task or "ocr", prompt)
     if split is not None and (split not in SPLITS or not chosen.has_splits):
-        raise InputError(f"--split is one of {', '.join(SPLITS)}, for imagefolder and donut only.")
+        raise InputError(f"--split is one of {', '.join(SPLITS)}, for chat, imagefolder and donut.")
     loaded = load_set(source)
     if out.resolve().is_relative_to(loaded.root.resolve()):
         raise InputError(f"{out} is inside the set; name a folder outside it.")
     target = out / (split or "train") if chosen.has_splits else out
     _refuse_occupied(out, target)
 
-    samples = loaded.manifest.samples
+    samples = [each for each in loaded.manifest.samples if only is None or each.id in only]
     loaded.check_hashes(samples, progress)
     taken: list[Sample] = []
 
@@ -78,12 +89,15 @@ def export_set(
             raise InputError(f"No sample of {source} has the {chosen.needs} that {format} needs.")
 
     def files() -> Iterator[File]:
-        yield from chosen.files(pages())
-        if credits := sorted({_credit(sample) for sample in taken if sample.source.credit}):
+        yield from chosen.files(pages(), job)
+        credits = sorted({_credit(sample) for sample in taken if sample.source.credit})
+        if lines := [*job.notes, *credits]:
             # Hugging Face's loaders ignore a file of this name, and no other.
-            yield "README.md", "".join(f"- {line}\n" for line in credits).encode()
+            yield "README.md", "".join(f"- {line}\n" for line in lines).encode()
 
     count = _write_whole(target, files())
+    for note in job.notes:
+        progress.note(note)
     if left_out := len(samples) - len(taken):
         progress.note(f"{left_out} samples have no {chosen.needs} and are left out.")
     if any(sample.case_blind for sample in taken):

@@ -1,17 +1,16 @@
 """A split of a Hugging Face image folder, with plain columns or with Donut's."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from tashif.exporters.page import ExportPage, File
+from tashif.exporters.page import ExportJob, ExportPage, File, json_line
 
 
-def imagefolder(pages: Iterable[ExportPage]) -> Iterator[File]:
+def imagefolder(pages: Iterable[ExportPage], job: ExportJob) -> Iterator[File]:
     return _folder(pages, _plain_columns)
 
 
-def donut(pages: Iterable[ExportPage]) -> Iterator[File]:
+def donut(pages: Iterable[ExportPage], job: ExportJob) -> Iterator[File]:
     return _folder(pages, _donut_columns)
 
 
@@ -21,17 +20,17 @@ def _folder(
     rows = []
     for page in pages:
         yield page.file_name, page.image
-        rows.append(_json({"file_name": page.file_name, **columns(page)}) + "\n")
+        rows.append(json_line({"file_name": page.file_name, **columns(page)}) + "\n")
     yield "metadata.jsonl", "".join(rows).encode()
 
 
 def _plain_columns(page: ExportPage) -> dict[str, Any]:
     """No value is null and nested ones are JSON text, so that all rows have one schema."""
-    sample, answer = page.sample, _answer(page)
+    sample, answer = page.sample, page.answer
     return {
         "id": sample.id,
         "text": page.text,
-        "answer": _json(answer) if answer else "",
+        "answer": json_line(answer) if answer else "",
         "category": sample.category,
         "document": sample.document or sample.id,
         "rung": sample.rung or 0,
@@ -41,13 +40,4 @@ def _plain_columns(page: ExportPage) -> dict[str, Any]:
 
 
 def _donut_columns(page: ExportPage) -> dict[str, Any]:
-    return {"ground_truth": _json({"gt_parse": _answer(page) or {"text_sequence": page.text}})}
-
-
-def _answer(page: ExportPage) -> Any:
-    labels = page.annotation.model_dump(mode="json", include={"answer", "key_values"})
-    return labels["answer"] or labels["key_values"]
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    return {"ground_truth": json_line({"gt_parse": page.answer or {"text_sequence": page.text}})}

@@ -1,8 +1,10 @@
 """One sample as every format sees it."""
 
 import io
-from dataclasses import dataclass, replace
+import json
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Literal
 
 import regex
 from PIL import Image
@@ -10,15 +12,27 @@ from PIL import Image
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.polygons import holds_middle_of, polygon_faults, rectangle
 from tashif.dataset.schema import Annotation, Sample
+from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.images import Size, image_file
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
+from tashif.exporters.printed_answer import printed_answer
 from tashif.search.results import LocatedWord
 from tashif.textops.markup.unscored import has_unscored, without_marks
 
+Task = Literal["ocr", "extract"]
 File = tuple[str, bytes]  # a relative path and its content
 
 _NARROWEST_CHARACTER = 1 / 6  # of a line's height, on average over a line
+
+
+@dataclass(slots=True)
+class ExportJob:
+    """What the user asked of a format, and what the format has to tell them."""
+
+    task: Task = "ocr"
+    prompt: str | None = None
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,8 @@ class ExportPage:
     suffix: str
     text: str
     annotation: Annotation
+    answer: Any  # with its names as they are printed; None if it has none
+    hidden: tuple[str, ...]  # the paths of the values that are covered
 
     @property
     def file_name(self) -> str:
@@ -56,12 +72,19 @@ class ExportPage:
     def plain_lines(self) -> tuple[LocatedWord, ...]:
         return tuple(filter(self.is_plain, self.lines))
 
+    def words_of(self, line: LocatedWord) -> list[LocatedWord]:
+        return [
+            word
+            for word in self.annotation.words
+            if word.text in line.text and holds_middle_of(line.polygon, word.polygon)
+        ]
+
     def is_plain(self, region: LocatedWord) -> bool:
         """Whether its text spells out its pixels: not struck, not LaTeX, not untranscribed."""
         return not has_unscored(region.text) and not any(
-            holds_middle_of(field.polygon, region.polygon) and region.text in one_line(field.text)
-            for field in self.annotation.fields
-            if field.status == "struck" or field.role == "formula"
+            holds_middle_of(each.polygon, region.polygon) and region.text in one_line(each.text)
+            for each in self.annotation.fields
+            if each.status == "struck" or each.role == "formula"
         )
 
 
@@ -69,10 +92,12 @@ def export_page(loaded: LoadedSet, sample: Sample) -> ExportPage:
     image, suffix = image_file(loaded.path(sample.image))
     text = truth_form(without_marks(loaded.truth(sample))).strip("\n")
     annotation = loaded.annotation(sample) or Annotation()
+    answer = printed_answer(annotation, text, loaded.catalogue or builtin_catalogue())
+    hidden = tuple(f.path for f in annotation.fields if f.status == "hidden" and f.path)
     # A hidden value and an empty cell have no ink, so no format may teach their text or place.
     shown = tuple(f for f in annotation.fields if f.status != "hidden" and (f.text or not f.trap))
     annotation = annotation.model_copy(update={"fields": shown})
-    page = ExportPage(sample, image, suffix, text, annotation)
+    page = ExportPage(sample, image, suffix, text, annotation, answer, hidden)
     if faults := polygon_faults(annotation, page.size):
         raise InputError(
             f"{loaded.root / str(sample.annotation)}: {faults[0]}. Correct or restore it."
@@ -82,3 +107,7 @@ def export_page(loaded: LoadedSet, sample: Sample) -> ExportPage:
 
 def one_line(text: str) -> str:
     return " ".join(regex.sub(r"[\p{Cc}\ufffe\uffff]", " ", truth_form(text)).split())
+
+
+def json_line(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import regex
 
-from tashif.dataset.polygons import holds_middle_of, rectangle
+from tashif.dataset.polygons import rectangle
 from tashif.documents.images import Size
-from tashif.exporters.page import ExportPage, File, one_line
+from tashif.exporters.page import ExportJob, ExportPage, File, one_line
 from tashif.search.results import LocatedWord, Polygon
 from tashif.textops.markup.unscored import has_unscored
 
@@ -16,7 +16,7 @@ _TIME = "1970-01-01T00:00:00Z"  # the schema demands one, and a real one would c
 _STARTS_RIGHT_TO_LEFT = regex.compile(r"\P{L}*[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 
 
-def files(pages: Iterable[ExportPage]) -> Iterator[File]:
+def files(pages: Iterable[ExportPage], job: ExportJob) -> Iterator[File]:
     for page in pages:
         yield page.file_name, page.image
         yield f"{page.sample.id}.xml", _xml(page)
@@ -51,11 +51,7 @@ def _xml(page: ExportPage) -> bytes:
 
 def _add_line(region: Element, id: str, located: LocatedWord, page: ExportPage) -> None:
     line = _shape(region, "TextLine", id, located.polygon, page.size)
-    words = [
-        word
-        for word in page.annotation.words
-        if word.text in located.text and holds_middle_of(located.polygon, word.polygon)
-    ]
+    words = page.words_of(located)
     # Validators want a line to be its words joined by spaces, which Chinese is not.
     if " ".join(word.text for word in words) == located.text:
         for index, word in enumerate(words):

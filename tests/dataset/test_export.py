@@ -13,13 +13,17 @@ from tashif.dataset.formats import EXPORT_FORMATS
 from tashif.dataset.polygons import four_corners, rectangle
 from tashif.dataset.schema import Annotation, Generator, Source
 from tashif.dataset.writer import write_set
+from tashif.documents.catalogue import builtin_catalogue
 from tashif.errors import InputError
 from tashif.exporters.exporting import FORMATS, export_set
+from tashif.exporters.printed_answer import printed_answer
 from tashif.exporters.straighten import straightened
+from tashif.exporters.strips import phrases, visual_text
 from tashif.search.results import LocatedField, LocatedWord
 
 TEXTS = ("<script> =SUM(A1)", "\u200fأرز\xa0بسمتي\t5", "6", "[[unscored]]")
-RICE = {"item": "rice", "quantity": "5", "unit": "bag", "price": "1.50"}
+RICE = {"item": "rice", "quantity": "5", "unit": "bag", "price": None}
+ARABIC_RICE = RICE | {"item": "أرز بسمتي", "unit": "كيس"}
 PLAIN = ["<script> =SUM(A1)", "أرز بسمتي 5"]
 
 
@@ -37,7 +41,12 @@ def source(tmp_path_factory):
             LocatedWord("<script>", rectangle(9, 9, 90, 29)),
             LocatedWord("=SUM(A1)", rectangle(99, 9, 190, 29)),
         ],
-        fields=[LocatedField("quantity", "6", lines[2].polygon, "struck")],
+        fields=[
+            LocatedField("quantity", "6", lines[2].polygon, "struck", path="items/0/quantity"),
+            LocatedField("item", "أرز بسمتي", lines[1].polygon, path="items/0/item"),
+            LocatedField("unit", "كيس", lines[1].polygon, path="items/0/unit"),
+            LocatedField("price", "77.125", lines[3].polygon, "hidden", path="items/0/price"),
+        ],
     )
     origin = Source(name="test", credit="Some authors", licence="CC BY 4.0")
     bundle.add_sample("a", image.getvalue(), ".png", "\n".join(TEXTS), "forms", origin, annotation)
@@ -70,8 +79,10 @@ def test_exports_repeat_keep_credit_and_never_overwrite(source, tmp_path, set_by
     files = set_bytes(tmp_path / "a")
     assert codes == [0, 0, 2]
     assert files == set_bytes(tmp_path / "b")
-    assert b"- Some authors. CC BY 4.0\n" in files.values()
-    assert not any(b"[[unscored" in content for content in files.values())
+    everything = b"".join(files.values())
+    assert b"- Some authors. CC BY 4.0\n" in everything
+    for unprinted in (b"[[unscored", b"77.125", b'"rice'):
+        assert unprinted not in everything
 
 
 def test_imagefolder_rows_share_one_schema_and_splits_sit_side_by_side(export):
@@ -86,23 +97,138 @@ def test_imagefolder_rows_share_one_schema_and_splits_sit_side_by_side(export):
 def test_donut_truth_is_a_json_string(export):
     rows = map(json.loads, lines(export("donut") / "train" / "metadata.jsonl"))
     first, second = (json.loads(row["ground_truth"])["gt_parse"] for row in rows)
-    assert first["items"] == [RICE]
+    assert first["items"] == [ARABIC_RICE]
     assert second == {"text_sequence": "no\nboxes"}
 
 
 def test_tesstrain_gets_plain_lines_only(export):
     out = export("tesstrain")
-    assert [lines(path) for path in sorted(out.glob("*.gt.txt"))] == [[text] for text in PLAIN]
-    assert [path.name for path in sorted(out.glob("*.png"))] == ["a_0001.png", "a_0002.png"]
+    for name, text in zip(
+        ("eng-ground-truth/a_0001", "ara-ground-truth/a_0002"), PLAIN, strict=True
+    ):
+        assert lines(out / f"{name}.gt.txt") == [text]
+        assert (out / f"{name}.png").is_file()
+    assert len(list(out.rglob("*.png"))) == 2
+    assert ["LANG_TYPE=RTL" in line for line in lines(out / "README.md")] == [True, False, False]
 
 
 def test_paddleocr_ignores_what_is_struck_or_untranscribed(export):
     out = export("paddleocr")
     ((path, boxes),) = (line.split("\t") for line in lines(out / "det_label.txt"))
     assert (out / path).is_file()
-    assert [box["transcription"] for box in json.loads(boxes)] == [*PLAIN, "###", "###"]
+    visual = [PLAIN[0], PLAIN[1][::-1]]
+    assert [box["transcription"] for box in json.loads(boxes)] == [*visual, "###", "###"]
     assert json.loads(boxes)[0]["points"] == [[9, 9], [190, 9], [190, 29], [9, 29]]
-    assert [line.split("\t")[1] for line in lines(out / "rec_label.txt")] == PLAIN
+    assert [line.split("\t")[1] for line in lines(out / "rec_label.txt")] == visual
+    assert set(lines(out / "rec_dict.txt")) == set("".join(PLAIN)) - {" "}
+
+
+def test_chat_has_a_list_for_each_trainer(export):
+    folder = export("chat", prompt="<image>Read it.") / "train"
+    info = json.loads((folder / "dataset_info.json").read_bytes())["tashif"]
+    for_trl = json.loads(lines(folder / "metadata.jsonl")[1])
+    for_llama_factory = json.loads(lines(folder / info["file_name"])[1])
+    assert for_trl["file_names"] == for_llama_factory["images"] == ["images/b.png"]
+    assert (folder / "images/b.png").is_file()
+    assert [turn["content"] for turn in for_trl["messages"]] == [
+        [{"type": "image"}, {"type": "text", "text": "Read it."}],
+        [{"type": "text", "text": "no\nboxes"}],
+    ]
+    assert for_llama_factory["messages"] == [
+        {"role": "user", "content": "<image>Read it."},
+        {"role": "assistant", "content": "no\nboxes"},
+    ]
+
+
+def test_chat_teaches_names_as_printed_and_a_covered_value_as_unreadable(export):
+    (row,) = lines(export("chat", task="extract") / "train" / "sharegpt.jsonl")
+    asked, replied = (turn["content"] for turn in json.loads(row)["messages"])
+    assert '"unreadable"' in asked
+    assert json.loads(replied)["items"] == [ARABIC_RICE | {"price": "unreadable"}]
+
+
+@pytest.mark.parametrize(
+    ("format", "options"), [("coco", {"task": "ocr"}), ("chat", {"prompt": "<image>"})]
+)
+def test_options_that_cannot_work_are_refused(export, tmp_path, format, options):
+    with pytest.raises(InputError, match="--prompt"):
+        export(format, **options)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_names_are_found_where_fields_have_no_paths():
+    def answer(*rows):
+        items = [RICE | {"item": item, "unit": unit} for item, unit in rows]
+        return {"date": "2026-01-02", "items": items}
+
+    stored = answer(("frozen chicken", "carton"), ("red lentils", "carton"))
+    printed = answer(("frozen chiken", "cartons"), ("عدس أحمر", "كراتين"))
+    roles = ["quantity", "unit", "item", "price", "item", "quantity", "unit", "price"]
+    texts = ["5", "cartons", "frozen chiken", "1.50", "عدس أحمر", "5", "كراتين", "1.50"]
+    fields = [LocatedField(*each, rectangle(0, 0, 9, 9)) for each in zip(roles, texts, strict=True)]
+
+    def found(text, fields=()):
+        return printed_answer(Annotation(answer=stored, fields=fields), text, builtin_catalogue())
+
+    assert found(" ".join(texts), fields) == printed
+    assert found("Frozen Chicken 5ctn\nعدس أحمر 5 ctn") == answer(
+        ("Frozen Chicken", "ctn"), ("عدس أحمر", "ctn")
+    )
+    assert found("Frozen Chicken 5 ctn") is None
+
+
+def laid_out(text, left_to_right):
+    """A line whose words stand in this order, each 50 pixels after the last."""
+    places = {word: 50 * place for place, word in enumerate(left_to_right.split())}
+    words = [LocatedWord(w, rectangle(places[w], 0, places[w] + 40, 20)) for w in text.split()]
+    return LocatedWord(text, rectangle(0, 0, 50 * len(words) - 10, 20)), words
+
+
+@pytest.mark.parametrize(
+    ("text", "left_to_right", "visual"),
+    [
+        ("التاريخ 2026-10-16", "2026-10-16 التاريخ", "2026-10-16 خيراتلا"),
+        ("سعر ١٢٫٥٠ (كيس)", "(كيس) ١٢٫٥٠ سعر", "(سيك) ١٢٫٥٠ رعس"),
+        ("UHT milk كرتون:", "كرتون: UHT milk", ":نوترك UHT milk"),
+        ("UHT milk كرتون:", "UHT milk كرتون:", "UHT milk نوترك:"),
+    ],
+)
+def test_visual_order_is_that_of_the_page(text, left_to_right, visual):
+    assert visual_text(*laid_out(text, left_to_right)) == visual
+
+
+def test_a_long_line_is_cut_in_its_gaps_and_never_inside_a_run_of_the_other_direction():
+    line = laid_out("حليب UHT full cream كرتون", "كرتون UHT full cream حليب")
+    found = [(p.text, p.columns) for p in phrases(*line, lambda phrase: len(phrase.text) <= 10)]
+    assert found == [
+        ("حليب", slice(198, None)),
+        ("UHT full", slice(48, 148)),
+        ("cream", slice(148, 198)),
+        ("كرتون", slice(None, 48)),
+    ]
+
+
+def test_line_formats_cut_what_their_tools_would_drop_or_reorder(tmp_path):
+    text = "التاريخ 2026-10-16 Date www.a-rather-long-name.example"
+    line, words = laid_out(text, "Date www.a-rather-long-name.example 2026-10-16 التاريخ")
+    image, bundle = io.BytesIO(), Bundle()
+    Image.new("L", (200, 30), 230).save(image, "PNG")
+    annotation = Annotation(lines=[line], words=words)
+    bundle.add_sample("a", image.getvalue(), ".png", text, "forms", Source(name="a"), annotation)
+    write_set(tmp_path / "set", Generator(command="import"), [bundle])
+    for format in ("tesstrain", "paddleocr"):
+        export_set(format, tmp_path / "set", tmp_path / format)
+
+    assert [(f.parent.name[:3], *lines(f)) for f in sorted(tmp_path.rglob("*.gt.txt"))] == [
+        ("ara", "التاريخ"),
+        ("eng", "2026-10-16"),
+        ("eng", "Date www.a-rather-long-name.example"),
+    ]
+    short, long = (
+        [row.split("\t")[1] for row in lines(tmp_path / "paddleocr" / name)]
+        for name in ("rec_label.txt", "rec_label_long.txt")
+    )
+    assert (short, long) == (["2026-10-16 خيراتلا", "Date"], ["www.a-rather-long-name.example"])
 
 
 def test_coco_boxes_are_corner_and_size(export):
