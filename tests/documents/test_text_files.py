@@ -11,7 +11,7 @@ COMMANDS = (
     "preview a.xml",
     "eval set",
     "import sroie source out",
-    "export chat set out",
+    "export donut set out",
 )
 
 
