@@ -175,7 +175,7 @@ def test_names_are_found_where_fields_have_no_paths():
         ("Frozen Chicken", "ctn"), ("عدس أحمر", "ctn")
     )
     assert found("Frozen Chicken 5 ctn") is None
-    stored["date"] = ""  # left open
+    stored["items"][0]["price"] = ""  # left open
     assert found(" ".join(texts), fields) is None
 
 
