@@ -1,9 +1,9 @@
-"""Checked pages per CPU second, against the unchecked pages of the script a user would write.
+"""Every measure of a page's cost, as ratios from one run. Nothing else should be running.
 
-The baseline draws a page with Pillow, runs augraphy's default pipeline and reads the result with
-pytesseract. Ours is a real search at standard effort. It counts only new pages that passed every
-check and were read, and pays for the refused ones. Both get the same 1240x1754 documents, and
-both are warmed up first.
+The baseline is the script that a user would write: it draws a page with Pillow, runs augraphy's
+default pipeline and reads the result with pytesseract. Ours is a real search at standard effort. It
+counts only new pages that passed every check and were read, and pays for the refused ones. Both get
+the same documents, and both are warmed up first.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import count, islice
 from pathlib import Path
 from unittest import mock
@@ -27,6 +28,7 @@ from labels import harness  # sets one thread for every library
 # isort: split
 import numpy as np
 import pytesseract
+import whole_runs
 from PIL import Image, ImageDraw, ImageFont
 
 from tashif import fonts
@@ -35,8 +37,10 @@ from tashif.search import ladder, replayer
 from tashif.search.recipe import Recipe
 from tashif.search.settings import SearchSettings
 from tashif.search.sources import DrawnSource
+from tashif.workers.system import keep_freed_memory
 
-SIZE = (1240, 1754)
+SPARSE_SIZE, DENSE_SIZE = (1240, 1754), (1654, 2339)
+MEASURES = ("sparse", "dense", "demo", "long")
 FONT = Path(fonts.__file__).parent / "files" / "Amiri-Regular.ttf"
 
 
@@ -92,14 +96,15 @@ def default_pipeline(font_folder: Path) -> Callable[[np.ndarray], np.ndarray]:
 
 
 def baseline_page(source: DrawnSource, seed: int, font_folder: Path, stages: Stages) -> None:
-    fields = source.draw(Recipe()).page.fields  # only to know where the text goes
+    page = source.draw(Recipe()).page  # only to know where the text goes
     random.seed(seed)
     np.random.seed(seed)
     with stages.stage("drawing"):
-        image = Image.new("RGB", SIZE, "white")
-        pen, font = ImageDraw.Draw(image), ImageFont.truetype(FONT, 28)
-        for run in (run for field in fields for run in field.runs):
-            pen.text((run.box.left, run.words[0].baseline), run.text, "black", font, anchor="ls")
+        image = Image.new("RGB", page.size, "white")
+        pen, font = ImageDraw.Draw(image), cache(partial(ImageFont.truetype, FONT))
+        for run in (run for field in page.fields for run in field.runs):
+            at, size = (run.box.left, run.words[0].baseline), run.words[0].face.size
+            pen.text(at, run.text, "black", font(size), anchor="ls")
     with stages.stage("damage"):
         damaged = default_pipeline(font_folder)(np.asarray(image))
     with stages.stage("reading"):
@@ -128,7 +133,7 @@ def ours(sources: list[DrawnSource], seed: int) -> tuple[Counter[str], int, int]
         stages.watch(replayer.Replayer, "judge_of", "preparing the judge"),
         stages.watch(Pipeline, "apply", "damage"),
         stages.watch(replayer.Print, "verdict", "encoding and checking"),
-        stages.watch(ladder, "guided_error", "reading"),
+        stages.watch(ladder.GuidedTarget, "__call__", "reading"),
         stages.watch(ladder, "_finished", "finishing the kept pages"),
         stages.watch(ladder, "transcript_ladder", "transcript ladder"),
         stages.stage("the loop"),
@@ -137,30 +142,55 @@ def ours(sources: list[DrawnSource], seed: int) -> tuple[Counter[str], int, int]
     return stages.seconds, sum(c.tried for c in counts), sum(c.read for c in counts)
 
 
+def against_baseline(
+    name: str, sources: list[DrawnSource], plain_pages: int
+) -> tuple[float, float]:
+    """Prints the stages. Gives how many times as many pages we make, and a ladder's CPU seconds."""
+    seconds, tried, read = ours(sources, harness.COUNTING_SEED)
+    plain = baseline(sources, plain_pages)
+    rows = [
+        [stage, f"{plain[stage] / plain_pages * 1000:.0f}", f"{spent / read * 1000:.0f}"]
+        for stage, spent in seconds.most_common()
+    ]
+    harness.table([f"CPU ms for each {name} page", "Baseline", "Tashif"], rows)
+    page = (seconds.total() - seconds["transcript ladder"]) / read
+    plain_page, ladder = plain.total() / plain_pages, seconds.total() / len(sources)
+    print(f"\n{tried} pages tried, {read} read: {page:.3f} s each against {plain_page:.2f} s.")
+    print(f"A finished ladder: {ladder:.1f} CPU seconds.", flush=True)
+    return plain_page / page, ladder
+
+
+def pages_of(kind: str, size: tuple[int, int], documents: int) -> list[DrawnSource]:
+    every = (harness.source(number, harness.COUNTING_SEED, kind).pages()[0] for number in count())
+    return list(islice((s for s in every if s.draw(Recipe()).page.size == size), documents))
+
+
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--documents", type=int, default=4)
-    options.add_argument("--baseline-pages", type=int, default=16)
+    options.add_argument("--baseline-pages", type=int, default=12)
+    options.add_argument("--only", nargs="+", choices=MEASURES, default=MEASURES)
     given = options.parse_args()
-    seed = harness.COUNTING_SEED
-    every = (harness.source(number, seed, "invoice").pages()[0] for number in count())
-    full_size = (s for s in every if s.draw(Recipe()).page.size == SIZE)
-    sources = list(islice(full_size, given.documents))
-
-    seconds, tried, read = ours(sources, seed)
-    plain = baseline(sources, given.baseline_pages)
-    rows = [
-        [name, f"{plain[name] / given.baseline_pages * 1000:.0f}", f"{spent / read * 1000:.0f}"]
-        for name, spent in seconds.most_common()
-    ]
-    harness.table(["CPU ms for each page", "Baseline", "Tashif"], rows)
-    page = (seconds.total() - seconds["transcript ladder"]) / read
-    plain_page = plain.total() / given.baseline_pages
-    print(f"\n{tried} pages tried, {read} passed and were read.")
-    print(f"A finished ladder: {seconds.total() / len(sources):.1f} CPU seconds.")
-    print(
-        f"A page: {plain_page:.2f} s against {page:.3f} s, {plain_page / page:.1f} times as many."
-    )
+    keep_freed_memory()  # as a worker does
+    ratios = {}
+    if "sparse" in given.only:
+        sources = pages_of("invoice", SPARSE_SIZE, given.documents)
+        ratios["Sparse pages for a CPU second, against the baseline's"], _ = against_baseline(
+            "sparse", sources, given.baseline_pages
+        )
+    if "dense" in given.only:
+        sources = pages_of("tax_invoice", DENSE_SIZE, given.documents)
+        ratios["The same, dense A4 invoices"], ladder = against_baseline(
+            "dense", sources, given.baseline_pages
+        )
+        first = whole_runs.first_release_ladder(given.documents)
+        ratios["CPU for a dense ladder, against the first release's sparse one"] = ladder / first
+    if "demo" in given.only:
+        ratios["`make demo`, against the first release's"] = whole_runs.demo_ratio()
+    if "long" in given.only:
+        times, memory = whole_runs.long_document_ratios()
+        ratios["Time for 50 pages against 5"], ratios["Memory for the same"] = times, memory
+    harness.table(["Measure", "Ratio"], ([name, f"{x:.2f}"] for name, x in ratios.items()))
 
 
 if __name__ == "__main__":

@@ -64,12 +64,17 @@ class Print:
 
         `known` is an earlier verdict on this print, which stands if the pixels are the same.
         """
-        if luma is None and self.recipe.pixels:
-            luma = decode_luma(_turned_sheet(self.sheet.in_grey(), self.turns).encode())
-        upright = self.sheet.luma if luma is None else turned(luma, -self.turns)
+        upright = self.stored_luma() if luma is None else turned(luma, -self.turns)
         if known and known.checksum == checksum(upright):
             return known
         return self.drawing.judge.verdict(upright, self.geometry)
+
+    def stored_luma(self) -> Pixels:
+        """The brightness that its file would hold, turned upright again."""
+        if not self.recipe.pixels:
+            return self.sheet.luma
+        file = _turned_sheet(self.sheet.in_grey(), self.turns).encode()
+        return turned(decode_luma(file), -self.turns)
 
     def file(self) -> tuple[bytes, str]:
         if self.recipe.pixels:

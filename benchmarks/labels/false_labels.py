@@ -20,12 +20,13 @@ from forgeries import FORGERIES
 
 from tashif.degrade_img.pipeline import Pipeline
 from tashif.degrade_img.scenes import scenes_for
-from tashif.degrade_img.sheet import decode_luma, grey
+from tashif.degrade_img.sheet import grey
 from tashif.render.page import Box, Page, Pixels
 from tashif.search.mutation import random_recipe, with_steps
 from tashif.search.page_tuning import TUNING
 from tashif.search.recipe import Recipe
 from tashif.search.replayer import Print, Replayer
+from tashif.traps.stacks import stacked
 from tashif.validate.legibility.judge import Finding
 from tashif.validate.legibility.piece import Piece
 
@@ -44,7 +45,7 @@ def judged(
 ) -> tuple[dict[Box, Finding], Pixels]:
     """The findings on some pieces of `image` under the print's damage, and the damaged image."""
     sheet = Pipeline().apply(print.drawing.sheet.with_luma(grey(image)), print.recipe.pixels)
-    judge, luma = print.drawing.judge, decode_luma(sheet.in_grey().encode())
+    judge, luma = print.drawing.judge, replace(print, sheet=sheet).stored_luma()
     findings = judge.findings(judge.even_page(luma, print.geometry), print.geometry, pieces)
     return {finding.box: finding for finding in findings}, luma
 
@@ -97,7 +98,8 @@ def legible_prints(replayer: Replayer, clean: Recipe, rng: Random) -> Iterator[P
         recipe = random_recipe(rng.choice(scenes), HARSHER * strength, rng)
         for ease in EASINGS:
             steps = (replace(step, severity=step.severity * ease) for step in recipe.pixels)
-            print = replayer.print(replace(with_steps(recipe, steps), layout=clean.layout))
+            eased = with_steps(recipe, steps)
+            print = replayer.print(replace(clean, scene=eased.scene, pixels=eased.pixels))
             if print.verdict().legible:
                 yield print
                 break
@@ -105,7 +107,12 @@ def legible_prints(replayer: Replayer, clean: Recipe, rng: Random) -> Iterator[P
 
 def forge_document(given, number: int) -> Counter[tuple]:
     rng = Random(given.seed * 1000 + number)
-    prints = legible_prints(*harness.first_page(given, number), rng)
+    replayer, clean = harness.first_page(given, number)
+    if given.traps:
+        site = replayer.source.trap_site(replayer.drawing(Recipe()).page)
+        names = given.traps.split(",")
+        clean = Recipe(traps=stacked(site, names, len(names), rng))
+    prints = legible_prints(replayer, clean, rng)
     return Counter(
         key for print in prints for key in outcomes(print, given.rounds, rng, given.misses)
     )
@@ -114,6 +121,7 @@ def forge_document(given, number: int) -> Counter[tuple]:
 def main() -> None:
     options = harness.parser(__doc__, documents=36, categories=(*harness.PAPERS, *PROSE))
     options.add_argument("--rounds", type=int, default=3, help="of forging, for each damaged page")
+    options.add_argument("--traps", help="NAME,NAME: stack these on every page")
     options.add_argument("--misses", type=Path, help="a folder for crops of what got through")
     given = options.parse_args()
     if given.misses:
