@@ -292,6 +292,21 @@ def test_a_dot_gained_in_small_print_is_refused(font, pair):
     assert not passes(page, luma_of(other), blur=0.8, noise=2)
 
 
+@pytest.mark.parametrize(
+    ("font", "size", "pair"),
+    [
+        ("Almarai-Regular", 18, "غرام عرام"),  # the dot hardly fills a pixel
+        ("Tajawal-Regular", 17, "خل حل"),
+        ("Cairo-Regular", 16, "لوز لور"),
+        ("Amiri-Bold", 18, "غرام عرام"),  # it touches its letter
+    ],
+)
+def test_a_dot_lost_in_small_print_is_refused(font, size, pair):
+    page, other = (dense_line([text], Face(font, size), "ara") for text in pair.split())
+    assert passes(page, luma_of(page), blur=0.6, noise=2)
+    assert not passes(page, luma_of(other), blur=0.6, noise=2)
+
+
 def slipped(luma):
     slips = np.random.default_rng(3).choice([-1, 0, 1], len(luma))
     return np.stack([np.roll(row, slip) for row, slip in zip(luma, slips, strict=True)])
@@ -335,8 +350,10 @@ def test_a_close_rival_is_found_a_pixel_off_its_place(size, shift):
     assert not passes(page, luma, blur=1.3, noise=2)
 
 
-@pytest.mark.parametrize("font", ["LiberationSans-Regular", "LiberationSerif-Regular"])
-@pytest.mark.parametrize("text", ["10", "97", "56"])
+@pytest.mark.parametrize(
+    "font", ["LiberationSans-Regular", "LiberationSerif-Regular", "Roboto-Regular"]
+)
+@pytest.mark.parametrize("text", ["10", "97", "56", "30", "88"])
 def test_a_small_point_between_two_digits_is_refused(font, text):
     page = dense_line([text], Face(font, 17), "eng")
     luma, (left, right) = luma_of(page), page.fields[0].words[0].glyphs

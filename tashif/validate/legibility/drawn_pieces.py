@@ -16,7 +16,13 @@ from tashif.render.page import Box, Face, Page, PlacedField, Word
 from tashif.render.shaping import draw_word
 from tashif.validate.legibility import limits
 from tashif.validate.legibility import piece as pieces
-from tashif.validate.legibility.landmarks import find_clear, find_gaps, find_marks, find_strokes
+from tashif.validate.legibility.landmarks import (
+    find_clear,
+    find_gaps,
+    find_marks,
+    find_strokes,
+    with_fine_marks,
+)
 from tashif.validate.legibility.piece import Piece
 from tashif.validate.legibility.rival_glyphs import rival_glyphs
 from tashif.validate.legibility.rival_words import nearest_names, rival_words
@@ -144,6 +150,8 @@ def _piece(
         round(word.baseline - window.top - limits.POINT_HEIGHT * em) if script == "latin" else 0
     )
     marks, mark_weights = find_marks(own, dot_area, first_row)
+    if closely and script == "arabic":
+        marks, mark_weights = with_fine_marks(own, dot_area, marks, mark_weights)
     zones = () if is_struck else _speck_zones(word, script)
     clear = find_clear(clean, strength, [(pieces.within(z, window), g) for z, g in zones])
     gaps, gap_weights = find_gaps(
@@ -180,7 +188,7 @@ def _piece(
         least_ink=least_ink,
         glance=pieces.glance_at(clean, inner),
         word=None if is_struck else word,
-        rivals=None if is_struck else rival_words(word, window, own, rivalry.names, closely),
+        rivals=None if is_struck else rival_words(word, window, own, marks, rivalry.names, closely),
         rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window, rivalry.letters)),
     )
 

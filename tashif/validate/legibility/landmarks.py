@@ -24,6 +24,19 @@ def find_marks(own: Darkness, dot_area: float, below_row: int = 0) -> tuple[Plac
     return cores, np.maximum(dot_area / _SOFT_EDGE / masses, np.float32(1))
 
 
+def with_fine_marks(
+    own: Darkness, dot_area: float, marks: Places, weights: Darkness
+) -> tuple[Places, Darkness]:
+    """Adds the dots of small, light type, which hardly fill a pixel but stand clear of all ink."""
+    least, most = limits.FINE_MARK_PIXELS
+    smooth = _filtered(own, gaussian_taps(_CORE_BLUR)).ravel()
+    level = np.float32(limits.FINE_MARK_INK)
+    cores, masses = _marks(own, smooth, level, (least, most, most), 0, limits.FINE_MARK_CORE)
+    is_new = (masses >= limits.FINEST_MARK) & ~np.isin(cores, marks)
+    fine = np.maximum(dot_area / masses[is_new], np.float32(1))
+    return np.concatenate([marks, cores[is_new]]), np.concatenate([weights, fine])
+
+
 def find_strokes(own: Darkness, window: int, thinnest: float) -> tuple[Places, Darkness]:
     """The places with enough ink around them to tell loss from noise, and the least to expect."""
     on_ink = (own.ravel() > 0.5 * own.max()).nonzero()[0]
@@ -52,9 +65,13 @@ def find_gaps(
         rows, columns = ink.shape
         under = clean[top : top + rows, left : left + columns]
         if under.shape == ink.shape:  # it lies within the window
-            shown = float(ink.sum()) - float(np.vdot(ink, under)) / strength
-            places.append((top + rows // 2) * clean.shape[1] + left + columns // 2)
-            weights.append(min(least * dot_area / max(shown, 1e-3), most))
+            mass = float(ink.sum())
+            shown = mass - float(np.vdot(ink, under)) / strength
+            row = round(float(ink.sum(axis=1) @ np.arange(rows)) / mass)
+            column = round(float(ink.sum(axis=0) @ np.arange(columns)) / mass)
+            places.append((top + row) * clean.shape[1] + left + column)
+            # In a light face at a small size, a point has less ink than the smallest dot.
+            weights.append(min(least * dot_area / max(shown, 1e-3), most * max(1, dot_area / mass)))
     return np.array(places, np.intp), np.array(weights, np.float32)
 
 

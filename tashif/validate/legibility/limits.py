@@ -84,6 +84,10 @@ MARK_INK = 0.45
 MARK_CORE = 0.7  # of its peak
 MARK_AREAS = (0.35, 4.2)  # in dots
 LONGEST_MARK = 3.6  # in dots
+FINE_MARK_INK = 0.2
+FINE_MARK_CORE = 0.9
+FINE_MARK_PIXELS = (1.0, 6.0)
+FINEST_MARK = 0.7  # in pixels of full ink
 
 # Shares of the light that a veil, such as a stain, may take and still be seen through.
 FAINTEST_VEIL = 0.14

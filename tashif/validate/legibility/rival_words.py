@@ -25,6 +25,8 @@ OTHER_DOT_COUNTS = {"ب": "ي", "ي": "ب", "ن": "ت", "ت": "نث", "ث": "ت"
 OTHER_DOT_COUNTS |= {"ج": "ح", "ظ": "ط"}
 # A dot gained on a bare letter is a speck on clear paper, but in small type it touches the ink.
 FIRST_DOTS = {"ح": "خ", "د": "ذ", "ر": "ز", "ص": "ض", "ط": "ظ", "ع": "غ"}
+# A dot that touches its letter is no mark, so its loss shows only against the bare letter.
+LAST_DOTS = {dotted: bare for bare, dotted in FIRST_DOTS.items()} | {"ش": "س", "ة": "ه"}
 
 
 class RivalWords:
@@ -54,12 +56,18 @@ def nearest_names(text: str, names: Sequence[str]) -> tuple[str, ...]:
 
 
 def rival_words(
-    word: Word, window: Box, own: Darkness, names: Sequence[str], closely: bool
+    word: Word,
+    window: Box,
+    own: Darkness,
+    marks: kernels.Places,
+    names: Sequence[str],
+    closely: bool,
 ) -> RivalWords | None:
-    """The word with one dot more or fewer, and `names`. Looking closely adds `FIRST_DOTS`."""
+    """The word with one dot more or fewer, and `names`. A close look adds first and last dots."""
     texts = [*_redotted(word.text, OTHER_DOT_COUNTS), *names]
     bare = list(_redotted(word.text, FIRST_DOTS)) if closely else []
-    if not texts and not bare:
+    dotted = list(_redotted(word.text, LAST_DOTS)) if closely else []
+    if not texts and not bare and not dotted:
         return None
     itself = draw_word(word.text, word.face).box
     if closely and (itself.width, itself.height) != (word.box.width, word.box.height):
@@ -71,11 +79,18 @@ def rival_words(
         return pasted(coverage(rival.ink), at, window) - own
 
     # Drawing is what costs, and one drawing usually shows the dots of all the bare letters.
+    gained = []
     if len(bare) > 1:
-        dots = _lone_dots(difference(word.text.translate(str.maketrans(FIRST_DOTS))))
-        if len(dots) == len(bare):
-            return RivalWords([*map(difference, texts), *dots])
-    return RivalWords([*map(difference, texts + bare)])
+        gained = _lone_dots(difference(word.text.translate(str.maketrans(FIRST_DOTS))))
+    if len(gained) != len(bare):
+        gained = list(map(difference, bare))
+    lost = [
+        change
+        for change in map(difference, dotted)
+        if not change.take(marks).min(initial=0) < -limits.MARK_INK / 2
+    ]
+    differences = [*map(difference, texts), *gained, *lost]
+    return RivalWords(differences) if differences else None
 
 
 def _lone_dots(difference: Darkness) -> list[Darkness]:
