@@ -27,7 +27,7 @@ from tashif.degrade_img.sheet import decode_luma  # noqa: E402
 from tashif.grading.estimator import BEYOND, MODEL_FILE, Estimator, fitted_estimator  # noqa: E402
 from tashif.grading.features import Features, measure  # noqa: E402
 from tashif.grading.run import grade  # noqa: E402
-from tashif.grading.text_patches import scaled  # noqa: E402
+from tashif.photos.letters import scaled  # noqa: E402
 from tashif.search.rungs import TOP_RUNG, rung_of  # noqa: E402
 from tashif.workers import IN_PROCESS  # noqa: E402
 

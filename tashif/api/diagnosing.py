@@ -4,12 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from tashif.api.arguments import checked, engine_of, progress_of
 from tashif.api.datasets import Dataset, folder_of
 from tashif.api.scoring import as_result
 from tashif.api.values import as_json
 from tashif.errors import InputError
 from tashif.evaluate.shrinking import shrink
+from tashif.grading.files import MemoryFile
 from tashif.grading.run import grade
 from tashif.ocr.engines import Engine
 from tashif.workers import WorkerSettings
@@ -17,28 +20,37 @@ from tashif.workers import WorkerSettings
 
 @checked
 def grade_images(
-    images: str | Path | Sequence[str | Path],
+    images: str | Path | Image.Image | Sequence[str | Path | Image.Image],
     *,
     max_rung: int | None = None,
     result: str | Path | Mapping[str, Any] | None = None,
     dataset: str | Path | Dataset | None = None,
+    fields: str | Sequence[str] = (),
+    min_accuracy: float | None = None,
     jobs: int | None = None,
     progress: bool = True,
 ) -> dict[str, Any]:
-    """Estimates the rung of each page in these files or folders, as `tashif grade` does.
+    """Estimates the rung of each page in these files, folders or images, as `tashif grade` does.
 
     `dataset` is the set of `result`. A file that cannot be read is a page with an "error".
+    An image in memory is named by its place, as "images[0]".
     """
-    paths = [images] if isinstance(images, str | Path) else images
-    if not paths:
+    given = [images] if isinstance(images, str | Path | Image.Image) else images
+    if not given:
         raise InputError("grade_images: images is empty. Name a file or a folder.")
-    if dataset is not None and result is None:
-        raise InputError("grade_images: dataset has no effect without result.")
+    for name, value in {"dataset": dataset, "fields": fields, "min_accuracy": min_accuracy}.items():
+        if value and result is None:
+            raise InputError(f"grade_images: {name} has no effect without result.")
     grades = grade(
-        [Path(path) for path in paths],
+        [
+            MemoryFile.of(f"images[{place}]", each) if isinstance(each, Image.Image) else Path(each)
+            for place, each in enumerate(given)
+        ],
         result=None if result is None else as_result("result", result),
         set_path=None if dataset is None else folder_of(dataset),
         max_rung=max_rung,
+        fields=[fields] if isinstance(fields, str) else fields,
+        min_accuracy=min_accuracy,
         workers=WorkerSettings(jobs),
         progress=progress_of(progress),
     )

@@ -34,6 +34,16 @@ class Reader(Model):
     """Empty for raw images."""
 
 
+class Part(Model):
+    """Which samples were scored: those that meet every condition given, and their twins."""
+
+    of: int
+    """How many the whole set has."""
+    categories: tuple[str, ...] | None = None
+    samples: tuple[str, ...] | None = None
+    limit: int | None = None
+
+
 class Protocol(Reader):
     task: Task
     inputs: Inputs
@@ -48,6 +58,8 @@ class Protocol(Reader):
     """From the keys of the replies to those of the answers."""
     whole_documents: bool | None = None
     """Each sample is all the pages of a document."""
+    part: Part | None = None
+    """Left out when the whole set was scored."""
 
 
 class Values(Model):

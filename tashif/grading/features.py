@@ -7,9 +7,12 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from tashif.grading.text_patches import Floats, TextPatches, scaled, text_patches
+from tashif.photos.letters import Floats, Letters, find_letters, scaled
 from tashif.render.page import Pixels
 
+_LETTER = 18  # the height of a letter in a patch, in pixels
+_PATCH = 56, 32
+_MOST_PATCHES = 120
 _AMPLE_LETTER = 16  # pixels; more resolution than this adds nothing
 _BANDS = (0.7, 1.4, 2.8, 5.6)
 _TINY = 1e-3
@@ -38,16 +41,19 @@ class Features:
 
 def measure(luma: Pixels) -> Features | None:
     """None where no text is found."""
-    found = text_patches(luma)
-    if found is None:
-        return None
-    return Features(_of_page(found), _of_patches(found.luma), found.places)
+    found = find_letters(luma)
+    return found and features_of(found)
 
 
-def _of_page(found: TextPatches) -> dict[str, float]:
+def features_of(found: Letters) -> Features:
+    places = found.some_places(_MOST_PATCHES)
+    return Features(_of_page(found), _of_patches(found.patches(places, _PATCH, _LETTER)), places)
+
+
+def _of_page(found: Letters) -> dict[str, float]:
     darkest, usual, lightest = np.percentile(found.paper, (3, 50, 97)).tolist()
     return {
-        "letter_height": math.log(min(found.letter_height, _AMPLE_LETTER)),
+        "letter_height": math.log(min(found.height, _AMPLE_LETTER)),
         "specks": math.log(found.specks + 0.05),
         "unevenness": (lightest - usual) / (lightest + 1),
         "surround": (usual - darkest) / (usual + 1),

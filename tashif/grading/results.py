@@ -2,12 +2,14 @@
 
 from typing import Literal
 
-from tashif.evaluate.results import Model
+from tashif.evaluate.results import Model, Values
+from tashif.photos.flaws import FlawKind
 
 SCHEMA_VERSION = 1
+CSV_COLUMNS = ("file", "page", "rung", "damage", "review", "reason", "why")
 GRADES_MARK = '"graded_on_scale": '
 
-Reason = Literal["no_text", "too_small", "too_faint", "unreadable"]
+Reason = Literal["no_text", "too_small", "too_faint", "unreadable", FlawKind]
 
 
 class GradedPage(Model):
@@ -19,6 +21,10 @@ class GradedPage(Model):
     damage: float | None = None
     reason: Reason | None = None
     """Why there is no estimate of the damage. The rung is then 5."""
+    flaws: tuple[FlawKind, ...] | None = None
+    """All that is lost, cut off or turned. `reason` is the first."""
+    why: str | None = None
+    """In words: what puts the page beyond the ladder, or above the threshold."""
     error: str | None = None
     review: bool | None = None
     """Whether it lies above the threshold, if there is one."""
@@ -50,6 +56,8 @@ class Rates(Model):
     documents: int
     by: Literal["true_rung", "graded_rung"]
     breaking_point: str | None = None
+    fields: dict[str, dict[str, Values]] | None = None
+    """If fields were chosen, only they count. For each, by rung: how its values came back."""
 
 
 class Grades(Model):

@@ -1,31 +1,52 @@
-"""Grades as text for a terminal."""
+"""Grades as text for a terminal, and as CSV."""
 
+import csv
+import io
 from collections.abc import Iterator
 
+from tashif.evaluate.results import Values
 from tashif.grading.estimator import BEYOND
-from tashif.grading.results import GradedPage, Grades, Rates, Threshold
-from tashif.messages import counted, wrapped
+from tashif.grading.results import CSV_COLUMNS, GradedPage, Grades, Rates, Threshold
+from tashif.messages import counted, table, wrapped
 
 _BAR = 30
 _FEW_DOCUMENTS = 30
-_REASONS = {
-    None: "",
-    "no_text": " (no text found)",
-    "too_small": " (letters too small)",
-    "too_faint": " (ink too faint)",
-    "unreadable": " (cannot be read)",
-}
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def grades_summary(grades: Grades) -> str:
     parts = [["Rung    Damage  File", *map(_page_line, grades.pages)]]
     if len(grades.pages) > 1:
         parts.append(list(_spread(grades)))
+    if grades.rates and grades.rates.fields:
+        parts.append(["Values not right in the set, by rung", _fields(grades.rates.fields)])
     if grades.rates:
         parts += [list(_thresholds(grades)), _sources(grades, grades.rates)]
     if grades.max_rung is not None:
         parts.append(wrapped(_outcome(grades, grades.max_rung)))
     return "\n\n".join("\n".join(lines) for lines in parts)
+
+
+def grades_csv(grades: Grades) -> bytes:
+    """With a byte order mark, without which Excel misreads Arabic names."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, CSV_COLUMNS, extrasaction="ignore")
+    writer.writeheader()
+    for page in grades.pages:
+        # A spreadsheet would run a name that begins as a formula does.
+        file = "./" * page.file.startswith(_FORMULA_STARTS) + page.file
+        review = None if page.review is None else str(page.review).lower()
+        writer.writerow(dict(page) | {"file": file, "review": review})
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _fields(fields: dict[str, dict[str, Values]]) -> str:
+    def cell(values: Values | None) -> str:
+        return f"{values.wrong + values.missing:,} of {values.total:,}" if values else "-"
+
+    rungs = sorted({rung for by_rung in fields.values() for rung in by_rung})
+    rows = [[name, *(cell(each.get(rung)) for rung in rungs)] for name, each in fields.items()]
+    return table([["Field", *(_name(int(rung)) for rung in rungs)], *rows], gap=3)
 
 
 def _name(rung: int) -> str:
@@ -37,7 +58,8 @@ def _page_line(page: GradedPage) -> str:
     file = page.file if page.file.isprintable() else repr(page.file)
     number = f", page {page.page}" if page.page else ""
     review = "  -> review" if page.review else ""
-    return f"{_name(page.rung):<7}{damage:>7}  {file}{number}{_REASONS[page.reason]}{review}"
+    why = f" ({page.why})" if page.why and page.rung == BEYOND else ""
+    return f"{_name(page.rung):<7}{damage:>7}  {file}{number}{why}{review}"
 
 
 def _spread(grades: Grades) -> Iterator[str]:
@@ -67,6 +89,8 @@ def _sources(grades: Grades, rates: Rates) -> list[str]:
         f"The rates are those of {rates.engine} on {counted(rates.documents, 'document')} of the "
         f"set {rates.set_name!r}."
     ]
+    if rates.fields:
+        notes.append("Only the chosen fields count.")
     if rates.documents < _FEW_DOCUMENTS:
         notes.append("That is too few to rely on: a zero here does not show that none get through.")
     if rates.by == "true_rung":

@@ -16,7 +16,7 @@ from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.order import draw_order
 from tashif.grading.estimator import BEYOND, fitted_estimator
 from tashif.grading.features import measure
-from tashif.grading.text_patches import scaled
+from tashif.photos.letters import scaled
 from tashif.kinds import order_document
 from tashif.search.recipe import Recipe
 from tashif.search.sources import DrawnSource

@@ -1,4 +1,4 @@
-"""Finds the text of an unknown page, and cuts patches of it at one standard size."""
+"""Finds the letters of an unknown page, and cuts patches around them at a standard size."""
 
 import math
 from dataclasses import dataclass
@@ -7,14 +7,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from tashif.degrade_img.sheet import as_pixels
+from tashif.degrade_img.sheet import Size, as_pixels
 from tashif.render.page import Pixels
 
 Floats = NDArray[np.float32]
 
-LETTER = 18  # the height of a letter in a patch, in pixels
-PATCH = 56, 32
-MOST_PATCHES = 120
 FEWEST_LETTERS = 4
 
 _SEARCHED_PIXELS = 1_500_000
@@ -22,28 +19,42 @@ _FAINTEST_INK = 0.06
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class TextPatches:
-    luma: Floats  # patch x row x column; dark on light
-    places: Floats  # each patch's x and y in the image
-    letter_height: float  # in the image's own pixels
-    page: Pixels  # the whole image, reduced; dark on light
+class Letters:
+    luma: Pixels  # the whole image; dark on light
+    places: Floats  # x and y in it: one for each few letters, from the top down
+    height: float  # of the usual letter, in its pixels
+    page: Pixels  # `luma`, reduced
     paper: Pixels  # its background, reduced further
     specks: float  # blobs too small to be a letter, for each letter
+    is_inverted: bool  # the image itself is light on dark
+
+    def some_places(self, most: int) -> Floats:
+        count = len(self.places)
+        return self.places[np.linspace(0, count - 1, min(count, most)).astype(int)]
+
+    def patches(self, places: Floats, size: Size, letter: float) -> Floats:
+        """Patch x row x column, scaled so that the usual letter is `letter` pixels high."""
+        zoom = self.height / letter
+        return np.array([_patch(self.luma, x, y, size, zoom) for x, y in places.tolist()], "f4")
 
 
-def text_patches(luma: Pixels) -> TextPatches | None:
-    """None where nothing looks like text."""
+def find_letters(luma: Pixels, *, any_way_up: bool = False) -> Letters | None:
+    """None where nothing looks like text. Unless `any_way_up`, lines must run across the image."""
     zoom = min(1.0, math.sqrt(_SEARCHED_PIXELS / luma.size))
     page = scaled(luma, zoom)
     if min(page.shape) < 8 or max(page.shape) < 100:
         return None
-    if _is_light_on_dark(page):
+    if is_inverted := _is_light_on_dark(page):
         luma, page = ~luma, ~page
     paper = _paper(page)
     _, _, stats, centres = cv2.connectedComponentsWithStats(_ink(page, paper))
     widths, heights, areas = stats[1:, 2:].T
-    shaped = (heights >= 4) & (widths <= 8 * heights) & (heights <= 6 * widths)
-    shaped &= (areas >= 0.12 * widths * heights) & (heights <= max(page.shape) / 5)
+    shaped = areas >= 0.12 * widths * heights
+    if any_way_up:
+        shorter, widths = np.minimum(widths, heights), np.maximum(widths, heights)
+        heights = np.minimum(widths, 1.5 * shorter)
+    shaped &= (heights >= 4) & (widths <= 8 * heights) & (heights <= 6 * widths)
+    shaped &= heights <= max(page.shape) / 5
     if shaped.sum() < FEWEST_LETTERS:
         return None
     height = _usual_height(heights[shaped])
@@ -53,13 +64,10 @@ def text_patches(luma: Pixels) -> TextPatches | None:
         return None
     # One for each place, or a word that has run together would count for less than the others.
     cells = (letters * zoom / (2.5 * height, 1.5 * height)).astype(int)
-    letters = letters[np.sort(np.unique(cells @ (1, 1 << 16), return_index=True)[1])]
-    chosen = np.linspace(0, len(letters) - 1, min(len(letters), MOST_PATCHES)).astype(int)
-    places = letters[chosen].astype(np.float32)
-    patches = np.array([_patch(luma, x, y, height / zoom / LETTER) for x, y in places.tolist()])
+    places = letters[np.sort(np.unique(cells @ (1, 1 << 16), return_index=True)[1])]
     specks = np.count_nonzero(np.maximum(widths, heights) < 0.4 * height) / is_letter.sum()
-    return TextPatches(
-        patches.astype(np.float32), places, height / zoom, page, paper, float(specks)
+    return Letters(
+        luma, places.astype(np.float32), height / zoom, page, paper, float(specks), is_inverted
     )
 
 
@@ -107,11 +115,11 @@ def _usual_height(heights: NDArray[np.generic]) -> float:
     return float(ordered[low : high + 1].mean())
 
 
-def _patch(luma: Pixels, x: float, y: float, zoom: float) -> Pixels:
-    width, height = (max(2, round(side * zoom)) for side in PATCH)
+def _patch(luma: Pixels, x: float, y: float, size: Size, zoom: float) -> Pixels:
+    width, height = (max(2, round(side * zoom)) for side in size)
     left, top = round(x - width / 2), round(y - height / 2)
     inside = luma[max(top, 0) : top + height, max(left, 0) : left + width]
     above, before = max(-top, 0), max(-left, 0)
     below, after = height - above - inside.shape[0], width - before - inside.shape[1]
     whole = cv2.copyMakeBorder(inside, above, below, before, after, cv2.BORDER_REFLECT)
-    return _resized(as_pixels(whole), PATCH)
+    return _resized(as_pixels(whole), size)

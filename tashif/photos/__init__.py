@@ -1,0 +1,1 @@
+"""What an unknown scan or photo shows of itself, with no OCR and no clean page to compare with."""
