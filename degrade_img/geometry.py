@@ -15,16 +15,14 @@ from numpy.typing import NDArray
 
 from tashif.degrade_img.photo.camera import Camera, View, camera_for
 from tashif.degrade_img.photo.shape import Shape
-from tashif.degrade_img.sheet import Points, Size, as_pixels
+from tashif.degrade_img.sheet import Points, Size, as_pixels, points_of
+from tashif.degrade_img.warping import Coordinates, enlarged, remapped, remapped_as_released
 from tashif.render.page import Pixels
 
 # Maps are smooth, so they are worked out at every 16th pixel and interpolated; for a sheet with
 # creases, at every 8th.
 GRID = 16
 FINE_GRID = 8
-BAND = 128  # rows; a multiple of both
-
-Coordinates = cv2.typing.MatLike
 
 
 class Plane:
@@ -100,12 +98,16 @@ class Pose:
 class Geometry:
     """Takes the page to a frame, by a camera or a scanner, then scales that to the final image."""
 
-    def __init__(self, page: Size, pose: Pose, scale: float = 1.0) -> None:
+    def __init__(
+        self, page: Size, pose: Pose, scale: float = 1.0, as_released: bool = True
+    ) -> None:
+        """`as_released` rounds the pixels of a scan as the first release did, which is slower."""
         self.page = page
         self.pose = pose
         self.camera = camera_for(page, pose.shape, pose.view, pose.angle) if pose.view else None
         plane = (pose.warp.projection if pose.warp else Plane)(page, pose.angle)
         self._projection: Camera | Plane = self.camera or plane
+        self.as_released = as_released and self.camera is None
         self.frame = self._projection.frame
         self.size = (max(1, round(self.frame[0] * scale)), max(1, round(self.frame[1] * scale)))
         self._scale = np.array(self.size) / np.array(self.frame)
@@ -117,7 +119,8 @@ class Geometry:
 
     def sources(self, size: Size, plane: Size) -> tuple[Coordinates, Coordinates]:
         """For each pixel of the frame at `size`, the x and y that it shows of a plane."""
-        return _dense(self._to_plane(size, plane), size, self._grid)
+        x, y = _coarse(self._to_plane(size, plane), size, self._grid)
+        return enlarged(x, size, self._grid), enlarged(y, size, self._grid)
 
     def _to_plane(self, size: Size, plane: Size) -> Callable[[Points], Points]:
         zoom, shrink = np.array(self.frame) / size, np.array(plane) / self.page
@@ -130,10 +133,13 @@ class Geometry:
             cv2.remap(plane, x, y, cv2.INTER_LINEAR, behind.copy(), cv2.BORDER_TRANSPARENT)
         )
 
-    def spread(self, plane: Pixels, size: Size) -> Pixels:
-        """A plane of the page in the frame at `size`, its edges drawn out to fill the rest."""
-        to_plane = self._to_plane(size, (plane.shape[1], plane.shape[0]))
-        return _remapped(plane, to_plane, size, self._grid)
+    def spread(self, plane: Pixels, size: Size, around: int | None = None) -> Pixels:
+        """A plane of the page in the frame at `size`, on a level, or with its edges drawn out."""
+        coarse = _coarse(self._to_plane(size, (plane.shape[1], plane.shape[0])), size, self._grid)
+        if around is not None:
+            framed = cv2.copyMakeBorder(plane, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(around,) * 2)
+            plane, coarse = as_pixels(framed), [axis + np.float32(1) for axis in coarse]
+        return remapped(plane, coarse, size, self._grid)
 
     def flatten(self, image: Pixels, rows: int | None = None) -> Pixels:
         """The final image with the geometry undone, down to `rows` of the page."""
@@ -142,51 +148,41 @@ class Geometry:
             if self.size == self.page:
                 return image[:rows]
             return as_pixels(cv2.resize(image, self.page, interpolation=cv2.INTER_CUBIC)[:rows])
-        return _remapped(image, self.to_image, (self.page[0], rows), self._grid)
+        size, remap = (self.page[0], rows), remapped_as_released if self.as_released else remapped
+        return remap(image, _coarse(self.to_image, size, self._grid), size, self._grid)
 
     def outline(self, corners: Points) -> Points:
         """Four corners in the final image; a bent page adds points along the top and bottom."""
-        if self._is_flat:
-            return self.to_image(corners)
-        length = float(np.hypot(*(corners[1] - corners[0])))
-        along = np.linspace(0, 1, max(2, math.ceil(length / (2.5 * self._grid)) + 1))[:, None]
-        top = corners[0] + along * (corners[1] - corners[0])
-        bottom = corners[2] + along * (corners[3] - corners[2])
-        return self.to_image(np.concatenate([top, bottom]))
+        return self.outlines(corners[None])[0]
+
+    def outlines(self, boxes: Points) -> list[Points]:
+        """`outline` for each of many, which costs little more than one."""
+        if self._is_flat or not len(boxes):
+            return list(self.to_image(boxes.reshape(-1, 4, 2)))
+        lengths = np.hypot(*(boxes[:, 1] - boxes[:, 0]).T)
+        counts = np.maximum(2, np.ceil(lengths / (2.5 * self._grid)).astype(int) + 1)
+        outlines: dict[int, Points] = {}
+        for count in np.unique(counts).tolist():
+            (alike,) = np.nonzero(counts == count)
+            starts, ends = boxes[alike, 0::2, None], boxes[alike, 1::2, None]
+            sides = starts + np.linspace(0, 1, count)[:, None] * (ends - starts)
+            moved = self.to_image(sides.reshape(len(alike), -1, 2))
+            outlines.update(zip(alike.tolist(), moved, strict=True))
+        return [outlines[place] for place in range(len(boxes))]
 
 
 def _project(matrix: NDArray[np.floating], points: Points) -> Points:
     x, y = points[..., 0], points[..., 1]
     u, v, w = (row[0] * x + row[1] * y + row[2] for row in matrix)
-    return np.stack([u / w, v / w], axis=-1)
+    return points_of(u / w, v / w)
 
 
 def _coarse(mapping: Callable[[Points], Points], size: Size, step: int) -> list[Coordinates]:
     """`mapping` at every `step` pixels, as `cv2.remap` wants it."""
     # One spare cell on each side: `resize` does not extrapolate past the outer samples.
     columns, rows = size[0] // step + 3, size[1] // step + 3
-    grid = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1)
-    return list(cv2.split((mapping((grid - 0.5) * step) - 0.5).astype(np.float32)))
-
-
-def _fine(coarse: Coordinates, size: Size, step: int) -> Coordinates:
-    whole = cv2.resize(coarse, (coarse.shape[1] * step, coarse.shape[0] * step))
-    return whole[step : step + size[1], step : step + size[0]]
-
-
-def _dense(
-    mapping: Callable[[Points], Points], size: Size, step: int
-) -> tuple[Coordinates, Coordinates]:
-    x, y = (_fine(plane, size, step) for plane in _coarse(mapping, size, step))
-    return x, y
-
-
-def _remapped(image: Pixels, mapping: Callable[[Points], Points], size: Size, step: int) -> Pixels:
-    """Band by band, so that the maps stay in the processor's cache."""
-    coarse, bands = _coarse(mapping, size, step), []
-    for top in range(0, size[1], BAND):
-        cells = slice(top // step, (top + BAND) // step + 2)
-        band = size[0], min(BAND, size[1] - top)
-        x, y = (_fine(plane[cells], band, step) for plane in coarse)
-        bands.append(cv2.remap(image, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE))
-    return as_pixels(np.concatenate(bands))
+    # Each coordinate is a plane of its own in memory, which halves the cost of the arithmetic.
+    grid = np.empty((2, rows, columns))
+    grid[0], grid[1] = (np.arange(columns) - 0.5) * step, (np.arange(rows)[:, None] - 0.5) * step
+    mapped = mapping(np.moveaxis(grid, 0, -1))
+    return [(mapped[..., axis] - 0.5).astype(np.float32) for axis in (0, 1)]

@@ -18,7 +18,7 @@ from tashif.degrade_img.step import Damage
 from tashif.errors import InputError
 from tashif.render.page import Page, Pixels
 
-CACHED_PIXELS = 100_000_000  # some 25 stages of an A4 page at 200 dpi
+CACHED_PIXELS = 60_000_000  # some 15 stages of an A4 page at 200 dpi
 SCANNER_LID = 246
 
 
@@ -43,7 +43,8 @@ def written_on(page: Page, steps: Iterable[Damage]) -> Page:
     return page
 
 
-def geometry_of(size: Size, steps: Iterable[Damage]) -> Geometry:
+def geometry_of(size: Size, steps: Iterable[Damage], dpi: int | None = None) -> Geometry:
+    """`dpi` is the page's, if it states one. It changes no polygon."""
     pose, scale = Pose(), 1.0
     for step in steps:
         effect = effect_of(step)
@@ -51,7 +52,7 @@ def geometry_of(size: Size, steps: Iterable[Damage]) -> Geometry:
             pose = effect.pose(pose, step.severity, default_rng(step.seed))
         if effect.scale:
             scale *= effect.scale(step.severity)
-    return Geometry(size, pose, scale)
+    return Geometry(size, pose, scale, as_released=dpi is None)
 
 
 class Pipeline:
@@ -67,7 +68,7 @@ class Pipeline:
         done = next((n for n in range(len(chain), 0, -1) if (clean, chain[:n]) in self._stages), 0)
         sheet = self._stages.pop((clean, chain[:done]), clean)
         self._stages[clean, chain[:done]] = sheet
-        geometry = geometry_of(clean.size, steps)
+        geometry = geometry_of(clean.size, steps, clean.dpi)
         for index in range(done, len(chain)):
             step = chain[index]
             if step is None:
@@ -97,6 +98,12 @@ def _posed(sheet: Sheet, geometry: Geometry, rng: Generator) -> Sheet:
         sheet = pressed(sheet, pose.shape)
     if not pose.moves_ink:
         return sheet
+    if not (pose.warp or geometry.as_released):
+        posed = sheet.with_luma(geometry.spread(sheet.luma, geometry.frame, SCANNER_LID))
+        half = half_size(*geometry.frame)
+        return (
+            posed.recoloured(lambda c: geometry.spread(c, half, NEUTRAL)) if sheet.colour else posed
+        )
     desk = pose.warp.desk(geometry.frame, rng) if pose.warp else None
     behind, colour = desk or (layers.blank(geometry.frame, SCANNER_LID), [NEUTRAL, NEUTRAL])
 

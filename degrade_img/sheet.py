@@ -40,6 +40,7 @@ class Sheet:
     bilevel: bool = False
     ems_per_inch: float = EMS_PER_INCH
     medium: Medium = "paper"
+    dpi: int | None = None  # of the page; without it, effects act as the first release's did
     # These two lie where they did on the page, so they hold only until the sheet is posed.
     preprinted: Pixels | None = None
     fields: tuple[PlacedField, ...] = ()
@@ -67,6 +68,7 @@ class Sheet:
             sheet,
             ems_per_inch=ems_per_inch,
             medium=page.medium,
+            dpi=page.dpi,
             preprinted=page.preprinted,
             fields=page.fields,
         )
@@ -105,6 +107,14 @@ class Sheet:
     def suffix(self) -> str:
         return ".png" if self.bilevel else ".jpg"
 
+    def stored_luma(self) -> Pixels:
+        """The brightness that `encode` decodes to, for a third of the cost."""
+        if self.bilevel:
+            return as_pixels(cv2.threshold(self.luma, NEUTRAL - 1, 255, cv2.THRESH_BINARY)[1])
+        from tashif.degrade_img.jpeg import compressed  # numba is slow to import
+
+        return compressed(self.luma, self.quality)
+
     def encode(self) -> bytes:
         """The file. Its brightness decodes the same with or without the colour steps."""
         image = Image.fromarray(self.luma)
@@ -121,6 +131,11 @@ class Sheet:
 
 def as_pixels(array: cv2.typing.MatLike) -> Pixels:
     return np.ascontiguousarray(array, dtype=np.uint8)
+
+
+def points_of(x: NDArray[np.floating], y: NDArray[np.floating]) -> Points:
+    """With each coordinate in one piece of memory, where arithmetic on it is quickest."""
+    return np.moveaxis(np.array([x, y], np.float64), 0, -1)
 
 
 def grey(image: Pixels) -> Pixels:

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from tashif.degrade_img import layers
 from tashif.degrade_img.effect import Effect, Stage
 from tashif.degrade_img.geometry import Geometry
-from tashif.degrade_img.sheet import Sheet, as_pixels, decode_luma, resized
+from tashif.degrade_img.sheet import Sheet, as_pixels, resized
 from tashif.render.page import Box, Pixels
 
 FOCUS_TILE = 256  # pixels
@@ -78,8 +78,8 @@ def forwarded(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     """An earlier compression whose blocks lie off the grid of the last one."""
     top, left = rng.integers(1, 8, 2).tolist()
     shifted = cv2.copyMakeBorder(sheet.luma, top, 0, left, 0, cv2.BORDER_REPLICATE)
-    earlier = replace(sheet.with_luma(shifted).in_grey(), quality=_quality(severity * 0.9))
-    return sheet.with_luma(decode_luma(earlier.encode())[top:, left:])
+    earlier = replace(sheet.with_luma(shifted), quality=_quality(severity * 0.9))
+    return sheet.with_luma(earlier.stored_luma()[top:, left:])
 
 
 def jpeg(sheet: Sheet, severity: float, rng: Generator) -> Sheet:

@@ -11,7 +11,7 @@ from numpy.random import default_rng
 
 from tashif.degrade_img.layers import Layer
 from tashif.degrade_img.photo.shape import STEEPEST, Field, Shape, surface_of
-from tashif.degrade_img.sheet import Points, Size
+from tashif.degrade_img.sheet import Points, Size, points_of
 
 Setting = Literal["desk", "hand", "screen"]
 
@@ -97,7 +97,7 @@ class Camera:
         u, v = u / w, v / w
         # Only this form of distortion has an inverse in closed form.
         bent = 2 / (1 + np.sqrt(1 - 4 * self._barrel * (u * u + v * v))) * self.distance
-        return np.asarray(np.stack([u * bent, v * bent], axis=-1) + self._centre)
+        return points_of(u * bent + self._centre[0], v * bent + self._centre[1])
 
     def to_page(self, points: Points) -> Points:
         """Follows each pixel's ray down to the sheet."""
@@ -116,7 +116,7 @@ class Camera:
         for _ in range(self._rounds):  # no slope is steep, so this converges fast
             heights = self.at(self.surface.heights, x, y)
             x, y = on_desk_x - run_x * heights, on_desk_y - run_y * heights
-        return np.stack([x, y], axis=-1).astype(np.float64)
+        return points_of(x, y)
 
 
 camera_for = functools.lru_cache(maxsize=3)(Camera)

@@ -1,7 +1,6 @@
 """The contract of every pixel effect, and the geometry that carries boxes along."""
 
 import random
-import sys
 from dataclasses import replace
 from random import Random
 
@@ -13,7 +12,7 @@ from hypothesis import strategies as st
 from numba.core.dispatcher import Dispatcher
 
 from tashif.degrade_img import retired
-from tashif.degrade_img.augraphy_bridge import _cut_corners
+from tashif.degrade_img.augraphy_bridge import _cut_corners, _modules
 from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.pipeline import Pipeline, geometry_of, in_physical_order, written_on
 from tashif.degrade_img.scenes import FAMILIES, SCENES, scenes_for
@@ -76,7 +75,7 @@ def test_no_effect_runs_numba_code(name, sheet):
     """It has its own random state, compiles on first use, and makes a later fork unsafe."""
     for seed in range(3):
         damaged(sheet, Damage(name, seed / 2, seed))
-    modules = [module for key, module in sys.modules.items() if key.startswith("augraphy.")]
+    modules = [module for key, module in _modules.items() if key.startswith("augraphy.")]
     found = [value for module in modules for value in vars(module).values()]
     classes = [value for value in found if isinstance(value, type)]
     found += [getattr(each, key, None) for each in classes for key in vars(each)]
