@@ -1,10 +1,12 @@
 """Installs the last commit as users do, into new environments, and runs the main job in each.
 
 pip and uv each install from a wheel and from a git URL, and each of those meets both Pythons.
+One more install has every extra, and each of our dependencies at its lowest version.
 Tesseract must be there already.
 """
 
 import argparse
+import json
 import os
 import pwd
 import shutil
@@ -17,8 +19,26 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[1]
 NOT_SHIPPED = {"benchmarks", "docs", "eval_dataset", "examples", "schemas", "scripts", "tests"}
-BUILD = "build set --documents 1 --effort quick --strategy random --target-calls 3 --jobs 1"
-EVAL = "eval set --engine tesseract --report report.html --jobs 1"
+BUILD = (
+    "build set --category tax_invoice --traps wrong_sum --documents 1 --effort quick "
+    "--family camera --jobs 1"
+)
+EVAL = "eval set --engine tesseract --sample tax_invoice-s0-0001-wrong_sum --jobs 1"
+EXTRAS = ("dask", "parquet", "pdf", "rapidocr")
+WRITE_PDF = """
+from PIL import Image, ImageDraw
+page = Image.new("L", (600, 200), 255)
+ImageDraw.Draw(page).text((40, 60), "Basmati rice 46.50", font_size=48)
+page.save("pages/a.pdf", resolution=150)
+open("pages/a.txt", "w").write("Basmati rice 46.50")
+"""
+WITH_EXTRAS = (
+    "doctor",
+    "export chat set chat --task extract",
+    "paper --documents 1 --generations 1 --report paper.html",
+    "import pairs pages imported",
+    "eval imported --engine rapidocr --jobs 1",
+)
 
 
 @dataclass(frozen=True)
@@ -74,25 +94,52 @@ def check_wheel(wheel: Path, tracked: list[str]) -> None:
     )
 
 
-def check_install(shell: Shell, uv: Path | None, source: str, python: str) -> None:
+@dataclass(frozen=True)
+class Install:
+    uv: Path | None  # None is pip
+    source: str
+    python: str
+    user: str | None = None
+    is_lowest: bool = False
+
+
+def check_install(name: str, shell: Shell, install: Install) -> None:
     programs = shell.folder / "env/bin"
-    if uv:
-        shell(uv, "venv", "--python", python, "env")
-        shell(uv, "pip", "install", "--python", "env", source)
+    if install.uv:
+        shell(install.uv, "venv", "--python", install.python, "env")
+        more = lowest_versions(shell, install.uv) if install.is_lowest else ()
+        shell(install.uv, "pip", "install", "--python", "env", install.source, *more)
     else:
-        shell(python, "-m", "venv", "env")
-        shell(programs / "pip", "install", "--no-compile", source)
-    for command in (BUILD, EVAL):
-        shell(programs / "tashif", *command.split())
-    if "pip install" not in shell(
+        shell(install.python, "-m", "venv", "env")
+        shell(programs / "pip", "install", "--no-compile", install.source)
+    shell(programs / "tashif", *BUILD.split())
+    shell(programs / "tashif", *EVAL.split(), "--json", "result.json", "--report", "report.html")
+    counts = json.loads((shell.folder / "result.json").read_bytes())["by_trap"]["wrong_sum"]
+    if "twin" not in counts:
+        sys.exit("The trapped page was not scored against its twin.")
+    if install.is_lowest:
+        (shell.folder / "pages").mkdir()
+        shell(programs / "python", "-c", WRITE_PDF)
+        for command in WITH_EXTRAS:
+            shell(programs / "tashif", *command.split())
+    elif "pip install" not in shell(
         programs / "tashif", "eval", "set", "--engine", "rapidocr", expect=3
     ):
         sys.exit("A missing extra does not give the command that installs it.")
     print(
-        f"ok {'uv' if uv else 'pip'}, {'wheel' if source.endswith('.whl') else 'git URL'}, "
-        f"{shell(programs / 'python', '--version').strip()}, user {shell('id', '-un').strip()}",
+        f"ok {name}, {shell(programs / 'python', '--version').strip()}, "
+        f"user {shell('id', '-un').strip()}",
         flush=True,
     )
+
+
+def lowest_versions(shell: Shell, uv: Path) -> tuple[str, ...]:
+    """The arguments that hold our own dependencies to their bounds, with one OpenCV."""
+    (shell.folder / "excluded.txt").write_text("opencv-python-headless\n")
+    extras = [f"--extra={name}" for name in EXTRAS]
+    lowest = ["--resolution", "lowest-direct", "--python", "env", "-o", "lowest.txt"]
+    shell(uv, "pip", "compile", PROJECT / "pyproject.toml", *extras, *lowest)
+    return "--constraints", "lowest.txt", "--excludes", "excluded.txt"
 
 
 def main() -> None:
@@ -105,6 +152,8 @@ def main() -> None:
         metavar=("NAME", "PYTHON"),
         help="when root: do the first install as this user, with a Python that they can run",
     )
+    names = ("pip-wheel", "uv-wheel", "pip-git", "uv-git", "lowest")
+    parser.add_argument("--only", action="append", choices=names)
     options = parser.parse_args()
     user, users_python = options.as_user or (None, options.oldest)
     with tempfile.TemporaryDirectory() as scratch:
@@ -115,17 +164,20 @@ def main() -> None:
         shell(uv, "build", "clone", "--python", options.newest, "--out-dir", "dist")
         (wheel,) = shell.folder.glob("dist/*.whl")
         check_wheel(wheel, shell("git", "-C", "clone", "ls-files", "-z").split("\0"))
-        url = f"git+{(shell.folder / 'clone').as_uri()}"
-        for installer, source, python, owner in (
-            (None, str(wheel), users_python, user),
-            (uv, str(wheel), options.newest, None),
-            (uv, url, options.oldest, None),
-            (None, url, options.newest, None),
-        ):
+        # pip 23.2 refuses `file:///` after extras.
+        url = f"tashif[pdf] @ git+file://localhost{shell.folder / 'clone'}"
+        installs = {
+            "pip-wheel": Install(None, str(wheel), users_python, user),
+            "uv-wheel": Install(uv, str(wheel), options.newest),
+            "pip-git": Install(None, url, options.oldest),
+            "uv-git": Install(uv, url, options.newest),
+            "lowest": Install(uv, f"{wheel}[{','.join(EXTRAS)}]", options.oldest, is_lowest=True),
+        }
+        for name in options.only or installs:
             with tempfile.TemporaryDirectory() as folder:
-                if owner:
+                if owner := installs[name].user:
                     shutil.chown(folder, owner)
-                check_install(Shell(Path(folder), owner), installer, source, python)
+                check_install(name, Shell(Path(folder), owner), installs[name])
 
 
 if __name__ == "__main__":

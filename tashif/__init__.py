@@ -14,6 +14,7 @@ __all__ = [
     "MissingDependencyError",
     "Page",
     "Reply",
+    "Result",
     "Sample",
     "TashifError",
     "Transcript",
@@ -23,9 +24,12 @@ __all__ = [
     "degrade_page",
     "degrade_text",
     "evaluate_set",
+    "export_set",
     "grade_images",
+    "import_set",
     "load_page",
     "load_set",
+    "preview_template",
     "register_effect",
     "register_engine",
     "register_kind",
@@ -33,6 +37,7 @@ __all__ = [
     "release_set",
     "render_page",
     "report_results",
+    "run_paper",
     "shrink_sample",
     "validate_text",
     "verify_set",
@@ -42,10 +47,13 @@ __all__ = [
 # name would take its place.
 _HOMES = {
     "api.building": "build_set release_set verify_set",
+    "api.converting": "export_set import_set preview_template",
     "api.datasets": "Dataset Sample load_set",
     "api.diagnosing": "grade_images shrink_sample",
     "api.extending": "register_effect register_engine register_kind register_operator",
     "api.pages": "Page degrade_page load_page render_page",
+    "api.paper": "run_paper",
+    "api.results": "Result",
     "api.scoring": "compare_results evaluate_set report_results",
     "api.texts": "degrade_text validate_text",
     "api.values": "Transcript Verdict",
@@ -55,6 +63,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from tashif.api.building import build_set, release_set, verify_set
+    from tashif.api.converting import export_set, import_set, preview_template
     from tashif.api.datasets import Dataset, Sample, load_set
     from tashif.api.diagnosing import grade_images, shrink_sample
     from tashif.api.extending import (
@@ -64,6 +73,8 @@ if TYPE_CHECKING:
         register_operator,
     )
     from tashif.api.pages import Page, degrade_page, load_page, render_page
+    from tashif.api.paper import run_paper
+    from tashif.api.results import Result
     from tashif.api.scoring import compare_results, evaluate_set, report_results
     from tashif.api.texts import degrade_text, validate_text
     from tashif.api.values import Transcript, Verdict

@@ -29,6 +29,12 @@ _RANGES = {
     "target_calls": (2, 1_000_000),
     "generations": (1, 1000),
     "min_documents": (2, 1_000_000_000),
+    "limit": (1, 1_000_000_000),
+    "min_length": _SHARE,
+    "max_length": (1, 100),
+    "max_stray_marks": _SHARE,
+    "max_corrections": (0, 200),
+    "max_phrases": (0, 200),
     "max_rung": (0, 4),
     "max_cer_rise": _SHARE,
     "max_number_drop": _SHARE,
@@ -48,6 +54,8 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
         return TypeAdapter(signature.parameters[name].annotation, config=config)
 
     def valid(name: str, value: object) -> object:
+        if name == "self":
+            return value
         place = f"{function.__name__}: {name}"
         try:
             accepted = adapter(name).validate_python(value)

@@ -10,6 +10,7 @@ from typing import Any
 from PIL import Image
 
 from tashif.api.arguments import as_path, checked
+from tashif.api.notebook import page_html
 from tashif.api.values import Verdict, as_json
 from tashif.building.drawn import generated_jobs
 from tashif.dataset.annotate import page_annotation
@@ -83,6 +84,9 @@ class Page:
     def __repr__(self) -> str:
         state = "its label does not hold" if self._faults else f"rung {self.rung}"
         return f"<Page {self._source.id}: {state}>"
+
+    def _repr_html_(self) -> str:
+        return page_html("\n".join([repr(self)[1:-1], *self._faults[:3]]), self.image, self.truth)
 
 
 @checked

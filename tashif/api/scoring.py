@@ -1,18 +1,21 @@
 """`tashif eval`, `compare` and `report` as functions. Results are their JSON, as dicts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import ValidationError
 
 from tashif.api.arguments import checked, engine_of, first_fault, progress_of
-from tashif.api.datasets import Dataset, folder_of
+from tashif.api.datasets import Dataset, Sample, folder_of, part_of
+from tashif.api.results import Result, Summarised
 from tashif.api.values import as_json
 from tashif.documents.text_files import reading_as
 from tashif.errors import InputError
+from tashif.evaluate import results as stored
 from tashif.evaluate.compare import Limits
-from tashif.evaluate.results import SCHEMA_VERSION, Result
+from tashif.evaluate.comparison_summary import comparison_summary
+from tashif.evaluate.parts import Choice
 from tashif.evaluate.run import evaluate, require_some_reply, shortfall
 from tashif.evaluate.stored_results import compare_and_report, report
 from tashif.ocr.engines import Engine
@@ -21,11 +24,14 @@ from tashif.workers import WorkerSettings
 
 @checked
 def evaluate_set(
-    dataset: str | Path | Dataset,
+    dataset: str | Path | Dataset | Iterable[Sample],
     engine: str | Engine | Callable[..., object] | None = None,
     *,
     engine_options: Mapping[str, Any] | None = None,
-    predictions: str | Path | None = None,
+    predictions: str | Path | Mapping[str, Any] | None = None,
+    category: str | Sequence[str] | None = None,
+    sample: str | Sequence[str] | None = None,
+    limit: int | None = None,
     task: Literal["ocr", "extract"] = "ocr",
     inputs: Literal["images", "transcripts"] | None = None,
     field_map: str | Path | Mapping[str, str] | None = None,
@@ -43,17 +49,21 @@ def evaluate_set(
     scheduler: str | None = None,
     deadline: float | None = None,
     progress: bool = True,
-) -> dict[str, Any]:
-    """Scores an engine, or saved predictions, as `tashif eval` does.
+) -> Result:
+    """Scores an engine, or predictions, on a set or some of its samples, as `tashif eval` does.
 
     An engine is a name, an `Engine`, or any function from a Pillow image to text. A page on which
     it raises is scored as empty and counted as a failure; if all are, CheckFailedError is raised.
     """
+    folder, ids = part_of(dataset)
+    if ids is not None and sample is not None:
+        raise InputError("evaluate_set: give some samples of a set or their ids, and not both.")
     with reading_as(encoding):
         result = evaluate(
-            folder_of(dataset),
+            folder,
             engine_of(engine, engine_options),
             predictions=predictions,
+            choice=Choice(_names(category), ids or _names(sample), limit),
             task=task,
             inputs=inputs,
             field_map=field_map,
@@ -72,7 +82,11 @@ def evaluate_set(
     require_some_reply(result)
     if reason := shortfall(result):
         progress_of(progress).note(reason)
-    return as_json(result)
+    return Result(as_json(result))
+
+
+def _names(given: str | Sequence[str] | None) -> tuple[str, ...] | None:
+    return None if given is None else (given,) if isinstance(given, str) else tuple(given)
 
 
 @checked
@@ -110,7 +124,7 @@ def compare_results(
         "min_documents": min_documents,
     }
     given = Limits.model_validate({key: each for key, each in limits.items() if each is not None})
-    comparison, *_ = compare_and_report(
+    comparison, before, after = compare_and_report(
         (as_result("base", base), as_result("new", new)),
         given,
         across_preprocessing=across_preprocessing,
@@ -118,7 +132,9 @@ def compare_results(
         markdown_file=markdown_file,
         set_path=None if dataset is None else folder_of(dataset),
     )
-    return as_json(comparison)
+    shown = Summarised(as_json(comparison))
+    shown.summary = comparison_summary(comparison, before, after, in_terminal=False)
+    return shown
 
 
 @checked
@@ -133,19 +149,19 @@ def report_results(
 
     Each is a result or its file. `dataset` gives the report its images and truths.
     """
-    stored = [as_result(f"results[{number}]", each) for number, each in enumerate(results)]
+    given = [as_result(f"results[{number}]", each) for number, each in enumerate(results)]
     report(
-        stored, report_file, None if dataset is None else folder_of(dataset), progress_of(progress)
+        given, report_file, None if dataset is None else folder_of(dataset), progress_of(progress)
     )
 
 
-def as_result(name: str, result: str | Path | Mapping[str, Any]) -> Result | str | Path:
+def as_result(name: str, result: str | Path | Mapping[str, Any]) -> stored.Result | str | Path:
     if not isinstance(result, Mapping):
         return result
     try:
-        parsed = Result.model_validate(result)
+        parsed = stored.Result.model_validate(result)
     except ValidationError as error:
         raise InputError(f"Not a result of evaluate_set: {name}{first_fault(error)}") from None
-    if parsed.schema_version > SCHEMA_VERSION:
+    if parsed.schema_version > stored.SCHEMA_VERSION:
         raise InputError(f"{name} comes from a newer Tashif. Upgrade.")
     return parsed

@@ -1,6 +1,7 @@
 """The validator and the operators, for text that the user already has."""
 
 import datetime
+import json
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -15,11 +16,14 @@ from tashif.dataset.annotate import transcript_annotation
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.records import read_catalogue
-from tashif.documents.schema import Json
+from tashif.documents.schema import Json, infer_schema
 from tashif.errors import InputError
 from tashif.search import free_text
+from tashif.search.free_answers import degrade_any_text
 from tashif.search.recovery import lost_values
 from tashif.search.results import TranscriptVariant
+
+_ORDER_KEYS = {"date", "items"}
 
 
 class _GivenItem(BaseModel):
@@ -43,11 +47,11 @@ def validate_text(
     """Whether the reference parser recovers `answer` from `text`.
 
     The faults are the kinds of field that it does not: item, quantity, unit, price or date.
-    The answer of another kind of document, such as a tax invoice, is looked for value by value.
+    Any other answer than an order's, such as a tax invoice's, is looked for value by value.
     """
-    if set(answer) != {"date", "items"} and (schema := _schema_of_a_kind(answer)):
+    if schema := _schema_unless_an_order(answer):
         goods = _catalogue(catalogue) or trade_catalogue()
-        return Verdict(faults=lost_values(text, dict(answer), schema, goods))
+        return Verdict(faults=lost_values(text, _plain(answer), schema, goods))
     return Verdict(faults=free_text.validate_text(text, _answer(answer), _catalogue(catalogue)))
 
 
@@ -63,18 +67,30 @@ def degrade_text(
 ) -> list[Transcript]:
     """A transcript ladder of `text`: up to 16 variants that still hold `answer`, mildest first.
 
-    Raises InputError, with what the parser read, if it does not recover `answer` from `text`.
+    Raises InputError, with what was read, if `validate_text` does not find `answer` in `text`.
     """
-    ladder = free_text.degrade_text(
-        text, _answer(answer), _catalogue(catalogue), seed, generations, operators
-    )
+    goods, search = _catalogue(catalogue), (seed, generations, operators)
+    if schema := _schema_unless_an_order(answer):
+        ladder = degrade_any_text(text, _plain(answer), schema, goods or trade_catalogue(), *search)
+    else:
+        ladder = free_text.degrade_text(text, _answer(answer), goods, *search)
     return [_transcript(variant) for variant in ladder]
 
 
-def _schema_of_a_kind(answer: Mapping[str, Any]) -> Json | None:
+def _schema_unless_an_order(answer: Mapping[str, Any]) -> Json | None:
+    """That of the kind with these keys, or else one told from how the values look."""
+    if set(answer) <= _ORDER_KEYS:
+        return None
     from tashif.kinds import schema_with_keys  # which loads all that drawing needs
 
-    return schema_with_keys(answer)
+    is_order = set(answer) > _ORDER_KEYS  # an order may have keys that nothing reads
+    return schema_with_keys(answer) or (None if is_order else infer_schema(_plain(answer)))
+
+
+def _plain(answer: Mapping[str, Any]) -> Json:
+    """With dates and decimals as text."""
+    plain: Json = json.loads(json.dumps(dict(answer), default=str))
+    return plain
 
 
 def _answer(answer: Mapping[str, Any]) -> Json:

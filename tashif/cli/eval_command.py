@@ -30,9 +30,12 @@ _PACING = frozenset({"timeout", "retries", "concurrency"})
 @click.option(
     "--predictions",
     type=PATH,
-    metavar="DIR",
-    help="Score these ID.txt or ID.md files, in place of an engine.",
+    metavar="DIR|FILE",
+    help="In place of an engine: a folder of ID.txt or ID.md files, or a JSON Lines file.",
 )
+@click.option("--category", multiple=True, metavar="NAME", help="Only this one. May be repeated.")
+@click.option("--sample", multiple=True, metavar="ID", help="Only this one. May be repeated.")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N samples.")
 @click.option(
     "--task",
     type=click.Choice(["ocr", "extract"]),
@@ -90,6 +93,9 @@ _PACING = frozenset({"timeout", "retries", "concurrency"})
 def command(
     set_path: Path,
     engine: EngineSpec | None,
+    category: tuple[str, ...],
+    sample: tuple[str, ...],
+    limit: int | None,
     preprocess: tuple[str, ...],
     json_file: Path | None,
     save_predictions: Path | None,
@@ -100,6 +106,7 @@ def command(
 
     SET is a folder with images/ and ground_truth/, with or without a manifest.
     """
+    from tashif.evaluate.parts import Choice
     from tashif.evaluate.run import evaluate, require_some_reply, shortfall
     from tashif.evaluate.summary import result_summary
     from tashif.progress import ProgressBar
@@ -114,6 +121,7 @@ def command(
         result = evaluate(
             set_path,
             engine,
+            choice=Choice(category or None, sample or None, limit),
             preprocess=steps,
             json_file=None if to_stdout else json_file,
             save_predictions=save_predictions,

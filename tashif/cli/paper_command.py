@@ -7,7 +7,6 @@ import click
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _SHARE = click.FloatRange(0, 1)
-_BOUNDS = ("shortest", "longest", "stray_marks", "corrections", "phrases")
 
 
 def _count(most: int, least: int = 1) -> click.IntRange:
@@ -83,33 +82,11 @@ def command(
 
     Text only: it needs neither Tesseract nor fonts.
     """
-    from tashif.dataset.atomic import write_atomically
-    from tashif.evaluate.outputs import check_output
-    from tashif.paper.experiment import PaperSettings
-    from tashif.paper.report import html_report
-    from tashif.paper.run import GENERATOR, run_paper
+    from tashif.paper.command import run_and_write
     from tashif.paper.terminal import format_figures
     from tashif.progress import ProgressBar
-    from tashif.search.transcript_settings import TranscriptSettings
-    from tashif.validate.bounds import Bounds
 
-    given = {name: value for name, value in options.items() if value is not None}
-
-    def take(*names: str) -> dict[str, Any]:
-        return {name: given.pop(name) for name in names if name in given}
-
-    bounds, experiment = Bounds(**take(*_BOUNDS)), take("seed", "documents", "per_level")
-    settings = PaperSettings(**experiment, search=TranscriptSettings(**given, bounds=bounds))
-    if json_file and report and json_file.resolve() == report.resolve():
-        raise click.UsageError("--json and --report name the same file.")
-    for path in filter(None, (json_file, report)):
-        check_output(path, f'"{GENERATOR}"')
-
-    result = run_paper(settings, seeds, out, ProgressBar())
-    click.echo(format_figures(result.figures))
-    if json_file:
-        write_atomically(json_file, result.to_json().encode())
-    if report:
-        write_atomically(report, html_report(result).encode())
+    experiment = run_and_write(options, seeds, json_file, report, out, ProgressBar())
+    click.echo(format_figures(experiment.figures))
     for path in filter(None, (json_file, report, out)):
         click.echo(f"Wrote {path}", err=True)

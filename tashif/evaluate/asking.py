@@ -10,7 +10,7 @@ from itertools import islice
 
 from tashif.errors import EngineError, TashifError
 from tashif.evaluate.cases import Content
-from tashif.evaluate.predictions import Prediction
+from tashif.evaluate.predictions import Prediction, well_formed
 from tashif.ocr.engines import Engine, EngineSpec, TransportError, UnfinishedReplyError, open_engine
 from tashif.progress import Progress
 from tashif.workers import Failure, WorkerSettings, open_workers
@@ -65,24 +65,19 @@ def ask(engine: Engine, question: Question) -> Prediction:
                 reply = engine.read_pages(pages, question.languages)
             else:
                 reply = engine.read(pages[0], question.languages)
-        text = _well_formed(reply.text)
+        text = well_formed(reply.text)
     except TransportError as error:
-        return Prediction(failure="transport", error=_well_formed(str(error)))
+        return Prediction(failure="transport", error=well_formed(str(error)))
     except UnfinishedReplyError as error:
-        kept = _well_formed(error.text)
-        return Prediction(failure="engine", error=_well_formed(str(error)), unfinished=kept)
+        kept = well_formed(error.text)
+        return Prediction(failure="engine", error=well_formed(str(error)), unfinished=kept)
     except EngineError as error:
-        return Prediction(failure="engine", error=_well_formed(str(error)))
+        return Prediction(failure="engine", error=well_formed(str(error)))
     except TashifError:
         raise
     except Exception as error:  # another package's engine
-        return Prediction(failure="engine", error=_well_formed(repr(error)))
+        return Prediction(failure="engine", error=well_formed(repr(error)))
     return Prediction(text, reply.cut, round(time.perf_counter() - started, 4))
-
-
-def _well_formed(text: str) -> str:
-    """JSON can carry half a surrogate pair, which no file can."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _wants_workers(engine: Engine, workers: WorkerSettings) -> bool:

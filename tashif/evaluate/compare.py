@@ -103,6 +103,8 @@ class Comparison(Model):
     by_rung: dict[str, GroupComparison]
     by_trap: dict[str, GroupComparison] = Field(default_factory=dict)
     """Each holds `trap_accuracy` alone. It has a verdict only if it stands in the way of a pass."""
+    part_of: int | None = None
+    """The size of the set, if the results are on a part of it. Then the gate cannot pass."""
 
     @property
     def gated_groups(self) -> dict[str, GroupComparison]:
@@ -135,10 +137,11 @@ def compare(
         for metric, flag in LIMIT_FLAGS.items()
         if metric in limits.model_fields_set and metric not in in_use
     ]
+    verdicts = [group.verdict for group in (overall, *by_category.values(), *by_trap.values())]
+    part = base.protocol.part or new.protocol.part
     return Comparison(
-        verdict=_worst(
-            [group.verdict for group in (overall, *by_category.values(), *by_trap.values())]
-        ),
+        verdict=_worst([*verdicts, "too_few" if part else None]),
+        part_of=part.of if part else None,
         limits=limits.model_copy(update={metric: limits.of(metric) for metric in LIMIT_FLAGS}),
         warnings=(*other_differences(base, new), *idle),
         overall=overall,

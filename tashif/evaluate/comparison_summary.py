@@ -19,14 +19,19 @@ _ACTIVE = re.compile(r"[\\`*~\[\]<>&@#$]|\b_|_\b|://|www\.|:\w+:")
 
 
 def comparison_summary(
-    comparison: Comparison, base: Result, new: Result, details: bool = False
+    comparison: Comparison,
+    base: Result,
+    new: Result,
+    details: bool = False,
+    in_terminal: bool = True,
 ) -> str:
     """One screen that leads with the verdict, or with `details` every group."""
     lead = [line for sentence in conclusion(comparison) for line in wrapped(sentence)]
     lead += wrapped(_losses(worse_pages(base, new)))
     rows = _all_rows(comparison) if details else _main_rows(comparison)
-    closing = "Changes and limits are in points." + " --details shows every group." * (not details)
-    return "\n".join([*lead, "", table([_HEADS, *rows]), "", closing])
+    hint = " --details shows every group." * (in_terminal and not details)
+    key = f"Changes and limits are in points.{hint}"
+    return "\n".join([*lead, "", table([_HEADS, *rows]), "", key])
 
 
 def comparison_markdown(
@@ -64,6 +69,12 @@ def conclusion(comparison: Comparison) -> list[str]:
         verdict = f"TOO FEW SAMPLES to prove it, but the new model looks much worse: {change}."
     else:
         verdict = "TOO FEW SAMPLES to tell."
+    if comparison.part_of:
+        return [
+            verdict,
+            f"Only {comparison.overall.count:,} of the set's {comparison.part_of:,} samples were "
+            "scored. A part can fail the gate, but only the whole set can pass it.",
+        ]
     return [verdict, *(unanswered or [_doubts(comparison)])]
 
 

@@ -46,8 +46,12 @@ def give_hints(
                 "The set names no languages, so Tesseract read it as English. "
                 "Give --languages, such as ara+eng or chi_sim."
             )
-    if protocol.engine == "rapidocr" and any(has_arabic(truth) for _, truth in pages):
-        progress.note("RapidOCR's own models have no Arabic, so Arabic text counts as errors.")
+    has_own_model = protocol.settings.keys() & {"script", "recogniser"}
+    if protocol.engine == "rapidocr" and not has_own_model and any(has_arabic(t) for _, t in pages):
+        progress.note(
+            "RapidOCR's default model has no Arabic, so Arabic text counts as errors. "
+            "--engine-option script=arabic chooses its Arabic one."
+        )
 
 
 def _unmatched_keys(cases: Sequence[Case], field_map: FieldMap | None) -> str | None:

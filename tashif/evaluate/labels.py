@@ -80,6 +80,11 @@ def model_name(protocol: Protocol) -> str:
 
 
 def conditions(protocol: Protocol) -> str:
+    part = f"PART of a set of {protocol.part.of:,}; " if protocol.part else ""
+    return part + _task(protocol)
+
+
+def _task(protocol: Protocol) -> str:
     inputs = "raw images" if protocol.inputs == "images" else "transcripts"
     if protocol.preprocess:
         inputs = f"PREPROCESSED images ({', '.join(protocol.preprocess)})"

@@ -21,9 +21,7 @@ def refuse_other_samples(base: Result, new: Result) -> None:
         one, other = getattr(base.protocol, key), getattr(new.protocol, key)
         if one != other:
             if key == "set_digest":
-                one, other = (
-                    f"{r.protocol.set_name} {r.protocol.set_digest[:8]}" for r in (base, new)
-                )
+                one, other = map(_set_named, (base, new))
             raise InputError(
                 f"The results come from different {what} ({one} and {other}). "
                 "Score both the same way; `tashif eval --predictions` needs no model."
@@ -31,6 +29,13 @@ def refuse_other_samples(base: Result, new: Result) -> None:
     ids = [sorted(sample.id for sample in result.samples) for result in (base, new)]
     if not base.samples or ids[0] != ids[1]:
         raise InputError("The results do not list the same samples. Make them again.")
+
+
+def _set_named(result: Result) -> str:
+    protocol = result.protocol
+    if protocol.part:
+        return f"{len(result.samples):,} of the {protocol.part.of:,} samples of {protocol.set_name}"
+    return f"{protocol.set_name} {protocol.set_digest[:8]}"
 
 
 def refuse_unlike(base: Result, new: Result, across_preprocessing: bool) -> None:

@@ -1,7 +1,7 @@
 """Evaluating a model on a set, from the files to the result."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from itertools import takewhile
 from pathlib import Path
@@ -16,7 +16,8 @@ from tashif.evaluate import cases, outputs
 from tashif.evaluate.engine_run import EngineChoice, EngineRun, run_engine
 from tashif.evaluate.groups import summed_result
 from tashif.evaluate.hints import give_hints
-from tashif.evaluate.predictions import Prediction, PredictionFolder
+from tashif.evaluate.parts import EVERYTHING, Choice, chosen_part
+from tashif.evaluate.predictions import Prediction, open_predictions
 from tashif.evaluate.results import Inputs, Protocol, Result, SampleResult, Task
 from tashif.evaluate.scored_set import ScoredSet, entry_digest, set_digest
 from tashif.evaluate.scoring import Case, Scorer
@@ -37,7 +38,8 @@ def evaluate(
     set_path: str | Path,
     engine: EngineChoice | None = None,
     *,
-    predictions: str | Path | None = None,
+    predictions: str | Path | Mapping[str, object] | None = None,
+    choice: Choice = EVERYTHING,
     task: Task = "ocr",
     inputs: Inputs | None = None,
     field_map: str | Path | FieldMap | None = None,
@@ -53,7 +55,7 @@ def evaluate(
     workers: WorkerSettings = IN_PROCESS,
     progress: Progress = SILENT,
 ) -> Result:
-    """Score `engine`, or the files in `predictions`, on a set.
+    """Score `engine`, or `predictions`, on a set or the part of it that `choice` names.
 
     An engine is a name, an `EngineSpec`, an `Engine`, or a function from a Pillow image to text.
     """
@@ -71,11 +73,13 @@ def evaluate(
     loaded = load_set(set_path)
     inputs, entries = cases.choose_entries(loaded, task, inputs)
     steps = _checked_steps(preprocess, inputs)
-    loaded.check_hashes(entries, progress)
     if whole_documents:
         if inputs == "transcripts":
             raise InputError("--whole-documents works on images, not on transcripts.")
         entries = group_pages([entry for entry in entries if isinstance(entry, Sample)], progress)
+    every_id = [entry.id for entry in entries]
+    entries, part = chosen_part(loaded, entries, choice, progress)
+    loaded.check_hashes([page for entry in entries for page in cases.pages_of(entry)], progress)
     schemas = filter(None, (cases.read_schema_of(loaded, entry) for entry in entries))
     keys = None if field_map is None else read_field_map(field_map, schemas)
     scorer = Scorer(task, rules, loaded.catalogue or builtin_catalogue(), keys)
@@ -87,8 +91,9 @@ def evaluate(
 
     prediction_for: Callable[[str], Prediction]
     if engine is None:
-        folder = PredictionFolder(Path(predictions or ""), [e.id for e in entries], task, progress)
-        reader, prediction_for = folder.reader, folder.get
+        assert predictions is not None
+        given = open_predictions(predictions, every_id, task, progress)
+        reader, prediction_for = given.reader, given.get
     else:
         save_in = None if save_predictions is None else Path(save_predictions)
         run = EngineRun(task, steps, save_in, resume, workers, progress)
@@ -111,6 +116,7 @@ def evaluate(
         tashif_version=version("tashif"),
         field_map=keys,
         whole_documents=whole_documents or None,
+        part=part,
     )
     result = summed_result(protocol, samples, confusions, min_accuracy)
     give_hints(result, entries, case_for, progress)
@@ -142,7 +148,7 @@ def shortfall(result: Result) -> str | None:
     else:
         return None
     if lost[0].failure == "missing":
-        return f"{what}, and scored as empty. The first is {lost[0].id}: add the missing files."
+        return f"{what}, and scored as empty. The first is {lost[0].id}: add the missing replies."
     return (
         f"{what}, and scored as empty. The first: {lost[0].error}\n"
         "Once that is put right, run the engine again with --resume."

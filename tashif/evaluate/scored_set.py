@@ -10,7 +10,8 @@ from tashif.dataset.hashes import sha256
 from tashif.dataset.load import LoadedSet, load_set
 from tashif.dataset.schema import Sample
 from tashif.errors import InputError
-from tashif.evaluate.cases import Entry, Expected, choose_entries, read_expected
+from tashif.evaluate.cases import Entry, Expected, choose_entries, pages_of, read_expected
+from tashif.evaluate.parts import chosen_part
 from tashif.evaluate.results import Protocol
 from tashif.evaluate.whole_documents import whole_documents
 from tashif.progress import SILENT, Progress
@@ -48,9 +49,11 @@ def find_scored_set(
 def _scored_set(protocol: Protocol, path: Path, progress: Progress) -> ScoredSet:
     loaded = load_set(path)
     _, entries = choose_entries(loaded, protocol.task, protocol.inputs)
-    loaded.check_hashes(entries, progress)
     if protocol.whole_documents:
         entries = whole_documents([each for each in entries if isinstance(each, Sample)], SILENT)
+    if protocol.part:
+        entries, _ = chosen_part(loaded, entries, protocol.part, SILENT)
+    loaded.check_hashes([page for entry in entries for page in pages_of(entry)], progress)
     digests = (entry_digest(e, read_expected(loaded, e, protocol.task)) for e in entries)
     if set_digest(digests) != protocol.set_digest:
         raise InputError(

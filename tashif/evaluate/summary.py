@@ -8,7 +8,8 @@ from tashif.evaluate.rises import Rise, trap_rises
 from tashif.messages import counted, table, wrapped
 
 
-def result_summary(result: Result, details: bool = False) -> str:
+def result_summary(result: Result, details: bool = False, in_terminal: bool = True) -> str:
+    """Only a terminal is told of --details."""
     protocol = result.protocol
     heading = (
         f"{labels.model_name(protocol)} on {protocol.set_name}: {labels.extent(result.overall)}; "
@@ -26,7 +27,8 @@ def result_summary(result: Result, details: bool = False) -> str:
     else:
         named = {finding.filters.get("trap") for finding in found}
         notes[:0] = _other_traps([r for r in trap_rises(result.samples) if r.name not in named])
-        rest = ["\n".join([*notes, "--details adds every group, and what each metric means."])]
+        notes += ["--details adds every group, and what each metric means."] * in_terminal
+        rest = ["\n".join(notes)]
     parts = [heading, "\n".join(lines) or "Every sample was read without a fault."]
     return "\n\n".join(filter(None, [*parts, _scores(result, details), *rest]))
 

@@ -30,18 +30,20 @@ def _definition(value):
     yield f"class {node.name}({', '.join(map(ast.unparse, node.bases))})"
     for member in node.body:
         if isinstance(member, ast.FunctionDef) and _is_public(member.name):
-            if "property" in "".join(map(ast.unparse, member.decorator_list)):
+            decorators = "".join(map(ast.unparse, member.decorator_list))
+            if "property" in decorators:
                 yield f"{node.name}.{member.name}: {ast.unparse(member.returns)}"
-            else:
+            elif "overload" not in decorators:
                 yield from _function(f"{node.name}.{member.name}", member)
-        elif isinstance(member, ast.AnnAssign):
+        elif isinstance(member, ast.AnnAssign) and _is_public(member.target.id):
             yield f"{node.name}.{member.target.id}: {ast.unparse(member.annotation)}"
         elif isinstance(member, ast.Assign):
             yield f"{node.name}.{ast.unparse(member)}"
 
 
 def _is_public(name):
-    return not name.startswith("_") or name in ("__len__", "__iter__", "__getitem__", "__bool__")
+    special = ("__len__", "__iter__", "__getitem__", "__contains__", "__bool__")
+    return not name.startswith("_") or name in special
 
 
 def _function(name, node):

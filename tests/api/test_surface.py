@@ -53,6 +53,10 @@ def test_every_public_name_is_documented():
         ("compare", "compare_results"),
         ("grade", "grade_images"),
         ("shrink", "shrink_sample"),
+        ("import", "import_set"),
+        ("export", "export_set"),
+        ("preview", "preview_template"),
+        ("paper", "run_paper"),
     ],
 )
 def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, function):

@@ -62,3 +62,17 @@ def test_sixty_near_identical_lines_become_a_ladder(schema_faults):
 def test_a_bad_answer_names_its_place(answer, message):
     with pytest.raises(tashif.InputError, match=message):
         tashif.validate_text(TEXT, answer)
+
+
+def test_an_answer_of_ones_own_is_degraded_value_by_value():
+    text = (
+        "Weighbridge ticket WB-20417\nDate 16 Oct 2026\nDriver Salim Harthy\nNet weight 12,480 kg"
+    )
+    answer = {"ticket": "WB-20417", "day": datetime.date(2026, 10, 16), "net": 12480}
+    ladder = tashif.degrade_text(text, answer, generations=3)
+    assert len(ladder) > 3
+    assert all(each.text != text and tashif.validate_text(each.text, answer) for each in ladder)
+    misread = text.replace("12,480", "12,430")
+    assert tashif.validate_text(misread, answer).faults == ("net",)
+    with pytest.raises(tashif.InputError, match="net reads as '12,430"):
+        tashif.degrade_text(misread, answer)

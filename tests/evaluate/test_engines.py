@@ -14,7 +14,7 @@ from PIL import Image, ImageOps
 
 from tashif.dataset.load import load_set
 from tashif.documents.images import open_image
-from tashif.errors import EngineError
+from tashif.errors import EngineError, InputError, MissingDependencyError
 from tashif.evaluate.preprocess import preprocess, skew_angle
 from tashif.evaluate.run import evaluate
 from tashif.ocr.engines import Engine, EngineSpec, Reply, open_engine
@@ -76,6 +76,25 @@ def test_rapidocr_reads_lines_in_order(page):
     pytest.importorskip("rapidocr")
     reply = open_engine(EngineSpec("rapidocr")).read(png(page), ())
     assert reply.text.replace(" ", "") == f"{WORDS}\n{WORDS}".replace(" ", "")
+
+
+def test_rapidocr_takes_a_script_and_a_recogniser(page, tmp_path, monkeypatch):
+    rapidocr = pytest.importorskip("rapidocr")
+    (own,) = Path(rapidocr.__file__).parent.glob("models/PP-OCRv6_rec*.onnx")
+    engine = open_engine(EngineSpec("rapidocr", {"script": "arabic", "recogniser": str(own)}))
+    assert engine.read_crop(np.asarray(page)[30:90]).replace(" ", "") == WORDS.replace(" ", "")
+    assert engine.settings()["script"] == "arabic"
+
+    (tmp_path / "model.onnx").write_text("no model")
+    with pytest.raises(InputError, match=r"model\.onnx: not a recogniser"):
+        open_engine(EngineSpec("rapidocr", {"recogniser": str(tmp_path / "model.onnx")}))
+
+    def offline(download):
+        raise OSError(Path(download.file_url).name)
+
+    monkeypatch.setattr("rapidocr.utils.download_file.DownloadFile.run", offline)
+    with pytest.raises(MissingDependencyError, match=r"arabic_PP-OCRv5_rec.*recogniser=FILE"):
+        open_engine(EngineSpec("rapidocr", {"script": "arabic"}))
 
 
 def test_a_missing_language_names_its_package(tashif, make_set):

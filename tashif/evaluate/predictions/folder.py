@@ -24,8 +24,6 @@ class PredictionFolder:
     """Predictions made earlier, by us or by anything else."""
 
     def __init__(self, folder: Path, ids: Sequence[str], task: Task, progress: Progress) -> None:
-        if not folder.is_dir():
-            raise InputError(f"{folder}: no such folder. It should hold ID.txt or ID.md files.")
         self._folder = folder
         self._files = _files_by_id(folder, _SUFFIXES[task])
         header, self._notes = read_journal(folder)

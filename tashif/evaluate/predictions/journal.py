@@ -84,3 +84,8 @@ def disk_errors(folder: Path) -> Iterator[None]:
             f"{folder} cannot be used for predictions ({error.strerror}). "
             "Once that is put right, --resume reuses the replies that it holds."
         ) from error
+
+
+def well_formed(text: str) -> str:
+    """JSON can carry half a surrogate pair, which no file can."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
