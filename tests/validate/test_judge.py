@@ -307,6 +307,18 @@ def test_a_dot_lost_in_small_print_is_refused(font, size, pair):
     assert not passes(page, luma_of(other), blur=0.6, noise=2)
 
 
+@pytest.mark.parametrize("face", [Face("Amiri-Regular", 16), Face("PlaypenSansArabic-Regular", 22)])
+def test_a_lone_nine_does_not_pass_for_a_smeared_one(face):
+    page = dense_line(["١", "٣٠٠", "٨٧", "٩٦", "٥٤"], face, "indic")
+    luma, one, nine = luma_of(page), page.fields[0].words[0], draw_word("٩", face)
+    middle = one.box.left + one.box.width // 2
+    nine = nine.moved(middle - nine.box.width // 2 - nine.box.left, one.baseline)
+    luma[nine.box.union(one.box).slices] = 250
+    luma[nine.box.slices] = 250 - nine.ink * 0.9
+    assert passes(page, luma_of(page), blur=0.6, noise=2)
+    assert not passes(page, luma, blur=0.6, noise=2)
+
+
 def slipped(luma):
     slips = np.random.default_rng(3).choice([-1, 0, 1], len(luma))
     return np.stack([np.roll(row, slip) for row, slip in zip(luma, slips, strict=True)])

@@ -162,6 +162,8 @@ def _piece(
     )
     stroke_window = 2 * round(limits.STROKE_REACH * em) + 1
     strokes, least_ink = find_strokes(own, stroke_window, limits.THINNEST_STROKE[closely])
+    is_lone_digit = closely and script == "indic" and len(word.glyphs) == 1
+    lean = limits.LONE_DIGIT_LEAN if is_lone_digit else limits.RIVAL_LEAN
     return Piece(
         field=field.id,
         text=word.text,
@@ -189,7 +191,7 @@ def _piece(
         glance=pieces.glance_at(clean, inner),
         word=None if is_struck else word,
         rivals=None if is_struck else rival_words(word, window, own, marks, rivalry.names, closely),
-        rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window, rivalry.letters)),
+        rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window, rivalry.letters, lean)),
     )
 
 

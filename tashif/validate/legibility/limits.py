@@ -122,6 +122,9 @@ RIVAL_LEAN = 0.38
 RIVAL_MARGIN = 3.5
 WORD_MARGIN = 3.0
 SEPARATOR_MARGIN = 1.5  # between a point and a comma, which differ by less than a dot
+# A lone Arabic-Indic digit has no neighbour to fix its blur and its ink, so a fit takes up more of
+# a change, and a nine can pass for a smeared one.
+LONE_DIGIT_LEAN = 0.26
 
 RIVAL_SHIFT = 0.15  # in ems: how far along the line a rival in a code may stand from the middle
 CLOSE_RIVAL = 0.4  # its squared distance from the claimed character, against the energy of that

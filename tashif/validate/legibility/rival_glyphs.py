@@ -22,17 +22,18 @@ class RivalGlyphs(NamedTuple):
     alphabet: str
     claimed: tuple[int, ...]  # their places in the alphabet
     table: kernels.Places  # a row for each: that place, and its window's corner within the word's
+    most_lean: float
 
     def loads(self, residue: Darkness, optics: Optics, noise: float) -> dict[str, float]:
         drawn, rivals, distances, margins, alike = _contest(self.face, self.alphabet, optics)
         digit, separator = kernels.glyph_loads(
-            residue, self.table, drawn, rivals, distances, margins, limits.RIVAL_LEAN, noise
+            residue, self.table, drawn, rivals, distances, margins, self.most_lean, noise
         )
         nearest = max([alike[claimed] for claimed in self.claimed])
         return {"digits alike": nearest, "rival digit": digit, "rival separator": separator}
 
 
-def rival_glyphs(word: Word, window: Box, letters: str) -> Iterator[RivalGlyphs]:
+def rival_glyphs(word: Word, window: Box, letters: str, most_lean: float) -> Iterator[RivalGlyphs]:
     """`letters` are those that the word's field could hold."""
     for face, glyphs in groupby(word.glyphs, key=lambda glyph: glyph.face):
         groups: dict[str, list[tuple[int, int, int]]] = {}
@@ -42,7 +43,7 @@ def rival_glyphs(word: Word, window: Box, letters: str) -> Iterator[RivalGlyphs]
             groups.setdefault(alphabet, []).append(row)
         for alphabet, rows in groups.items():
             claimed = tuple({row[0] for row in rows})
-            yield RivalGlyphs(face, alphabet, claimed, np.array(rows, np.intp))
+            yield RivalGlyphs(face, alphabet, claimed, np.array(rows, np.intp), most_lean)
 
 
 class _Contest(NamedTuple):
