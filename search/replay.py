@@ -39,7 +39,7 @@ def recheck(
     drawing = (replayer or Replayer(source)).drawing(recipe)
     if (given := drawing.original.file) and not recipe.steps:
         return () if image == given[0] else ("it is not the original scan",)
-    geometry = geometry_of(drawing.page.size, recipe.pixels)
+    geometry = geometry_of(drawing.page.size, recipe.pixels, drawing.page.dpi)
     try:
         luma = turned(decode_luma(image), -quarter_turns(recipe.setting))
     except OSError:

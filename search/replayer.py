@@ -8,7 +8,7 @@ import numpy as np
 
 from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.pipeline import Pipeline, effect_of, geometry_of, written_on
-from tashif.degrade_img.sheet import Points, Sheet, as_pixels, decode_luma, encode_png
+from tashif.degrade_img.sheet import Points, Sheet, as_pixels, encode_png
 from tashif.render.layout_steps import quarter_turns
 from tashif.render.page import Page, Pixels
 from tashif.search.recipe import Recipe
@@ -73,8 +73,7 @@ class Print:
         """The brightness that its file would hold, turned upright again."""
         if not self.recipe.pixels:
             return self.sheet.luma
-        file = _turned_sheet(self.sheet.in_grey(), self.turns).encode()
-        return turned(decode_luma(file), -self.turns)
+        return turned(_turned_sheet(self.sheet, self.turns).stored_luma(), -self.turns)
 
     def file(self) -> tuple[bytes, str]:
         if self.recipe.pixels:
@@ -114,7 +113,8 @@ class Replayer:
     def print(self, recipe: Recipe) -> Print:
         drawing = self.drawing(recipe)
         sheet = self._pipeline.apply(drawing.sheet, recipe.pixels)
-        return Print(recipe, drawing, sheet, geometry_of(drawing.page.size, recipe.pixels))
+        geometry = geometry_of(drawing.page.size, recipe.pixels, drawing.page.dpi)
+        return Print(recipe, drawing, sheet, geometry)
 
     def undamaged(self) -> tuple[Print, Verdict]:
         """Raises UnusableDocumentError unless it passes every check."""

@@ -1,6 +1,6 @@
 """From a print to the record that a set stores: its file, truth, boxes and reading."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -80,15 +80,19 @@ def _drawn_boxes(print: Print) -> Boxes:
     for gap in original.page.gaps:
         later = (n for n, field in enumerate(every) if order.get(field.id, 0) > order[gap.id])
         every.insert(next(later, len(every)), gap)
-    fields = (_located(field, _outline(print, field.box)) for field in every)
-    words = (LocatedWord(w.text, _outline(print, w.box)) for f in placed for w in f.words)
-    lines = (
-        LocatedWord(text, _outline(print, box))
+    words = [(word.text, word.box) for field in placed for word in field.words]
+    lines = [
+        line
         for field in placed
         if field.status != "struck" and field.role != "stamp"  # whose words may run in a circle
-        for text, box in _visual_lines(field.runs)
+        for line in _visual_lines(field.runs)
+    ]
+    outlines = _outlines(print, {f.box for f in every} | {box for _, box in words + lines})
+    return Boxes(
+        tuple(_located(field, outlines[field.box]) for field in every),
+        tuple(LocatedWord(text, outlines[box]) for text, box in words),
+        tuple(LocatedWord(text, outlines[box]) for text, box in lines),
     )
-    return Boxes(tuple(fields), tuple(words), tuple(lines))
 
 
 def _located(field: PlacedField, polygon: Polygon) -> LocatedField:
@@ -126,10 +130,10 @@ def _visual_lines(runs: Iterable[Run]) -> Iterator[tuple[str, Box]]:
         yield text.strip(), box
 
 
-def _outline(print: Print, box: Box) -> Polygon:
-    left, top, right, bottom = box
-    corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
-    return _polygon(print.in_file(print.geometry.outline(corners)))
+def _outlines(print: Print, boxes: Collection[Box]) -> dict[Box, Polygon]:
+    sides = np.array(list(boxes), float).reshape(-1, 4)
+    moved = print.geometry.outlines(sides[:, [[0, 1], [2, 1], [2, 3], [0, 3]]])
+    return {box: _polygon(print.in_file(each)) for box, each in zip(boxes, moved, strict=True)}
 
 
 def _carried(print: Print, polygon: Polygon) -> Polygon:
