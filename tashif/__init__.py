@@ -20,6 +20,7 @@ __all__ = [
     "Transcript",
     "Verdict",
     "build_set",
+    "check_files",
     "compare_results",
     "degrade_page",
     "degrade_text",
@@ -46,7 +47,7 @@ __all__ = [
 # No function may be called `render`, `validate` or `evaluate`: importing the sub-package of that
 # name would take its place.
 _HOMES = {
-    "api.building": "build_set release_set verify_set",
+    "api.building": "build_set check_files release_set verify_set",
     "api.converting": "export_set import_set preview_template",
     "api.datasets": "Dataset Sample load_set",
     "api.diagnosing": "grade_images shrink_sample",
@@ -62,7 +63,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
-    from tashif.api.building import build_set, release_set, verify_set
+    from tashif.api.building import build_set, check_files, release_set, verify_set
     from tashif.api.converting import export_set, import_set, preview_template
     from tashif.api.datasets import Dataset, Sample, load_set
     from tashif.api.diagnosing import grade_images, shrink_sample

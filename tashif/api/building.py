@@ -8,6 +8,7 @@ from tashif.api.arguments import as_path, checked, progress_of
 from tashif.api.datasets import Dataset, folder_of, load_set
 from tashif.api.values import Verdict
 from tashif.building import build, release
+from tashif.building.check import check_build
 from tashif.building.options import BuildOptions
 from tashif.dataset import load, verify
 from tashif.dataset.summary import Summary
@@ -40,7 +41,7 @@ def build_set(
     encoding: str | None = None,
     leave_out: str | Sequence[str] = (),
     records: str | Path | None = None,
-    column: Mapping[str, str] | None = None,
+    column: Mapping[str, str | Sequence[str]] | None = None,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     decimal_mark: Literal["point", "comma"] | None = None,
     catalogue: str | Path | None = None,
@@ -91,7 +92,7 @@ def build_set(
         like=as_path(like),
         leave_out=_names(leave_out),
         records=as_path(records),
-        column=tuple(f"{name}={heading}" for name, heading in (column or {}).items()),
+        column=_columns(column),
         date_order=date_order,
         decimal_mark=decimal_mark,
         catalogue=as_path(catalogue),
@@ -107,6 +108,44 @@ def build_set(
     workers = WorkerSettings(jobs, scheduler, deadline)
     with reading_as(encoding):
         return _whole(out, build.build_set(Path(out), options, workers, progress_of(progress)))
+
+
+@checked
+def check_files(
+    *,
+    category: str | Sequence[str] = (),
+    scans: str | Path | None = None,
+    answers: str | Path | None = None,
+    schema: str | Path | None = None,
+    records: str | Path | None = None,
+    column: Mapping[str, str | Sequence[str]] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    decimal_mark: Literal["point", "comma"] | None = None,
+    catalogue: str | Path | None = None,
+    template: str | Path | None = None,
+    encoding: str | None = None,
+    leave_out: str | Sequence[str] = (),
+    progress: bool = True,
+) -> list[dict[str, Any]]:
+    """The `name`, `category` and `pages` of each document that `build_set` would build from these.
+
+    As `tashif build --check`, it writes nothing, and raises InputError for all faults together.
+    """
+    options = BuildOptions(
+        category=_names(category),
+        scans=as_path(scans),
+        answers=as_path(answers),
+        schema=as_path(schema),
+        records=as_path(records),
+        column=_columns(column),
+        date_order=date_order,
+        decimal_mark=decimal_mark,
+        catalogue=as_path(catalogue),
+        template=as_path(template),
+        leave_out=_names(leave_out),
+    )
+    with reading_as(encoding):
+        return [each._asdict() for each in check_build(options, None, progress_of(progress))]
 
 
 @checked
@@ -190,6 +229,11 @@ def _whole(out: str | Path, summary: Summary) -> Dataset:
         )
         raise CheckFailedError(listing(heading, reasons, most=5))
     return load_set(out)
+
+
+def _columns(given: Mapping[str, str | Sequence[str]] | None) -> tuple[str, ...]:
+    pairs = (given or {}).items()
+    return tuple(f"{name}={heading}" for name, headings in pairs for heading in _names(headings))
 
 
 def _names(given: str | Sequence[str]) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ _NEEDS = {
 _EXCLUDES = {
     "scans": ("category", "template", "latin_font", "arabic_font", "cjk_font"),
     "answers": ("records",),
-    "records": ("category",),
+    "records": ("corpus",),
 }
 
 
@@ -73,6 +73,8 @@ def check_options(options: BuildOptions) -> None:
             if getattr(options, name) and getattr(options, other):
                 hint = " To label them, use --as-category." if other == "category" else ""
                 raise InputError(f"{flag(other)} has no effect on {flag(name)}.{hint}")
+    if options.records and len(set(options.category)) > 1:
+        raise InputError("--records takes one --category. To mix kinds, give it a `kind` column.")
     if options.scans and options.catalogue and not options.records:
         raise InputError("--catalogue has no effect on --scans without --records.")
     if options.task == "extract" and options.target is None:

@@ -8,6 +8,7 @@ from tashif.building.drawn import (
     generated_jobs,
     languages_ahead,
     records_part,
+    without,
 )
 from tashif.building.options import BuildOptions
 from tashif.building.plan import Job, Part
@@ -33,6 +34,8 @@ def read_sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], 
         options.template, options.latin_font, options.arabic_font, options.cjk_font
     )
     if records:
+        if options.category:
+            check_names(options.category, design)
         records = records.sample(options.documents, options.seed)
         part = records_part(records, options.seed, design, progress)
         return part, shared_files(records.catalogue, design.assets)
@@ -44,6 +47,8 @@ def read_sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], 
     design = with_assets(design, names)
     count = options.documents or DEFAULT_DOCUMENTS
     job = generated_jobs(names, options.seed, design, goods, corpus)
+    if options.leave_out:
+        job, count = without(job, count, options.leave_out)
     if catalogue or design != NO_DESIGN:
         part = drawn_ahead(job, count, design, "Drawing with your files", progress)
     else:
@@ -61,4 +66,7 @@ def _read_records(options: BuildOptions, catalogue: Catalogue | None) -> Records
         columns=options.column,
         date_order=options.date_order,
         decimal_mark=options.decimal_mark,
+        category=next(iter(options.category), None),
+        leave_out=options.leave_out,
+        others_may_be_named=options.scans is not None,
     )

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("out", type=PATH)
+@click.argument("out", type=PATH, required=False, metavar="OUT")
 @click.option(
     "--documents",
     type=click.IntRange(1),
@@ -39,7 +39,10 @@ if TYPE_CHECKING:
     help="random is the baseline: as many pages, without selection.",
 )
 @click.option(
-    "--category", multiple=True, metavar="ID", help="Generate this category. May be repeated."
+    "--category",
+    multiple=True,
+    metavar="ID",
+    help="Generate this category, or draw the records as it. May be repeated.",
 )
 @click.option(
     "--family",
@@ -63,7 +66,7 @@ if TYPE_CHECKING:
     "--column",
     multiple=True,
     metavar="FIELD=HEADING",
-    help="Name a column of the records. May be repeated.",
+    help="Name a column of the records; the field omit drops it. May be repeated.",
 )
 @click.option(
     "--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/2026."
@@ -74,6 +77,7 @@ if TYPE_CHECKING:
 @click.option(
     "--leave-out", multiple=True, metavar="NAME", help="Skip this document. May be repeated."
 )
+@click.option("--check", is_flag=True, help="Say what would be built, and write nothing.")
 @set_options
 @worker_options
 @click.option(
@@ -92,7 +96,7 @@ if TYPE_CHECKING:
 )
 @engine_options("--target", help="Search for pages that are hard for this:", languages=False)
 @encoding_option
-def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
+def command(out: Path | None, check: bool, workers: "WorkerSettings", **options: Any) -> None:
     """Evolve each document into a ladder from clean to barely legible.
 
     OUT is a new or empty folder. If the run is stopped, the same command resumes it.
@@ -101,6 +105,13 @@ def command(out: Path, workers: "WorkerSettings", **options: Any) -> None:
     from tashif.building.options import BuildOptions
     from tashif.progress import ProgressBar
 
+    if check:
+        from tashif.building.check import check_build, planned_text
+
+        click.echo(planned_text(check_build(BuildOptions(**options), out, ProgressBar())))
+        return
+    if out is None:
+        raise click.UsageError("Missing argument 'OUT'.")
     summary = build_set(out, BuildOptions(**options), workers, ProgressBar())
     if summary.samples:
         _show_rungs(summary)

@@ -1,6 +1,7 @@
 """Faults in a user's input, gathered so that one run reports them all."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -10,6 +11,8 @@ from tashif.messages import counted, listing
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
+
+_MOST_LEFT_OUT = 12
 
 
 @dataclass(slots=True)
@@ -28,10 +31,18 @@ class Problems:
         except InputError as error:
             self.add(str(error))
 
-    def raise_any(self) -> None:
+    def raise_any(self, cure: str = "") -> None:
         if self.found:
             heading = f"{self.subject} has {counted(len(self.found), 'problem')}:"
-            raise InputError(listing(heading, self.found))
+            raise InputError(f"{listing(heading, self.found)}\n{cure}".rstrip())
+
+
+def leave_out_hint(names: Iterable[str]) -> str:
+    """The options that skip these faulty documents. Many have a common cause, to be mended."""
+    options = [f"--leave-out {shlex.quote(name)}" for name in dict.fromkeys(names)]
+    if not 0 < len(options) <= _MOST_LEFT_OUT:
+        return ""
+    return f"To build the other documents, add {' '.join(options)}"
 
 
 def json_faults(error: "ValidationError") -> list[str]:

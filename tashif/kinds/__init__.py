@@ -14,15 +14,23 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from tashif.documents.catalogue import Catalogue
+from tashif.documents.catalogue import Catalogue, builtin_catalogue
 from tashif.documents.corpus import Corpus
 from tashif.documents.model import Document
 from tashif.documents.order import Order
 from tashif.documents.order_schema import ORDER_SCHEMA
+from tashif.documents.records.detailed import DetailedOrder
 from tashif.documents.schema import Json
 from tashif.documents.seeds import derive_seed
 from tashif.errors import InputError
 from tashif.kinds.orders import order_facts
+from tashif.kinds.records import (
+    among_generated,
+    detailed_facts,
+    detailed_schema,
+    paper_template,
+    printed_schema,
+)
 from tashif.registry import Registry
 from tashif.render.assets import Asset
 from tashif.templates.compose import Content, Template, compose
@@ -132,12 +140,24 @@ def generate(
 
 
 def order_document(
-    order: Order, id: str, seed: int, catalogue: Catalogue, design: Design = NO_DESIGN
+    order: Order | DetailedOrder,
+    id: str,
+    seed: int,
+    catalogue: Catalogue,
+    design: Design = NO_DESIGN,
 ) -> Document:
     """A user's order. The seed chooses its language, digits and layout, and never a fact."""
-    kind, facts = KINDS[order.kind], order_facts(order, catalogue)
-    draft = Content(id, _category(order.kind), seed, facts, kind.schema, catalogue)
-    return _composed(kind, draft, design)
+    kind, category = KINDS[order.kind], _category(order.kind)
+    if isinstance(order, Order):
+        facts = order_facts(order, catalogue)
+        return _composed(kind, Content(id, category, seed, facts, kind.schema, catalogue), design)
+    facts, schema = detailed_facts(order, catalogue), detailed_schema(order, kind.schema or {})
+    draft = Content(id, category, seed, facts, schema, catalogue)
+    if (template := design.template_for(kind.name)) is None:
+        return compose(draft, paper_template(order, catalogue), design.fonts)
+    facts = among_generated(facts, kind.generate(Random(0), builtin_catalogue()))
+    document = compose(replace(draft, facts=facts), template, design.fonts)
+    return replace(document, schema=printed_schema(document, kind.schema or {}))
 
 
 def _category(name: str) -> str:

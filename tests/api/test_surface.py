@@ -77,6 +77,7 @@ def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, f
     left = {flag for flag in flags if flag not in parameters and f"{flag}_file" not in parameters}
     # These have another name here, or the returned value stands for them.
     others = {
+        "build": "check",
         "release": "output_root",
         "eval": "details",
         "compare": "json require_pass set details",

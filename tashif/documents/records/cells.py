@@ -45,6 +45,11 @@ def folded(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", bare))
 
 
+def bare_words(text: str) -> list[str]:
+    """Folded, and without the Arabic article."""
+    return [word.removeprefix("ال") for word in folded(text).split()]
+
+
 def _typed_text(cell: object) -> str:
     if cell is None:
         return ""

@@ -1,30 +1,38 @@
-"""Finds the header row of a table, and the column that each field stands in."""
+"""Finds the headings of a table, and the column that each field stands in."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 
-from tashif.documents.records.cells import cell_text, folded
+from tashif.documents.records.cells import ascii_digits, bare_words, cell_text
 from tashif.documents.records.table import HEADER_SEARCH_ROWS, Row, Table, read_tables
-from tashif.documents.records.vocabulary import HEADINGS, currency_code
+from tashif.documents.records.vocabulary import HEADINGS, OF_A_PARTY, currency_code
 from tashif.errors import InputError
 
+OMIT = "omit"  # the field of `--column` that leaves a column off the page
+
 _BRACKETED = re.compile(r"[(\[]([^)\]]*)[)\]]")
+_RATE = re.compile(r"(\d+(?:\.\d+)?) ?[%٪]|[%٪] ?(\d+(?:\.\d+)?)")
+_NAMING = ("document", "item", "item_ar", "sku")
+
+_Ranks = dict[str, int]  # how well a heading fits each field; the lowest fits best
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class HeadedTable:
     """A table whose header has been understood."""
 
     table: Table
-    header: int  # its index among the rows
-    columns: dict[str, int]
+    header: int  # the index of its first row
     first_row: int
+    headings: tuple[str, ...]  # one for each column, from one row or two
+    columns: dict[str, int]
 
     def heading(self, field: str) -> str:
-        return cell_text(self.table.rows[self.header][self.columns[field]])
+        return self.headings[self.columns[field]]
 
     def place(self, index: int, field: str) -> str:
         return f"{self.table.place(index)}, column {self.heading(field)!r}"
@@ -36,8 +44,10 @@ class FileKind:
 
     required: tuple[str, ...]
     optional: tuple[str, ...]
-    chosen: dict[str, str]  # the user's own heading for a field
     cure: str  # for a missing column; `{field}` is filled in
+    chosen: Mapping[str, str] = field(default_factory=dict)  # the user's own heading for a field
+    preferred: Mapping[str, Sequence[str]] = field(default_factory=dict)  # before the usual ones
+    omitted: tuple[str, ...] = ()  # headings that stand for no field
 
     def read(self, path: Path) -> list[HeadedTable]:
         """Every sheet that has the required columns."""
@@ -46,93 +56,148 @@ class FileKind:
         complete = [sheet for sheet in sheets if sheet.columns.keys() >= needed.keys()]
         for sheet in complete:
             self._refuse_twins(sheet, path)
-        if complete:
-            return complete
         if not sheets:
             raise InputError(f"{path} is empty.")
-        best = max(sheets, key=lambda sheet: len(sheet.columns))
-        missing = [field for field in needed if field not in best.columns]
-        names = [f"{f} ({self.chosen[f]!r})" if f in self.chosen else f for f in missing]
-        found = ", ".join(repr(cell_text(c)[:40]) for c in best.table.rows[best.header][:40] if c)
-        raise InputError(
-            f"{path}: no column for {', '.join(names)}. The headings found are: {found or 'none'}. "
-            + self.cure.format(field=missing[0])
-        )
+        best = max(complete or sheets, key=lambda sheet: len(sheet.columns))
+        found = ", ".join(repr(heading[:40]) for heading in best.headings[:40] if heading)
+        if not complete:
+            missing = [field for field in needed if field not in best.columns]
+            names = [f"{f} ({self.chosen[f]!r})" if f in self.chosen else f for f in missing]
+            raise InputError(
+                f"{path}: no column for {', '.join(names)}. The headings found are: "
+                f"{found or 'none'}. {self.cure.format(field=missing[0])}"
+            )
+        present = {_key(heading) for sheet in complete for heading in sheet.headings}
+        for heading in (heading for heading in self.omitted if _key(heading) not in present):
+            raise InputError(f"{path}: no column {heading!r} to omit. The headings are: {found}.")
+        return complete
+
+    def omits(self, heading: str) -> bool:
+        return _key(heading) in map(_key, self.omitted)
 
     @cached_property
-    def _known(self) -> dict[str, tuple[str, int]]:
-        """The field and rank of each heading."""
-        known = {
-            _key(heading): (field, rank)
-            for field in (*self.required, *self.optional)
-            if field not in self.chosen
-            for rank, heading in enumerate(HEADINGS[field])
-        }
-        return known | {_key(heading): (field, 0) for field, heading in self.chosen.items()}
+    def _known(self) -> dict[str, _Ranks]:
+        known: dict[str, _Ranks] = {}
+        for name in (*self.required, *self.optional):
+            headings = (*self.preferred.get(name, ()), *HEADINGS[name])
+            for rank, heading in enumerate(() if name in self.chosen else headings):
+                known.setdefault(_key(heading), {}).setdefault(name, rank)
+        for name, owned in OF_A_PARTY.items():
+            if owned["supplier"] in self.optional:
+                known |= {_key(heading): {name: 0} for heading in owned["headings"]}
+        known |= {_key(heading): {} for heading in self.omitted}
+        return known | {_key(heading): {name: 0} for name, heading in self.chosen.items()}
 
-    def _match(self, cell: object) -> tuple[str, int] | None:
-        """Also knows `Price (OMR)` and `Qty / الكمية`."""
-        text = cell_text(cell)[:200]
-        latin = re.sub(r"[^\x00-\x7f]", "", text)
-        forms = (text, _BRACKETED.sub("", text), _BRACKETED.sub("", latin), _without_currency(text))
-        return next((self._known[key] for key in map(_key, forms) if key in self._known), None)
+    def _match(self, text: str) -> _Ranks:
+        """Also knows `Price (OMR)`, `VAT 5%` and `Qty / الكمية`."""
+        whole = text[:200]
+        plain = _RATE.sub("", whole)
+        languages = (plain, re.sub(r"[^\x00-\x7f]", "", plain), re.sub("[A-Za-z]", "", plain))
+        forms = (f for t in languages for f in (t, _BRACKETED.sub("", t), _without_currency(t)))
+        return next((self._known[k] for k in map(_key, (whole, *forms)) if k in self._known), {})
 
     def _score(self, row: Row) -> int:
-        return len(self._columns(row))
+        return len(self._columns([cell_text(cell) for cell in row]))
 
-    def _columns(self, row: Row) -> dict[str, int]:
-        matches = sorted((m[1], i, m[0]) for i, c in enumerate(row) if c and (m := self._match(c)))
+    def _columns(self, headings: Sequence[str]) -> dict[str, int]:
+        matches = {index: self._match(text) for index, text in enumerate(headings) if text}
         columns: dict[str, int] = {}
-        for _, index, field in matches:
-            columns.setdefault(field, index)
+
+        def fitting(name: str) -> list[int]:
+            ranked = sorted((ranks[name], i) for i, ranks in matches.items() if name in ranks)
+            return [index for _, index in ranked if index not in columns.values()]
+
+        for name in (*self.required, *self.optional):
+            if indexes := fitting(name):
+                columns[name] = indexes[0]
+        parties = sorted((columns[p], p) for p in ("supplier", "customer") if p in columns)
+        for name, owned in OF_A_PARTY.items():
+            for index in fitting(name):
+                before = [party for place, party in parties if place < index]
+                columns.setdefault(owned[before[-1] if before else "supplier"], index)
         # Beside an English heading for the name, an Arabic one heads the Arabic name.
-        names = [index for _, index, field in matches if field == "item"]
-        arabic = [index for index in names if not re.search("[A-Za-z]", cell_text(row[index]))]
-        if arabic and columns["item"] not in arabic:
+        arabic = [i for i in fitting("item") if not re.search("[A-Za-z]", headings[i])]
+        if arabic and re.search("[A-Za-z]", headings[columns["item"]]):
             columns.setdefault("item_ar", arabic[0])
         if "item" not in columns and "item" not in self.chosen and "item_ar" in columns:
             columns["item"] = columns["item_ar"]
         return columns
 
     def _sheet(self, table: Table) -> HeadedTable:
-        scores = [self._score(row) for row in table.rows[:HEADER_SEARCH_ROWS]]
-        header = scores.index(max(scores))
-        columns = self._columns(table.rows[header])
-        below = table.rows[header + 1 : header + 2]
-        height = 2 if below and self._continues_header(below[0], columns) else 1
-        return HeadedTable(table, header, columns, header + height)
+        rows = [[cell_text(cell) for cell in row] for row in table.rows[: HEADER_SEARCH_ROWS + 1]]
+        scores = [self._score(row) for row in rows[:HEADER_SEARCH_ROWS]]
+        best = scores.index(max(scores))
 
-    def _continues_header(self, row: Row, columns: dict[str, int]) -> bool:
-        """The headings again in another language, or units under the headings of numbers."""
-        filled = {index for index, cell in enumerate(row) if cell_text(cell)}
-        if any(re.search(r"\d", cell_text(cell)) for cell in row):
+        def headed(first: int, last: int) -> HeadedTable:
+            headings = rows[best]
+            if first < last:
+                headings = self._joined(rows[first], rows[last], upper_leads=first == best)
+            return HeadedTable(table, first, last + 1, tuple(headings), self._columns(headings))
+
+        def merit(sheet: HeadedTable) -> tuple[int, int, int]:
+            joined = set(map(sheet.heading, sheet.columns)).difference(rows[best])
+            return len(sheet.columns.keys() & self.required), len(sheet.columns), len(joined)
+
+        sheet = headed(best, best)
+        if best + 1 < len(rows) and self._continues_header(rows[best + 1], sheet.columns):
+            return headed(best, best + 1)
+        if best and not _has_figures(rows[best - 1]):
+            return max(sheet, headed(best - 1, best), key=merit)
+        return sheet
+
+    def _joined(self, upper: Sequence[str], lower: Sequence[str], upper_leads: bool) -> list[str]:
+        """`VAT`, merged over `Rate` and `Amount`, gives `VAT Rate` and `VAT Amount`.
+
+        An upper row that does not lead may be a title, and so counts only where it adds a meaning.
+        """
+        headings: list[str] = []
+        group = ""
+        for top, below in zip_longest(upper, lower, fillvalue=""):
+            group = (top or group) if below else ""
+            both = f"{top or group} {below}".strip()
+            forms: tuple[str, ...] = (both, below, top) if upper_leads else (both, below)
+            if not upper_leads and below and self._match(both) == self._match(below):
+                forms = (below,)
+            unknown = both if top and (upper_leads or not below) else below
+            headings.append(next((form for form in forms if form and self._match(form)), unknown))
+        return headings
+
+    def _continues_header(self, row: Sequence[str], columns: dict[str, int]) -> bool:
+        """The headings again in another language, their second lines, or units under them."""
+        if _has_figures(row):
             return False
-        named = {columns.get(field) for field in ("document", "item", "item_ar", "sku")}
-        return self._score(row) >= 2 or filled.isdisjoint(named)
+        filled = {index for index, text in enumerate(row) if text}
+        return self._score(row) >= 2 or filled.isdisjoint(map(columns.get, _NAMING))
 
-    @staticmethod
-    def _refuse_twins(sheet: HeadedTable, path: Path) -> None:
-        headings = [_key(cell_text(cell)) for cell in sheet.table.rows[sheet.header]]
-        for field, index in sheet.columns.items():
-            if headings.count(headings[index]) > 1:
+    def _refuse_twins(self, sheet: HeadedTable, path: Path) -> None:
+        headings = list(map(_key, sheet.headings))
+        for name, index in sheet.columns.items():
+            if name in (*self.required, *_NAMING, "quantity", "unit", "price") and (
+                headings.count(headings[index]) > 1
+            ):
                 raise InputError(
                     f"{path}, {sheet.table.place(sheet.header)}: two columns are headed "
-                    f"{sheet.heading(field)!r}; rename or remove one."
+                    f"{sheet.heading(name)!r}; rename or remove one."
                 )
 
 
-def chosen_headings(options: Sequence[str], fields: Sequence[str]) -> dict[str, str]:
-    """Reads `--column FIELD=HEADING`."""
-    chosen = {}
+def chosen_headings(
+    options: Sequence[str], fields: Sequence[str]
+) -> tuple[dict[str, str], tuple[str, ...]]:
+    """Reads `--column FIELD=HEADING`: each field's heading, and the headings to omit."""
+    chosen, omitted = {}, []
     for option in options:
-        field, _, heading = (part.strip() for part in option.partition("="))
-        if field not in fields or not heading:
+        name, _, heading = (part.strip() for part in option.partition("="))
+        if name not in (*fields, OMIT) or not heading:
             raise InputError(
-                f"--column {option!r}: write FIELD=HEADING, where FIELD is one of "
+                f"--column {option!r}: write FIELD=HEADING, where FIELD is {OMIT} or one of "
                 f"{', '.join(fields)}."
             )
-        chosen[field] = heading
-    return chosen
+        if name == OMIT:
+            omitted.append(heading)
+        else:
+            chosen[name] = heading
+    return chosen, tuple(omitted)
 
 
 def heading_currency(heading: str) -> str | None:
@@ -141,11 +206,15 @@ def heading_currency(heading: str) -> str | None:
     return next(filter(None, map(currency_code, parts)), None)
 
 
+def _has_figures(row: Sequence[str]) -> bool:
+    return any(re.search(r"\d", _RATE.sub("", ascii_digits(text))) for text in row)
+
+
 def _without_currency(heading: str) -> str:
     return " ".join(word for word in re.split(r"[ _]", heading) if not currency_code(word))
 
 
 def _key(heading: str) -> str:
     """`Doc. #`, `DocNum` and `doc_number` are one heading; so are those with and without ال."""
-    words = (word.removeprefix("ال") for word in folded(heading.replace("#", " no")).split())
-    return re.sub(r"(number|num|nbr)$", "no", "".join(words)) or heading
+    spelt = re.sub("[%٪]", " percent ", heading.replace("#", " no"))
+    return re.sub(r"(number|num|nbr)$", "no", "".join(bare_words(spelt))) or heading

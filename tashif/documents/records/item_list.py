@@ -14,7 +14,6 @@ _TEXT_FIELDS = ("item_ar", "sku", "arabizi", "unit", "unit_ar")
 _LAYOUT = FileKind(
     required=("item",),
     optional=(*_TEXT_FIELDS, "aliases"),
-    chosen={},
     cure="Head the column of names `{field}`.",
 )
 _BETWEEN_ALIASES = re.compile(r"[;|؛،]|,(?!\d)")
@@ -22,7 +21,8 @@ _BETWEEN_ALIASES = re.compile(r"[;|؛،]|,(?!\d)")
 
 def read_catalogue(path: Path) -> Catalogue:
     faults = Faults(path)
-    rows = list(data_rows(_LAYOUT.read(path), path, faults))
+    found = data_rows(_LAYOUT.read(path), path, faults)
+    rows = [row for row in found if not row.is_shifted and row.total_label is None]
     units = Units(builtin_catalogue())
     listed: dict[str, tuple[Item, DataRow]] = {}
     for row in rows:

@@ -15,7 +15,7 @@ MAX_DECIMALS = 6
 MAX_VALUE = Decimal(10) ** 12
 
 _OTHER_GROUPERS = re.compile(r"(?<=\d)[ '’٬](?=\d{3}(?!\d))")
-_NEGATIVE = re.compile(r"[-−–].*\d.*|.*\d[-−]|\(.*\d.*\)")
+_NEGATIVE = re.compile(r"[-−–] ?(.*\d.*)|(.*\d) ?[-−]|\((.*\d.*)\)")
 _WHOLE = r"(?:\d+|[1-9]\d{0,2}(?:G\d{3})+|[1-9]\d?(?:G\d\d)+G\d{3})"  # also in lakhs
 _NUMBER = rf"\+?(?:{_WHOLE}(?:D\d*)?|D\d+)(?:[eE][-+]?\d\d?)?"
 _STYLES: dict[DecimalMark, tuple[re.Pattern[str], dict[int, int | None]]] = {
@@ -54,8 +54,6 @@ def _needed_mark(texts: Collection[str]) -> DecimalMark | None:
 def parse_number(text: str, mark: DecimalMark | None) -> Decimal:
     readings = _readings(text)
     if not readings:
-        if _NEGATIVE.fullmatch(text):
-            raise CellError(f"{text!r} is negative; leave out returns and discounts")
         raise CellError(f"{text!r} is not a number")
     if mark is None and len(set(readings.values())) > 1:
         raise CellError(
@@ -70,21 +68,28 @@ def parse_number(text: str, mark: DecimalMark | None) -> Decimal:
 def checked(value: Decimal) -> Decimal:
     if not value.is_finite():
         raise CellError(f"{value} is not a number")
-    if value.is_signed():
-        raise CellError(f"{value} is negative; leave out returns and discounts")
-    if value >= MAX_VALUE:
+    if abs(value) >= MAX_VALUE:
         raise CellError(f"{value} is over the limit of 12 digits")
     rounded = round(value, MAX_DECIMALS)
     if rounded != value:
         raise CellError(f"{value} has over {MAX_DECIMALS} decimals; round it as it is printed")
-    return Decimal(format(rounded.normalize(), "f"))
+    return Decimal(format(rounded.normalize() or Decimal(0), "f"))
+
+
+def split_sign(text: str) -> tuple[str, str]:
+    """`-5`, `5-` and `(5)` are each a minus and `5`."""
+    negative = _NEGATIVE.fullmatch(text)
+    return ("-", negative[1] or negative[2] or negative[3]) if negative else ("", text)
 
 
 @lru_cache(maxsize=1 << 17)
 def _readings(text: str) -> dict[DecimalMark, Decimal]:
-    digits = _OTHER_GROUPERS.sub("", ascii_digits(text).replace("،", ",")).removeprefix("'")
+    sign, bare = split_sign(ascii_digits(text).replace("،", ",").removeprefix("'"))
+    digits = _OTHER_GROUPERS.sub("", bare)
+    if sign and digits.startswith("+"):
+        return {}
     return {
-        mark: Decimal(digits.translate(plain))
+        mark: Decimal(sign + digits.translate(plain))
         for mark, (pattern, plain) in _STYLES.items()
         if pattern.fullmatch(digits)
     }

@@ -1,20 +1,22 @@
 """A user's checked records, and the answers that they give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.ids import distinct_ids
 from tashif.documents.order import Order
+from tashif.documents.records.detailed import DetailedOrder
 from tashif.documents.schema import Json
 from tashif.documents.seeds import derive_seed
 
 
 @dataclass(frozen=True)
 class Records:
-    orders: dict[str, Order]  # by the user's document number, in the file's order
+    orders: dict[str, Order | DetailedOrder]  # by the user's document number, in the file's order
     catalogue: Catalogue
     listed: int = 0  # how many of the catalogue's first items are from the user's own list
+    unused: tuple[str, ...] = ()  # the headings of columns that its plain orders lack
 
     @cached_property
     def numbers(self) -> dict[str, str]:
@@ -35,4 +37,4 @@ class Records:
         used = {line.item for order in orders.values() for line in order.lines}
         items = self.catalogue.items
         kept = (*items[: self.listed], *(i for i in items[self.listed :] if i.key in used))
-        return Records(orders, Catalogue(kept, self.catalogue.units), self.listed)
+        return replace(self, orders=orders, catalogue=Catalogue(kept, self.catalogue.units))

@@ -2,17 +2,18 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from tashif.documents.problems import Problems
-from tashif.documents.records.cells import CellError, cell_text, folded
+from tashif.documents.problems import Problems, leave_out_hint
+from tashif.documents.records.cells import CellError, bare_words, cell_text
+from tashif.documents.records.fields import FIGURES
 from tashif.documents.records.header import HeadedTable
 from tashif.documents.records.table import Row
-from tashif.documents.records.vocabulary import TOTALS
+from tashif.documents.records.vocabulary import TAXES, TOTAL_FILLERS, TOTALS, currency_code
 
 logger = logging.getLogger(__name__)
 
@@ -31,11 +32,20 @@ class DataRow:
     index: int
     cells: Row
     texts: dict[str, str]  # by field; only those that are filled in
+    total_label: str | None = None  # None unless it is a row of totals
+    is_shifted: bool = False  # it has too many cells, so that none of them can be trusted
+    document: str = ""  # the name of the one that it belongs to
 
     def cell(self, field: str) -> object:
         """As the file holds it: a workbook's numbers and dates are not text."""
-        column = self.sheet.columns[field]
+        return self.cell_at(self.sheet.columns[field])
+
+    def cell_at(self, column: int) -> object:
         return self.cells[column] if column < len(self.cells) else None
+
+    def text_at(self, column: int) -> str:
+        text = cell_text(self.cell_at(column))
+        return "" if text in _NO_VALUE else text
 
     @property
     def place(self) -> str:
@@ -47,12 +57,12 @@ class Faults:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._found: list[tuple[str, int, str]] = []
+        self._found: list[tuple[DataRow, str]] = []
         self._sound: set[str] = set()
 
     def add(self, row: DataRow, field: str | None, fault: object) -> None:
         place = row.sheet.place(row.index, field) if field in row.sheet.columns else row.place
-        self._found.append((row.sheet.table.sheet, row.index, f"{place}: {fault}"))
+        self._found.append((row, f"{place}: {fault}"))
 
     def read(self, row: DataRow, field: str, parse: Callable[[DataRow], Value]) -> Value | None:
         """None, and a fault, where the cell is empty or `parse` refuses it."""
@@ -69,16 +79,27 @@ class Faults:
             text = row.texts.get(field)
             if text is None or text in self._sound:
                 continue
-            if len(text) > MAX_FIELD_LENGTH:
-                self.add(row, field, f"{len(text):,} characters; the limit is {MAX_FIELD_LENGTH}")
-            elif _SPOILT.search(text):
-                self.add(row, field, f"{text!r} was spoilt in saving; export the file as XLSX")
+            if fault := text_fault(text):
+                self.add(row, field, fault)
             else:
                 self._sound.add(text)
 
-    def raise_any(self) -> None:
-        ordered = sorted(self._found, key=lambda fault: fault[:2])
-        Problems(str(self._path), [text for _, _, text in ordered]).raise_any()
+    def forget(self, documents: Collection[str]) -> None:
+        self._found = [fault for fault in self._found if fault[0].document not in documents]
+
+    def raise_any(self, documents: int = 0) -> None:
+        """Of that many documents, the faulty ones may be left out, if that leaves any."""
+        ordered = sorted(self._found, key=lambda f: (f[0].sheet.table.sheet, f[0].index))
+        faulty = dict.fromkeys(row.document for row, _ in ordered)
+        cure = leave_out_hint(faulty) if all(faulty) and len(faulty) < documents else ""
+        Problems(str(self._path), [text for _, text in ordered]).raise_any(cure)
+
+
+def text_fault(text: str) -> str:
+    """Why it cannot be printed, or nothing."""
+    if len(text) > MAX_FIELD_LENGTH:
+        return f"{len(text):,} characters; the limit is {MAX_FIELD_LENGTH}"
+    return f"{text!r} was spoilt in saving; export the file as XLSX" if _SPOILT.search(text) else ""
 
 
 def _absence(row: DataRow, field: str) -> str:
@@ -89,24 +110,21 @@ def _absence(row: DataRow, field: str) -> str:
 
 
 def data_rows(sheets: Sequence[HeadedTable], path: Path, faults: Faults) -> Iterator[DataRow]:
-    """Without empty rows, repeated headers, totals and lines of prose."""
+    """Without empty rows, repeated headers and lines of prose. Rows of totals are marked."""
     for sheet in sheets:
         table, columns = sheet.table, sheet.columns.items()
-        headings = {field: sheet.heading(field) for field in sheet.columns}
-        width = len(table.rows[sheet.header])
+        headers = [_texts(row, columns) for row in table.rows[sheet.header : sheet.first_row]]
+        width = len(sheet.headings)
         for index in range(sheet.first_row, len(table.rows)):
             cells = table.rows[index]
-            texts = {
-                field: text
-                for field, column in columns
-                if column < len(cells)
-                and (text := cell_text(cells[column]))
-                and text not in _NO_VALUE
-            }
+            texts = _texts(cells, columns)
             row = DataRow(sheet, index, cells, texts)
-            if texts == headings or all(map(_RULE.fullmatch, texts.values())) or _is_total(row):
+            if texts in headers or all(map(_RULE.fullmatch, texts.values())):
                 continue
-            if _is_note(row):
+            row.total_label = _total_label(row)
+            if row.total_label is not None:
+                yield row
+            elif _is_note(row):
                 logger.warning("%s, %s: skipped the note %r.", path, row.place, *texts.values())
             elif table.delimiter and any(map(cell_text, cells[width:])):
                 faults.add(
@@ -115,28 +133,50 @@ def data_rows(sheets: Sequence[HeadedTable], path: Path, faults: Faults) -> Iter
                     f"{len(cells)} cells under {width} headings; "
                     f"put quotes round a value that holds {table.delimiter!r}",
                 )
+                row.is_shifted = True
+                yield row
             else:
                 yield row
 
 
-def _is_total(row: DataRow) -> bool:
-    """An item may be called Total too, but then it has a unit."""
+def _texts(cells: Row, columns: Iterable[tuple[str, int]]) -> dict[str, str]:
+    return {
+        field: text
+        for field, column in columns
+        if column < len(cells) and (text := cell_text(cells[column])) and text not in _NO_VALUE
+    }
+
+
+def _total_label(row: DataRow) -> str | None:
+    """What a row of totals calls itself, which may be nothing. None for any other row."""
     texts = row.texts
-    if "unit" in texts and not _names_a_total(texts["unit"]):
-        return False
-    if "item" in texts and folded(texts["item"]) not in TOTALS:
-        # "Total for DN-7", as against an item "Total Quartz 5W-30" whose unit was left out.
-        return _names_a_total(texts["item"]) and not texts.keys() & {"date", "sku", "document"}
-    is_bare_sum = texts.keys() <= {"quantity", "price"} and not any(
+    if "unit" in texts and not _mentions_a_total(texts["unit"]):
+        return None  # an item may be called Total too
+    if item := texts.get("item"):
+        # "Total for Muscat branch", as against the item "Total Quartz 5W-30".
+        is_bare = not texts.keys() & {"date", "sku", "document", "price"}
+        is_total = _is_only_a_total(item) or (is_bare and not TOTALS.isdisjoint(bare_words(item)))
+        return item if is_total else None
+    labels = [text for text in map(cell_text, row.cells) if _mentions_a_total(text)]
+    if labels:
+        return labels[0]
+    is_last = not any(
         any(map(cell_text, below)) for below in row.sheet.table.rows[row.index + 1 : row.index + 3]
     )
-    return is_bare_sum or any(_names_a_total(cell_text(cell)) for cell in row.cells)
+    is_priced = "quantity" in texts and "price" in texts
+    return "" if texts.keys() <= set(FIGURES) and (is_last or not is_priced) else None
 
 
 @lru_cache(maxsize=1024)
-def _names_a_total(text: str) -> bool:
-    words = folded(text).split()
-    return bool(words) and not TOTALS.isdisjoint((words[0], words[-1]))
+def _mentions_a_total(text: str) -> bool:
+    return not (TOTALS | TAXES).isdisjoint(bare_words(text))
+
+
+@lru_cache(maxsize=1024)
+def _is_only_a_total(text: str) -> bool:
+    """Such as `VAT 5%`, or `Total for DN-7`."""
+    words = (word for word in bare_words(text) if word.isalpha() and not currency_code(word))
+    return _mentions_a_total(text) and set(words) <= TOTALS | TAXES | TOTAL_FILLERS
 
 
 def _is_note(row: DataRow) -> bool:

@@ -2,13 +2,20 @@
 
 import tomllib
 from importlib.resources import files
+from typing import Any
 
-from tashif.documents.records.cells import folded
+from tashif.documents.records.cells import bare_words, folded
 
 _WORDS = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
 
 HEADINGS: dict[str, list[str]] = _WORDS["headings"]
-TOTALS = frozenset(map(folded, _WORDS["totals"]))
+PREFERRED: dict[str, dict[str, list[str]]] = _WORDS["preferred"]
+OF_A_PARTY: dict[str, dict[str, Any]] = _WORDS["of_a_party"]
+TOTALS, TAXES, TOTAL_FILLERS, WIDER_TOTALS = (
+    frozenset(bare_words(" ".join(_WORDS[name])))
+    for name in ("totals", "taxes", "total_fillers", "wider_totals")
+)
+CREDIT_NOTES = frozenset(map(folded, _WORDS["credit_notes"]))
 HIJRI = frozenset(map(folded, _WORDS["hijri"]))
 DATE_FILLERS = frozenset(map(folded, _WORDS["date_fillers"]))
 MONTHS = {folded(name): n for n, names in enumerate(_WORDS["months"], 1) for name in names}
