@@ -53,9 +53,7 @@ class Original:
     em: float | None = None
 
 
-class PageSource(Protocol):
-    label: ClassVar[Label]
-
+class DocumentSource(Protocol):
     @property
     def id(self) -> str:
         """That of its whole document."""
@@ -68,7 +66,11 @@ class PageSource(Protocol):
         """Of its answer, if it has one."""
 
     def pages(self) -> "Sequence[PageSource]":
-        """A source for each page. The other methods are for these."""
+        """A source for each page."""
+
+
+class PageSource(DocumentSource, Protocol):
+    label: ClassVar[Label]
 
     def editable(self) -> Context | None:
         """The text that writing edits act on. None where the pixels are given."""
@@ -215,6 +217,28 @@ class ScanSource:
             shrunk=(image.shape[1] / width, image.shape[0] / height),
             em=min(em, LARGEST_SCAN_EM),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class ScannedPages:
+    """A file of several pages, each with the answer of its own page."""
+
+    scans: tuple[PageSource, ...]
+
+    @property
+    def id(self) -> str:
+        return self.scans[0].id
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(code for scan in self.scans for code in scan.languages))
+
+    @property
+    def schema(self) -> Json | None:
+        return self.scans[0].schema
+
+    def pages(self) -> Sequence[PageSource]:
+        return self.scans
 
 
 def _usual_spelling(field: Field) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def ladders_bundle(job: Job, pages: Sequence[PageSource], ladders: Sequence[Ladd
                 category=job.category,
                 page=None if text.page is None else ids[text.page],
             )
-    store_source(bundle, pages[0])
+    store_source(bundle, *pages)
     bundle.search = _totals(ladders)
     return bundle
 
@@ -88,7 +88,7 @@ def _add_sample(
         label=page.label,
         languages=job.source.languages,
         case_blind=job.case_blind or None,
-        answer_only=job.answer_only or None,
+        answer_only=(page.answer is not None and not page.truth) or None,
         damage=annotation.damage,
         error=annotation.error,
     )

@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeVar
 
 from tashif.dataset.hashes import fingerprint, sha256
 from tashif.dataset.schema import Source
-from tashif.scans import ScanReference, load_scan
+from tashif.scans import ScanReference, load_document
 from tashif.search.recipe import Recipe
-from tashif.search.sources import PageSource
+from tashif.search.sources import DocumentSource
 
 Made = TypeVar("Made")
 
@@ -18,11 +18,10 @@ Made = TypeVar("Made")
 class Job:
     """All that a worker needs for one document. It names no file."""
 
-    source: PageSource
+    source: DocumentSource
     category: str
     origin: Source
     case_blind: bool = False
-    answer_only: bool = False
     key_values: dict[str, str] | None = None
     cell: tuple[str, int] | None = None  # the family and rung of a release's damaged page
     hints: tuple[Recipe, ...] = ()  # what was hard for the target on earlier documents
@@ -47,15 +46,15 @@ def scans_part(name: str, scans: Sequence[ScanReference]) -> Part[Job]:
     def job(index: int) -> Job:
         scan = scans[index]
         return Job(
-            load_scan(scan),
+            load_document(scan),
             scan.category or "scans",
             scan.source,
             scan.case_blind,
-            scan.answer_only,
             scan.key_values,
         )
 
     files = {path: sha256(path.read_bytes()) for path in {scan.path for scan in scans}}
-    contents = ((replace(scan, path=Path()), files[scan.path]) for scan in scans)
+    pages = (page for scan in scans for page in scan.parts or (scan,))
+    contents = ((replace(page, path=Path()), files[page.path]) for page in pages)
     languages = frozenset(code for scan in scans for code in scan.languages)
     return Part(len(scans), job, languages, {name: fingerprint(contents)})

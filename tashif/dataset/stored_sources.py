@@ -14,6 +14,7 @@ from tashif.documents.catalogue import Catalogue
 from tashif.documents.model import Document
 from tashif.errors import InputError
 from tashif.render.assets import Asset
+from tashif.search.pdf_source import PdfSource
 from tashif.search.sources import DrawnSource, PageSource, ScanSource
 
 ASSETS = "assets.json"
@@ -25,7 +26,9 @@ class StoredSource(Record):
 
     tree: Document | None = None
     scan: ScanSource | None = None
+    pdf: PdfSource | None = None  # in place of `scan`
     image: str | None = None
+    later: tuple["StoredSource", ...] = ()  # a scan's further pages
     document: dict[str, Any] | None = None  # in format version 1, in place of `tree`
 
 
@@ -43,14 +46,20 @@ def shared_files(catalogue: Catalogue | None, assets: tuple[Asset, ...] = ()) ->
     return files | ({ASSETS: _ASSETS.dump_json(assets) + b"\n"} if assets else {})
 
 
-def store_source(bundle: Bundle, source: PageSource) -> None:
+def store_source(bundle: Bundle, source: PageSource, *later: PageSource) -> None:
     """Call it after adding the samples: a scan's pixels are then in the bundle as rung 0."""
-    if isinstance(source, ScanSource):
-        image = next(path for path, content in bundle.files.items() if content == source.image)
-        stored = StoredSource(scan=replace(source, image=b""), image=image)
-    else:
-        assert isinstance(source, DrawnSource)  # no new set is made from an old one's documents
+
+    def stored_page(page: PageSource) -> StoredSource:
+        assert isinstance(page, ScanSource | PdfSource)  # no set is made from an old one's trees
+        image = next(path for path, content in bundle.files.items() if content == page.image)
+        if isinstance(page, PdfSource):
+            return StoredSource(pdf=replace(page, image=b""), image=image)
+        return StoredSource(scan=replace(page, image=b""), image=image)
+
+    if isinstance(source, DrawnSource):
         stored = StoredSource(tree=source.document)
+    else:
+        stored = stored_page(source).model_copy(update={"later": tuple(map(stored_page, later))})
     content = stored.model_dump_json(exclude_defaults=True)
     bundle.add_file(source_path(source.id), content.encode() + b"\n")
 
@@ -71,8 +80,10 @@ class StoredSources:
         stored = loaded.parsed(path, _STORED)
         if stored.tree and loaded.catalogue and 0 < page <= len(stored.tree.pages):
             return DrawnSource(stored.tree, self._assets, loaded.catalogue, page)
-        if stored.scan and stored.image and is_inside(stored.image):
-            return replace(stored.scan, image=loaded.file(stored.image))
+        if 1 < page <= len(stored.later) + 1:
+            stored = stored.later[page - 2]
+        if (scan := stored.scan or stored.pdf) and stored.image and is_inside(stored.image):
+            return replace(scan, image=loaded.file(stored.image))
         if stored.document and loaded.catalogue:
             from tashif.frozen.source import LOOK_FILE, SOURCE_FILE, FrozenSource
 

@@ -46,13 +46,17 @@ class Schema:
     listed: Listed = ""
     description: str = ""
     default: str | None = None  # what an answer holds where the page shows no value
+    has_kind: bool = False  # the JSON Schema states or implies it
 
     def at(self, path: str) -> "Schema | None":
         """What a path or a pattern leads to."""
-        found: Schema | None = self
-        for step in path.split("/"):
-            found = found and (found.rows or found.properties.get(step))
-        return found
+        step, _, rest = path.partition("/")
+        if found := self.rows or self.properties.get(step):
+            return found.at(rest) if rest else found
+        for key, part in self.properties.items():  # a user's key may hold a slash, as S/N does
+            if f"{path}/".startswith(f"{key}/"):
+                return part.at(path[len(key) + 1 :]) if path != key else part
+        return None
 
     def values(self, pattern: str = "") -> Iterator[tuple[str, "Schema"]]:
         """Each value with its pattern."""
@@ -112,6 +116,24 @@ def _inferred(nodes: Sequence[Any], depth: int) -> Json:
     return {"type": ["string", "null"], "x-kind": next(kinds, "text")}
 
 
+def completed_schema(json_schema: Json, inferred: Json, name: object) -> Json:
+    """A user's schema written plainly, with the inferred kind wherever it states none."""
+
+    def written(part: Schema, guess: Schema | None) -> Json:
+        if part.rows:
+            return {"type": "array", "items": written(part.rows, guess and guess.rows)}
+        if part.properties:
+            guesses = guess.properties if guess else {}
+            parts = {key: written(each, guesses.get(key)) for key, each in part.properties.items()}
+            return {"type": "object", "properties": parts}
+        kind = part.kind if part.has_kind or guess is None else guess.kind
+        notes = {"x-kind": kind, "x-listed": part.listed, "description": part.description}
+        given = {key: note for key, note in notes.items() if note}
+        return {"type": ["string", "number", "null"], **given}
+
+    return written(read_schema(json_schema, str(name)), read_schema(inferred))
+
+
 def read_schema(json_schema: Json, name: str = "The schema") -> Schema:
     """Raises InputError, which names the place, for what no answer can be scored by."""
     try:
@@ -153,6 +175,7 @@ def _read(text: str) -> Schema:
             listed=listed,
             description=str(node.get("description", "")),
             default=default if isinstance(default, str) else None,
+            has_kind="x-kind" in node or kind != "text",
         )
 
     return part(whole, "")

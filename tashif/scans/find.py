@@ -1,9 +1,11 @@
 """Finds every scan in a folder, gives each its label, and checks all of it before any work."""
 
 import logging
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import regex
 
@@ -14,7 +16,10 @@ from tashif.documents.ids import distinct_ids
 from tashif.documents.problems import Problems
 from tashif.documents.schema import Json
 from tashif.errors import InputError
+from tashif.messages import some_of
+from tashif.progress import SILENT, Progress
 from tashif.scans import pdf
+from tashif.scans.answer_files import AnswerFiles
 from tashif.scans.folder import ScanFile, ScanFolder, read_transcript
 from tashif.scans.from_set import scans_of_set
 from tashif.scans.pdf_text import NoTruthError, PageText, TextLines, read_text_layer
@@ -23,27 +28,54 @@ from tashif.search.results import LocatedWord
 
 logger = logging.getLogger(__name__)
 
+Named = TypeVar("Named")
+
 
 def find_scans(
-    folder: Path, answers: Mapping[str, Json] | None = None
+    folder: Path,
+    answers: Mapping[str, Json] | None = None,
+    *,
+    leave_out: Sequence[str] = (),
+    progress: Progress = SILENT,
 ) -> tuple[ScanReference, ...]:
     """`answers`, by document number, labels the scans whose files are named after them."""
-    book = _AnswerBook(answers or {})
+    book, problems = _AnswerBook(answers or {}), Problems(str(folder))
+    found: list[ScanReference] = []
     if scans := scans_of_set(folder):
-        return tuple(
-            replace(scan, answer=book.get(scan.source.id or scan.id) or scan.answer)
-            for scan in scans
-        )
+        for scan in _kept([(s, (s.id, s.source.id or s.id)) for s in scans], leave_out, folder):
+            with problems.gathered():
+                found.append(book.answered(scan))
+        problems.raise_any()
+        return tuple(found)
     files = ScanFolder(folder)
     if not files.scans:
         raise InputError(f"{folder} holds no image or PDF file.")
-    problems = Problems(str(folder))
-    found: list[ScanReference] = []
-    for file in files.scans:
+    names = [(file, (file.stem, file.stem + file.path.suffix)) for file in files.scans]
+    kept = _kept(names, leave_out, folder)
+    for file in progress.track(kept, "files", len(kept)):
         with problems.gathered():
             found += _labelled(file, files, book)
     problems.raise_any()
     return with_safe_ids(found)
+
+
+def _kept(
+    named: Sequence[tuple[Named, Sequence[str]]], leave_out: Sequence[str], folder: Path
+) -> list[Named]:
+    """A name may be given with its folders or without, and in any case and punctuation."""
+    unwanted = {_loose(name): name for name in leave_out}
+    own = [{_loose(n) for name in names for n in (name, Path(name).name)} for _, names in named]
+    if unknown := [repr(unwanted[name]) for name in sorted(unwanted.keys() - set().union(*own))]:
+        raise InputError(f"--leave-out: {folder} has no scan called {some_of(unknown)}.")
+    kept = [each for (each, _), names in zip(named, own, strict=True) if names.isdisjoint(unwanted)]
+    if not kept:
+        raise InputError(f"--leave-out leaves no scan of {folder}.")
+    return kept
+
+
+def _loose(name: str) -> str:
+    plain = regex.sub(r"\d", lambda digit: str(int(digit[0])), name.casefold())
+    return "-".join(regex.findall(r"[\p{L}\p{N}]+", unicodedata.normalize("NFC", plain)))
 
 
 def with_safe_ids(scans: Sequence[ScanReference]) -> tuple[ScanReference, ...]:
@@ -61,23 +93,23 @@ class _AnswerBook:
 
     def __init__(self, answers: Mapping[str, Json]) -> None:
         self.answers = answers
+        self.are_files = isinstance(answers, AnswerFiles)  # or else records
         self._numbers: dict[str, list[str]] = {}
         for number in answers:
-            self._numbers.setdefault(self._loose(number), []).append(number)
+            self._numbers.setdefault(_loose(number), []).append(number)
 
     def get(self, stem: str) -> Json | None:
         for name in (stem, stem.rpartition("/")[2]):
-            numbers = [name] if name in self.answers else self._numbers.get(self._loose(name), [])
+            numbers = [name] if name in self.answers else self._numbers.get(_loose(name), [])
             if len(numbers) > 1:
                 raise InputError(f"{stem}: the name fits the documents {' and '.join(numbers)}.")
             if numbers:
                 return self.answers[numbers[0]]
         return None
 
-    @staticmethod
-    def _loose(name: str) -> str:
-        plain = regex.sub(r"\d", lambda digit: str(int(digit[0])), name.casefold())
-        return "-".join(regex.findall(r"[\p{L}\p{N}]+", plain))
+    def answered(self, scan: ScanReference) -> ScanReference:
+        answer = self.get(scan.source.id or scan.id)
+        return replace(scan, answer=answer, schema=None) if answer else scan
 
 
 def _labelled(file: ScanFile, files: ScanFolder, book: _AnswerBook) -> list[ScanReference]:
@@ -89,39 +121,64 @@ def _labelled(file: ScanFile, files: ScanFolder, book: _AnswerBook) -> list[Scan
         pages=tuple(range(len(sizes))),
         answer=book.get(file.stem),
     )
-    truths = _transcripts(file, files, len(sizes))
-    if truths or not pdf.is_pdf(file.path):
+    truths, reason = _transcripts(file, files, len(sizes)), ""
+    is_by_page = book.are_files and whole.answer is not None
+    if is_by_page and (len(truths) != 1 or len(sizes) == 1):
+        scans = [_by_page(whole, truths)]
+    elif truths or not pdf.is_pdf(file.path):
         scans = _from_transcripts(whole, truths)
-        reason = ""
     else:
         try:
             pages = read_text_layer(file.path)
-            scans, reason = _from_text_layer(whole, pages), ""
+            scans = _from_text_layer(whole, pages)
             sizes = tuple(page.size for page in pages)
         except NoTruthError as error:
             scans, reason = [whole], f" Its own text cannot serve: {error}."
             if whole.answer:
                 logger.warning("%s is scored on its answer alone.%s", file.path, reason)
     if not any(scan.truth or scan.answer for scan in scans):
-        raise InputError(_unlabelled(file, bool(truths), bool(book.answers)) + reason)
-    if any(
-        not images.within_limits(images.stacked_size([sizes[p] for p in s.pages])) for s in scans
-    ):
+        raise InputError(_unlabelled(file, bool(truths), book) + reason)
+    stacks = (images.stacked_size([sizes[p] for p in s.pages]) for s in scans if not s.parts)
+    if not all(map(images.within_limits, stacks)):
         raise InputError(
             f"{file.path}: its {len(sizes)} pages share one label but are too many for one image; "
             f"split the file, or give each page a transcript ({file.path.stem}-p1.txt, ...)."
         )
     if book.answers and whole.answer is None:
-        logger.warning("%s is not in the records, so it is scored on its text alone.", file.path)
+        lack = "has no answer" if book.are_files else "is not in the records"
+        logger.warning("%s %s, so it is scored on its text alone.", file.path, lack)
     return scans
 
 
-def _unlabelled(file: ScanFile, empty: bool, has_records: bool) -> str:
+def _unlabelled(file: ScanFile, empty: bool, book: _AnswerBook) -> str:
     fault = "its transcript is empty" if empty else "no transcript"
     cure = f"write {file.path.stem}.txt beside it or in ground_truth/"
-    if has_records:
+    if book.are_files:
+        stem = file.path.stem
+        return f"{file.path}: {fault}, and no answer; write {stem}.json, or add --leave-out {stem}."
+    if book.answers:
         return f"{file.path}: {fault}, and no document of that name in the records; {cure}."
-    return f"{file.path}: {fault}; {cure}, or give its rows with --records."
+    return f"{file.path}: {fault}; {cure}, or give its values with --answers or --records."
+
+
+def _by_page(whole: ScanReference, truths: Sequence[str]) -> ScanReference:
+    """With a part for each page that is not blank, among which its answer is then shared."""
+    parts = [replace(whole, pages=(index,)) for index in whole.pages]
+    if truths:
+        parts = [replace(part, truth=truth) for part, truth in zip(parts, truths, strict=True)]
+        parts = [part for part in parts if part.truth] or parts
+    elif pdf.is_pdf(whole.path):
+        pages = read_text_layer(whole.path)
+        for number, page in enumerate(pages, 1):
+            if page.refusal:
+                message = "%s: page %d is scored on its answer alone: %s."
+                logger.warning(message, whole.path, number, page.refusal)
+        parts = [
+            _with_layer(part, page) if page.lines else part
+            for part, page in zip(parts, pages, strict=True)
+            if page.lines or page.refusal
+        ] or parts
+    return parts[0] if len(parts) == 1 else replace(whole, parts=tuple(parts))
 
 
 def _transcripts(file: ScanFile, files: ScanFolder, pages: int) -> list[str]:
@@ -133,7 +190,8 @@ def _transcripts(file: ScanFile, files: ScanFolder, pages: int) -> list[str]:
             missing = f"{file.path.stem}-p{paths.index(None) + 1}.txt"
             raise InputError(f"{file.path}: has {pages} pages, but {missing} is missing.")
         return [read_transcript(path) for path in paths if path]
-    parts = [part.strip("\n") for part in read_transcript(own).removesuffix("\f").split("\f")]
+    text = read_transcript(own)
+    parts = [part.strip("\n") for part in text.removesuffix("\f").split("\f")]
     return parts if len(parts) == pages else ["\n".join(parts)]
 
 
@@ -153,7 +211,9 @@ def _from_text_layer(whole: ScanReference, pages: list[PageText]) -> list[ScanRe
     if not has_text:
         raise NoTruthError("it holds no visible text")
     if are_apart:
-        return _each_page(whole, [_with_lines(whole, page.lines) for page in pages], refusals)
+        return _each_page(whole, [_with_layer(whole, page) for page in pages], refusals)
+    if len(pages) == 1:
+        return [_with_layer(whole, pages[0])]
     stacked, top = [], 0
     for page in pages:
         stacked += [
@@ -162,6 +222,10 @@ def _from_text_layer(whole: ScanReference, pages: list[PageText]) -> list[ScanRe
         ]
         top += page.size[1]
     return [_with_lines(whole, stacked)]
+
+
+def _with_layer(scan: ScanReference, page: PageText) -> ScanReference:
+    return replace(_with_lines(scan, page.lines), layer=page)
 
 
 def _with_lines(scan: ScanReference, words: TextLines) -> ScanReference:

@@ -17,9 +17,9 @@ def scans_of_set(folder: Path) -> tuple[ScanReference, ...] | None:
         return None
     loaded = LoadedSet(folder, manifest)
     problems = Problems(str(folder))
-    scans = []
+    scans, twins = [], {sample.twin for sample in manifest.samples}
     for sample in manifest.samples:
-        if not sample.rung:
+        if not sample.rung and not sample.traps and sample.id not in twins:
             with problems.gathered():
                 scans.append(_reference(loaded, sample))
     problems.raise_any()
@@ -33,11 +33,12 @@ def _reference(loaded: LoadedSet, sample: Sample) -> ScanReference:
     check_image(path)
     annotation = loaded.annotation(sample) or Annotation()
     return ScanReference(
-        id=sample.document or sample.id,
+        id=(sample.document or sample.id) + f"-p{sample.page}" * ((sample.pages or 1) > 1),
         path=path,
         source=sample.source,
         truth=loaded.truth(sample).strip("\n"),
         answer=annotation.answer,
+        schema=annotation.answer_schema,
         words=annotation.words,
         lines=annotation.lines,
         fields=annotation.fields,

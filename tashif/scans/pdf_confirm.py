@@ -3,6 +3,7 @@
 A glyph is confirmed by its shape, or by Tesseract reading it in the words that hold it.
 """
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +18,7 @@ from tashif.documents.truth_form import truth_form
 from tashif.ocr.tesseract_setup import installed_languages
 from tashif.ocr.warm import LINE, RAW_LINE, read_crop
 from tashif.scans.languages import languages_of
-from tashif.scans.pdf_glyphs import Grey, PageInk, PdfGlyph
+from tashif.scans.pdf_glyphs import Box, Grey, PageInk, PdfGlyph
 from tashif.scans.pdf_shapes import looks_like
 from tashif.scans.pdf_words import RIGHT_TO_LEFT, Word
 
@@ -51,13 +52,25 @@ class GlyphBook:
         parts = []
         for word in words:
             glyphs = tuple(replace(glyph, text=seen(glyph)) for glyph in word.glyphs)
-            parts += _parts(replace(word, glyphs=glyphs))
+            parts += _parts(replace(word, glyphs=_composed(glyphs)))
         return parts
 
     def _as_read(self, glyph: PdfGlyph) -> str:
         votes = self._votes[_key(glyph)]
         leads = (text for text, count in votes.items() if 2 * count - votes.total() >= _LEAST_LEAD)
         return next(leads, "")
+
+
+def _composed(glyphs: Sequence[PdfGlyph]) -> tuple[PdfGlyph, ...]:
+    """An accent that is drawn apart is one glyph with its letter, as a truth writes the two."""
+    joined: list[PdfGlyph] = []
+    for glyph in glyphs:
+        pair = unicodedata.normalize("NFC", joined[-1].text + glyph.text) if joined else ""
+        if joined and len(pair) < len(joined[-1].text + glyph.text):
+            joined[-1] = replace(joined[-1], text=pair, box=Box.around((joined[-1].box, glyph.box)))
+        else:
+            joined.append(glyph)
+    return tuple(joined)
 
 
 def _key(glyph: PdfGlyph) -> Hashable:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -12,7 +12,7 @@ import regex
 
 from tashif.dataset.polygons import rectangle
 from tashif.scans.pdf_confirm import MIRRORED
-from tashif.scans.pdf_glyphs import Box, Mask
+from tashif.scans.pdf_glyphs import Box, Mask, PdfGlyph
 from tashif.scans.pdf_words import RIGHT_TO_LEFT, Word
 from tashif.search.results import LocatedWord
 from tashif.textops.markup.unscored import UNSCORED
@@ -36,6 +36,27 @@ _FIGURE = regex.compile(r"^[-+(]*\d+[-+)]*$")  # such as a group of a telephone 
 
 
 @dataclass(frozen=True, slots=True)
+class TypedWord:
+    glyphs: tuple[PdfGlyph, ...]  # as they would be typed; none if it is not confirmed
+    box: Box
+    is_scored: bool  # false too where the page does not show the order of its parts
+
+    @property
+    def text(self) -> str:
+        return "".join(glyph.text for glyph in self.glyphs)
+
+    @property
+    def label(self) -> str:
+        return self.text if self.is_scored else UNSCORED
+
+    def located(self, text: str) -> LocatedWord:
+        return LocatedWord(text, rectangle(*(max(0, round(side)) for side in self.box.grown(1, 1))))
+
+
+_Seen = tuple[str, int, PdfGlyph | None]  # a glyph's text, the place of its word, and itself
+
+
+@dataclass(frozen=True, slots=True)
 class _Block:
     """Words that are read in one go: a stretch of a line, or the lines of a ruled cell."""
 
@@ -46,14 +67,14 @@ class _Block:
         return Box.around(word.box for line in self.lines for word in line)
 
 
-def reading_order(words: Sequence[Word], rules: Mask) -> list[list[LocatedWord]]:
+def reading_order(words: Sequence[Word], rules: Mask) -> list[list[TypedWord]]:
     is_backwards = _is_mostly_backwards(words)
     return [
         [
-            located
+            word
             for block in (row[::-1] if is_backwards else row)
             for line in block.lines
-            for located in _in_logical_order(line, is_backwards)
+            for word in _in_logical_order(line, is_backwards)
         ]
         for row in _by_columns(_rows(_blocks(words, rules)), is_backwards)
     ]
@@ -168,13 +189,13 @@ def _is_prose(rows: list[list[_Block]]) -> bool:
     )
 
 
-def _in_logical_order(line: list[Word], page_is_backwards: bool) -> Iterator[LocatedWord]:
+def _in_logical_order(line: list[Word], page_is_backwards: bool) -> Iterator[TypedWord]:
     """A stretch's words, and their letters, as they would be typed."""
-    seen: list[tuple[str, int]] = []  # from left to right: a glyph's text, and its word
+    seen: list[_Seen] = []  # from left to right
     for index, word in enumerate(line):
-        seen += [(glyph.text, index) for glyph in word.glyphs] or [("", index)]
-        seen.append((" ", -1))
-    classes = _classes(text for text, _ in seen)
+        seen += [(glyph.text, index, glyph) for glyph in word.glyphs] or [("", index, None)]
+        seen.append((" ", -1, None))
+    classes = _classes(text for text, *_ in seen)
     has_backwards = "R" in classes
     spelled = ["".join(glyph.text for glyph in word.glyphs) for word in line]
     lead = sum(("R" in own) - ("L" in own) for own in map(_classes, spelled))
@@ -189,13 +210,16 @@ def _in_logical_order(line: list[Word], page_is_backwards: bool) -> Iterator[Loc
                 _reversed_runs(seen[run], classes[run]) if "R" in classes[run] else seen[run]
             )
         ]
-    pieces = [(i, "".join(text for text, _ in run)) for i, run in groupby(seen, lambda s: s[1])]
+    pieces = [
+        (index, tuple(replace(glyph, text=text) for text, _, glyph in run if glyph))
+        for index, run in groupby(seen, lambda part: part[1])
+    ]
     indices = [index for index, _ in pieces]
-    for index, text in dict(pieces).items():
+    for index, glyphs in dict(pieces).items():
         if index >= 0:
-            is_unsure = indices.count(index) > 1 or (has_backwards and _either_way(spelled, index))
-            polygon = rectangle(*(max(0, round(side)) for side in line[index].box.grown(1, 1)))
-            yield LocatedWord(UNSCORED if is_unsure or not text else text, polygon)
+            whole = glyphs if indices.count(index) == 1 else ()
+            is_unsure = has_backwards and _either_way(spelled, index)
+            yield TypedWord(whole, line[index].box, bool(whole) and not is_unsure)
 
 
 def _either_way(words: list[str], index: int) -> bool:
@@ -205,10 +229,10 @@ def _either_way(words: list[str], index: int) -> bool:
     return bool(is_grouped or _EITHER_WAY.match(words[index]))
 
 
-def _reversed_runs(seen: list[tuple[str, int]], classes: str) -> list[tuple[str, int]]:
+def _reversed_runs(seen: list[_Seen], classes: str) -> list[_Seen]:
     """From right to left, but for numbers and Latin text, which keep their order."""
     typed = []
     for run in reversed(list(_LEFT_TO_RIGHT_RUN.finditer(classes))):
         part = seen[run.start() : run.end()]
-        typed += [(part[0][0].translate(MIRRORED), part[0][1])] if len(part) == 1 else part
+        typed += [(part[0][0].translate(MIRRORED), *part[0][1:])] if len(part) == 1 else part
     return typed

@@ -1,6 +1,6 @@
 """The truth and boxes of a born-digital PDF: its own text, where the pixels confirm it."""
 
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from tashif.textops.markup.unscored import UNSCORED
 
 if TYPE_CHECKING:
     from tashif.scans.pdf_confirm import GlyphBook
+    from tashif.scans.pdf_order import TypedWord
 
 TextLines = list[list[LocatedWord]]
 
@@ -28,6 +29,8 @@ class PageText:
     size: Size
     lines: TextLines  # in reading order; none if the page is blank or refused
     refusal: str = ""
+    typed: "Sequence[Sequence[TypedWord]]" = ()  # the same words, with their glyphs
+    dpi: int = 0
 
 
 def read_text_layer(path: Path) -> list[PageText]:
@@ -56,10 +59,11 @@ def _read(page: Any, book: "GlyphBook") -> PageText:
     marks = find_marks(ink, scale)
     found = find_words(ink.glyphs, marks)
     lines = reading_order(book.confirmed(found, ink), marks.rules)
-    words = [word.text for line in lines for word in line]
+    words = [word.label for line in lines for word in line]
     unscored = words.count(UNSCORED)
     if unscored <= _MAX_UNSCORED_SHARE * len(words):
-        return PageText(size, [[_on_page(word, size) for word in line] for line in lines])
+        located = [[_on_page(word.located(word.label), size) for word in line] for line in lines]
+        return PageText(size, located, typed=lines, dpi=round(72 * scale))
     if 2 * sum(not word.glyphs for word in found) >= unscored:
         cause = "they are pictures or outlines, or are cut off, covered, slanted or formulas"
     else:
@@ -69,4 +73,4 @@ def _read(page: Any, book: "GlyphBook") -> PageText:
 
 def _on_page(word: LocatedWord, size: Size) -> LocatedWord:
     polygon = tuple((min(x, size[0]), min(y, size[1])) for x, y in word.polygon)
-    return replace(word, text=unicodedata.normalize("NFC", word.text), polygon=polygon)
+    return replace(word, polygon=polygon)
