@@ -103,6 +103,7 @@ SAME_SUMS = {
     "a net line total": invoice("Discount,Line Total,Tax", "2,18,0.9", ",20,1"),
     "a gross amount": invoice("Discount,VAT,Amount", "-2,0.9,18.9", "0,1,21"),
     "bare percents": invoice("Discount,VAT,Line Total", "10,5,18.9", "0,5,21"),
+    "a percent that is money": invoice("Disc %,VAT %,Total", "2,0.9,18.9", "0,1,21"),
     "percent signs": invoice("Discount,VAT", "10%,5%", "0%,5%"),
     "percent headings": invoice("Disc. %,VAT Rate", "10,0.05", "0,0.05"),
     "no column of VAT": invoice("Discount,Net,Total incl. VAT", "2,18,18.9", "0,20,21"),
@@ -181,6 +182,12 @@ def test_suppliers_may_share_a_number(answers):
         "7 (Alpha)": "40.000",
         "7 (Beta)": "40.000",
     }
+
+
+@pytest.mark.parametrize(("second", "key"), [("1", "seller_tax_number"), ("2", "buyer_tax_number")])
+def test_a_tax_number_is_that_of_the_party_that_it_goes_with(answers, second, key):
+    text = invoice("Customer,VAT No", "Souq,OM1", "Souq,OM1", f"8{RICE},Mall,OM{second}")
+    assert answers(text)["7"][key] == "OM1"
 
 
 def test_each_category_takes_its_own_number_and_quantity(answers):

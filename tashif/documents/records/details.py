@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import permutations
 from pathlib import Path
 
 from tashif.documents.records.cells import CellError, ascii_digits, folded
@@ -17,6 +18,7 @@ from tashif.documents.records.header import FileKind, HeadedTable
 from tashif.documents.records.rows import DataRow, Faults, text_fault
 from tashif.documents.records.sums import Check, Figures
 from tashif.documents.records.values import Dates
+from tashif.documents.records.vocabulary import OF_A_PARTY
 from tashif.documents.schema import Kind
 from tashif.messages import listing
 
@@ -60,7 +62,8 @@ class Details:
         self._disagreements: list[str] = []
         self._left_out: list[str] = []
         self._is_rounded = False
-        self._sources = [*self._known_sources(dates), *self._other_sources(layout)]
+        known = [self._with_its_party(source, layout) for source in self._known_sources(dates)]
+        self._sources = [*known, *self._other_sources(layout)]
         figures = (
             Column(meant, self._heading(field), DETAILS[meant], meant in OF_A_LINE, True)
             for field, (meant, _) in self._meanings.items()
@@ -119,6 +122,22 @@ class Details:
                 except CellError:  # such as 09/2027, which is printed as it is written
                     source = replace(source, column=replace(source.column, kind="code"))
             yield source
+
+    def _with_its_party(self, source: _Source, layout: FileKind) -> _Source:
+        """One `VAT No` for several customers is the supplier's, wherever its column stands."""
+
+        def goes_with(party: str) -> bool:
+            rows = (draft.lines[0] for draft in self._drafts)
+            pairs = {(row.texts.get(party), source.text(row)) for row in rows if source.text(row)}
+            return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
+
+        key = source.column.key
+        for owned in OF_A_PARTY.values() if layout.names_no_party(source.column.heading) else ():
+            for own, other in permutations(("supplier", "customer")):
+                is_free = not any(owned[other] in sheet.columns for sheet in self._sheets)
+                if key == owned[own] and is_free and goes_with(other) and not goes_with(own):
+                    return replace(source, column=replace(source.column, key=owned[other]))
+        return source
 
     def _other_sources(self, layout: FileKind) -> Iterator[_Source]:
         places: dict[tuple[str, int], dict[HeadedTable, int]] = {}

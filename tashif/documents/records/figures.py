@@ -24,6 +24,8 @@ _OTHER_MEANINGS = {
     "line_tax": ("vat_percent", "tax"),
     "amount": ("line_total", "subtotal", "total"),
     "line_total": ("amount", "total"),
+    "discount_percent": ("discount",),
+    "vat_percent": ("line_tax",),
     "subtotal": ("amount",),
     "tax": ("line_tax",),
     "total": ("line_total",),
@@ -104,8 +106,8 @@ def _possible(
     are_fractions = not has_signs and all(0 <= value < 1 for value in values)
 
     names = [field] if is_chosen else [field, *_OTHER_MEANINGS.get(field, ())]
-    if has_signs and field in _PERCENTS:
-        names = [_PERCENTS[field]]
+    if has_signs:
+        names = [_PERCENTS.get(field, field)]
     elif is_chosen:
         pass
     elif field == "line_tax" and len(cells) > 1 and _are_rates(values):

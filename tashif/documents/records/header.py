@@ -75,6 +75,10 @@ class FileKind:
     def omits(self, heading: str) -> bool:
         return _key(heading) in map(_key, self.omitted)
 
+    def names_no_party(self, heading: str) -> bool:
+        """As `VAT No`, which may be the supplier's or the customer's."""
+        return not OF_A_PARTY.keys().isdisjoint(self._match(heading))
+
     @cached_property
     def _known(self) -> dict[str, _Ranks]:
         known: dict[str, _Ranks] = {}

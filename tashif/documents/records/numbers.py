@@ -14,6 +14,7 @@ DecimalMark = Literal["point", "comma"]
 MAX_DECIMALS = 6
 MAX_VALUE = Decimal(10) ** 12
 
+_FLOAT_NOISE = Decimal("1e-15")  # as in 9.999000000000001
 _OTHER_GROUPERS = re.compile(r"(?<=\d)[ '’٬](?=\d{3}(?!\d))")
 _NEGATIVE = re.compile(r"[-−–] ?(.*\d.*)|(.*\d) ?[-−]|\((.*\d.*)\)")
 _WHOLE = r"(?:\d+|[1-9]\d{0,2}(?:G\d{3})+|[1-9]\d?(?:G\d\d)+G\d{3})"  # also in lakhs
@@ -38,7 +39,7 @@ def settle_decimal_marks(
     shared = _needed_mark(everything)
     # Prices of three decimals are the rule in Oman. Spreadsheets that group digits with points
     # save with semicolons, so only there is `1.250` in doubt.
-    if shared is None and not semicolons and any("." in text for text in everything):
+    if shared is None and not semicolons and any("." in ascii_digits(text) for text in everything):
         shared = "point"
     return {name: _needed_mark(texts) or shared for name, texts in columns.items()}
 
@@ -71,7 +72,7 @@ def checked(value: Decimal) -> Decimal:
     if abs(value) >= MAX_VALUE:
         raise CellError(f"{value} is over the limit of 12 digits")
     rounded = round(value, MAX_DECIMALS)
-    if rounded != value:
+    if abs(rounded - value) > abs(value) * _FLOAT_NOISE:
         raise CellError(f"{value} has over {MAX_DECIMALS} decimals; round it as it is printed")
     return Decimal(format(rounded.normalize() or Decimal(0), "f"))
 

@@ -193,9 +193,8 @@ class _Reader:
             texts["item"] = texts["item_ar"]
         unit = faults.read(row, "unit", self.goods.unit) if "unit" in texts else ""
         item = faults.read(row, "item", self.goods.item)
-        has_sum = not _SUMS.isdisjoint(texts)
-        is_charge = "unit" not in texts and (has_sum or "price" in texts)
-        may_lack = {"quantity": is_charge, "price": has_sum or "price" not in row.sheet.columns}
+        is_charge = "unit" not in texts and not texts.keys().isdisjoint((*_SUMS, "price"))
+        may_lack = {"quantity": is_charge, "price": is_charge or "price" not in row.sheet.columns}
         figures = {}
         for field in (f for f in may_lack if f in texts or not may_lack[f]):
             value = faults.read(row, field, partial(self._numbers.number, field=field))
