@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from statistics import fmean
 
 import numpy as np
@@ -20,6 +20,7 @@ Steps = tuple[str | int, ...]  # of a path; a row's number is an int
 _ROW_REACH = 3  # lines above and below a row's main line
 _NEIGHBOURS = 3  # rows above and below, that show where a column is; a photo's columns drift
 _COLUMN_SHARE = 0.6  # of those rows
+_NUMBERING_SHARE = 0.8  # of a column's values: if so many are their rows' numbers, it is those
 _TELLING = 4  # characters; a shorter value is on most pages by chance
 _LABEL_REACH = 30  # characters before a value
 _ALIKE = 70  # of 100, between a key and the words before its value
@@ -178,12 +179,30 @@ class _Placing:
                 near = [p for p in self._free(value) if p.page == page and first <= p.line <= last]
                 columns[_pattern(value.steps)].append((value, [(p, p.line - line) for p in near]))
         # Long values go first, so that a quantity is not found inside a description.
+        numbering = self._numbering([at for at, _ in rows])
         for cells in sorted(columns.values(), key=lambda c: -fmean(len(v.text) for v, _ in c)):
-            self._place_column(cells)
+            numbered = [any((p.page, p.spot[0].start) in numbering for p, _ in n) for _, n in cells]
+            self._place_column(cells, set() if fmean(numbered) > _NUMBERING_SHARE else numbering)
 
-    def _place_column(self, cells: Sequence[tuple[Value, _Near]]) -> None:
+    def _numbering(self, lines: Sequence[tuple[int, int]]) -> set[tuple[int, int]]:
+        """Where the first words of these lines start, if they count up."""
+        starts, words = [], []
+        for number, line in lines:
+            page = self._pages[number]
+            starts.append((number, page.starts[page.lines.index(line)]))
+            words.append(folded(page.words[page.lines.index(line)].text).rstrip(".)"))
+        steps = [a.isdecimal() and b == str(int(a) + 1) for a, b in pairwise(words)]
+        return set(starts) if len(steps) > 1 and fmean(steps) > _COLUMN_SHARE else set()
+
+    def _place_column(
+        self, cells: Sequence[tuple[Value, _Near]], barred: set[tuple[int, int]]
+    ) -> None:
         def still_free(near: _Near) -> _Near:
-            return [pair for pair in near if self._taken.isdisjoint(pair[0].characters)]
+            return [
+                (place, below)
+                for place, below in near
+                if self._taken.isdisjoint(own := place.characters) and barred.isdisjoint(own)
+            ]
 
         cells = [(value, free) for value, near in cells if (free := still_free(near))]
         places = [[place for place, _ in near] for _, near in cells]
