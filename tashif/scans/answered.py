@@ -70,13 +70,16 @@ def _as_document(scan: ScanReference, pages: tuple[ScanReference, ...]) -> ScanR
 
 def _fields(seen: _Seen, values: Mapping[Spot, Value]) -> tuple[LocatedField, ...]:
     fields = page_fields(seen.page, values, seen.evidence)
-    if seen.evidence == "tesseract":  # its other words are a guess, and no label
-        fields = {at: _as_answered(fields[at], values[at]) for at in fields if at in values}
+    if seen.evidence == "tesseract":
+        fields = {spot: _as_read(field, values.get(spot)) for spot, field in fields.items()}
     return tuple(replace(field, polygon=seen.in_scan(field.polygon)) for field in fields.values())
 
 
-def _as_answered(field: LocatedField, value: Value) -> LocatedField:
-    """Tesseract may have read O for 0."""
+def _as_read(field: LocatedField, value: Value | None) -> LocatedField:
+    """Tesseract's other words are no label, but show where a value stands in a transcription."""
+    if value is None:
+        return replace(field, role="ocr")
+    # It may have read O for 0.
     return field if value.part.kind in (*AMOUNTS, "date") else replace(field, text=value.text)
 
 
