@@ -61,11 +61,14 @@ def main() -> None:
     rows, turns = [], []
     for number, image in enumerate(images):
         if letters := find_letters(image, any_way_up=True):
-            patches = letter_patches(letters, 400 if number < len(pages) else 70)
+            places = letters.some_places(400 if number < len(pages) else 70)
+            # Patches lie half a pixel off their letters, which would give their turn away.
+            shifts = np.random.default_rng(number).normal(0.5, 0.09 * letters.height, places.shape)
+            patches = letter_patches(letters, places + shifts)
             for turn in range(4):
                 rows.append(edge_directions(np.rot90(patches, -turn, (1, 2))))
                 turns += [turn] * len(patches)
-    network = MLPClassifier((96,), alpha=0.01, batch_size=256, max_iter=12, random_state=0)
+    network = MLPClassifier((96,), alpha=0.01, batch_size=256, max_iter=9, random_state=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         network.fit(np.concatenate(rows), turns)
     arrays = (each.astype(np.float16) for each in (*network.coefs_, *network.intercepts_))

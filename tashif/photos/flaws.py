@@ -21,10 +21,10 @@ FlawKind = Literal["glare", "covered", "cut_off", "sideways", "upside_down"]
 Point = tuple[float, float]
 
 _SIDES = ("left", "top", "right", "bottom")  # clockwise
-_ENDS_AT_THE_FRAME, _ENDS_AT_A_BOX, _ENDS_AT_A_PATCH = 4, 3, 2  # a box may be an empty field
+_ENDS_AT_THE_FRAME, _ENDS_AT_A_BOX, _ENDS_AT_A_PATCH = 3, 3, 2  # a box may be an empty field
 _FADING_LINES = 4
 _SMALLEST_PATCH = 6  # square letters
-_WHITE, _BRIGHTER = 240, 10  # grey levels
+_WHITE, _CLIPPED, _BRIGHTER = 240, 253, 15  # grey levels
 _STEP = 0.09  # in the ground at the edge of a cover, against the paper
 _OTHER_COLOUR = 0.12
 _GRAINY = 0.07  # the median darkness of a desk or a cloth; that of print on paper is 0
@@ -108,12 +108,13 @@ def _lost_regions(page: InkMap) -> Iterator[Flaw]:
     steps = cv2.morphologyEx(page.ground, cv2.MORPH_GRADIENT, page.window(0.2))
     is_step = np.maximum.reduce(cv2.split(steps)) > _STEP * page.paper.mean()
     paper = page.paper.mean()
-    white = ~page.ink & (light >= max(_WHITE, min(paper + 8, 252)))
+    white = ~page.ink & (light >= max(_WHITE, min(paper + 8, _CLIPPED - 1)))
     low, high = (tuple((page.paper * (1 + way * _OTHER_COLOUR)).tolist()) for way in (-1, 1))
     other = ~(page.ink | is_step | white | cv2.inRange(page.ground, low, high).astype(bool))
 
-    bright = _patches(page, white, printed, is_step) if paper < 255 - _BRIGHTER else ()
-    glare = [each.middle for each in bright if each.brighter_by > _BRIGHTER] or _fading(page, white)
+    lit = ~page.ink & (light >= (paper + 255) / 2)
+    bright = _patches(page, lit, printed, is_step) if paper < 255 - _BRIGHTER else ()
+    glare = [each.middle for each in bright if each.is_blown_out] or _fading(page, white)
     things = _patches(page, other, printed, is_step)
     covers = [each.middle for each in things if each.sharp_share > _SHARP_SHARE]
     if glare:
@@ -127,8 +128,14 @@ class _Patch:
     """A blank stretch at which lines or rules end."""
 
     middle: Point
-    brighter_by: float  # than the ground a few letters away
+    brightest: float
+    surround: float  # the brightness of the ground a few letters away
     sharp_share: float  # of its outline
+
+    @property
+    def is_blown_out(self) -> bool:
+        lead = _BRIGHTER if self.brightest >= _CLIPPED else 2 * _BRIGHTER
+        return self.brightest >= _WHITE and self.brightest - self.surround > lead
 
 
 def _patches(page: InkMap, blank: Mask, printed: Mask, is_step: Mask) -> Iterator[_Patch]:
@@ -152,7 +159,8 @@ def _patches(page: InkMap, blank: Mask, printed: Mask, is_step: Mask) -> Iterato
             rows, columns = np.nonzero(own & among)
             yield _Patch(
                 (columns.mean() + box[1].start, rows.mean() + box[0].start),
-                float(np.median(light[own & among]) - np.median(light[surround])),
+                float(np.percentile(light[own], 90)),
+                float(np.median(light[surround])),
                 float(page.grown(is_step[box], 0.2)[outline].mean()) if outline.any() else 0,
             )
 

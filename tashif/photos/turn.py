@@ -13,7 +13,7 @@ MODEL_FILE = Path(__file__).with_name("turn.npz")
 _PATCH, _LETTER, _CELL, _DIRECTIONS = 28, 13, 4, 8
 _VOTERS = 200
 _LOUDEST_VOTE = 3.0  # in log odds, so that a few odd letters decide nothing
-_CLEAR_LEAD = 3.0  # in standard errors; with less, the page is taken as upright
+_CLEAR_LEAD = 2.0  # in standard errors; with less, the page is taken as upright
 
 
 def find_turn(luma: Pixels) -> int:
@@ -21,14 +21,14 @@ def find_turn(luma: Pixels) -> int:
     letters = find_letters(luma, any_way_up=True)
     if letters is None:
         return 0
-    votes = turn_votes(letter_patches(letters, _VOTERS))
+    votes = turn_votes(letter_patches(letters, letters.some_places(_VOTERS)))
     best = int(votes.sum(axis=0).argmax())
     lead = votes[:, best] - votes[:, 0]
     return best if lead.sum() > _CLEAR_LEAD * np.sqrt(np.square(lead).sum()) else 0
 
 
-def letter_patches(letters: Letters, most: int) -> Floats:
-    return letters.patches(letters.some_places(most), (_PATCH, _PATCH), _LETTER)
+def letter_patches(letters: Letters, places: Floats) -> Floats:
+    return letters.patches(places, (_PATCH, _PATCH), _LETTER)
 
 
 def turn_votes(patches: Floats) -> Floats:
