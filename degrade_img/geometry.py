@@ -111,11 +111,16 @@ class Geometry:
         self.frame = self._projection.frame
         self.size = (max(1, round(self.frame[0] * scale)), max(1, round(self.frame[1] * scale)))
         self._scale = np.array(self.size) / np.array(self.frame)
-        self._grid = FINE_GRID if self.camera else plane.grid
+        self._grid = (
+            (FINE_GRID if self.camera.surface.is_creased else GRID) if self.camera else plane.grid
+        )
         self._is_flat = not pose.shape if self.camera else plane.is_flat
 
     def to_image(self, points: Points) -> Points:
-        return np.asarray(self._projection.to_frame(points) * self._scale)
+        return np.asarray(self.to_frame(points) * self._scale)
+
+    def to_frame(self, points: Points) -> Points:
+        return self._projection.to_frame(points)
 
     def sources(self, size: Size, plane: Size) -> tuple[Coordinates, Coordinates]:
         """For each pixel of the frame at `size`, the x and y that it shows of a plane."""

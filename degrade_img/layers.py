@@ -4,6 +4,7 @@ import functools
 
 import cv2
 import numpy as np
+from numba import njit
 from numpy.random import Generator
 from numpy.typing import NDArray
 
@@ -81,6 +82,46 @@ def bleached(sheet: Sheet, kept: Pixels) -> Sheet:
     return sheet.with_luma(cv2.bitwise_not(darkness))
 
 
+def faded(
+    luma: Pixels, level: int, kept: Pixels, noise: Pixels | None = None, spread: float = 0
+) -> Pixels:
+    """Takes pixels toward a level in one pass, where 255 in a layer of any size leaves them.
+
+    `noise` is `grain`, which roughens the layer by `spread` grey levels.
+    """
+    luma, result = as_pixels(luma), np.empty(luma.shape, np.uint8)
+    rows = as_pixels(cv2.resize(kept, (luma.shape[1], len(kept))))
+    weight = 0 if noise is None else min(255, round(128 * spread / GRAIN_SPREAD))
+    noise = luma if noise is None else noise
+    _fade(_fixed(luma), level, rows, _fixed(noise), weight, result)
+    return result
+
+
+def _fixed(pixels: Pixels) -> Pixels:
+    """Numba compiles once for arrays that can be written, and again for those that cannot."""
+    view = pixels.view()
+    view.flags.writeable = False
+    return view
+
+
+@njit(cache=True, error_model="numpy")  # type: ignore[untyped-decorator]
+def _fade(
+    luma: Pixels, level: int, rows: Pixels, noise: Pixels, weight: int, result: Pixels
+) -> None:
+    short, signed, last = np.uint16, np.int16, len(rows) - 1
+    for y in range(len(luma)):
+        place = min(max((y + 0.5) * len(rows) / len(luma) - 0.5, 0.0), last)
+        above, below = rows[int(place)], rows[min(int(place) + 1, last)]
+        down = short(256 * (place - int(place)))
+        up, source, specks, target = short(256 - down), luma[y], noise[y], result[y]
+        for x in range(len(target)):
+            smooth = short(above[x] * up + below[x] * down + 128) >> 8
+            rough = signed(signed(signed(specks[x]) - 128) * signed(weight)) >> 7
+            kept = short(min(max(signed(signed(smooth) + rough), signed(0)), signed(255)))
+            total = short(source[x] * kept + short(level) * short(255 - kept) + 128)
+            target[x] = short(total + (total >> 8)) >> 8
+
+
 def tinted(sheet: Sheet, cb: float, cr: float, where: Pixels | None = None) -> Sheet:
     """Shifts the colour, in full where the layer is 255."""
 
@@ -96,6 +137,18 @@ def tinted(sheet: Sheet, cb: float, cr: float, where: Pixels | None = None) -> S
 def blurred(luma: Pixels, sigma: float) -> Pixels:
     reach = 2 * int(sigma * 2.5 + 1) + 1
     return as_pixels(cv2.GaussianBlur(luma, (reach, reach), sigma)) if sigma > 0.2 else luma
+
+
+def reduced(luma: Pixels, size: Size) -> Pixels:
+    """A small copy, from 16 samples to a pixel, which is quicker than the mean of them all."""
+    samples = cv2.resize(luma, (4 * size[0], 4 * size[1]), interpolation=cv2.INTER_NEAREST)
+    return as_pixels(cv2.resize(cv2.resize(samples, (2 * size[0], 2 * size[1])), size))
+
+
+def softened(luma: Pixels, sigma: float) -> Pixels:
+    """`blurred` without its faintest tails, which is twice as quick."""
+    reach = 2 * int(sigma * 2 + 0.7) + 1
+    return as_pixels(cv2.GaussianBlur(luma, (reach, reach), sigma)) if sigma > 0.3 else luma
 
 
 def mixed(under: Pixels, over: Pixels, share: Pixels) -> Pixels:
@@ -116,12 +169,12 @@ def dulled(sheet: Sheet, kept: Pixels) -> Sheet:
 
 def lit(sheet: Sheet, light: Pixels) -> Sheet:
     """`shaded`, with the colours dimmed alike."""
-    return dulled(shaded(sheet, light), light)
+    return dulled(sheet.with_luma(faded(sheet.luma, 0, light)), light)
 
 
 def paled(sheet: Sheet, kept: Pixels) -> Sheet:
     """`bleached`, with the colours weakened alike."""
-    return dulled(bleached(sheet, kept), kept)
+    return dulled(sheet.with_luma(faded(sheet.luma, 255, kept)), kept)
 
 
 def coloured_ink(sheet: Sheet) -> Pixels:

@@ -10,16 +10,16 @@ from numpy.random import Generator, default_rng
 
 from tashif.degrade_img import layers, retired
 from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.effects import BUILT_IN, EFFECTS
+from tashif.degrade_img.effects import BUILT_IN, EFFECTS, released
 from tashif.degrade_img.geometry import Geometry, Pose
-from tashif.degrade_img.photo.picture import photographed, pressed
+from tashif.degrade_img.photo.picture import photographed
+from tashif.degrade_img.scanner import SCANNER_LID, pressed, scanned
 from tashif.degrade_img.sheet import NEUTRAL, Sheet, Size, as_pixels, half_size, resized
 from tashif.degrade_img.step import Damage
 from tashif.errors import InputError
 from tashif.render.page import Page, Pixels
 
 CACHED_PIXELS = 60_000_000  # some 15 stages of an A4 page at 200 dpi
-SCANNER_LID = 246
 
 
 def effect_of(step: Damage) -> Effect:
@@ -75,6 +75,7 @@ class Pipeline:
                 seeds = [step.seed for step in steps if effect_of(step).stage == Stage.POSE]
                 sheet = _posed(sheet, geometry, default_rng([*seeds[:1], 1]))
             elif paint := effect_of(step).paint:
+                paint = paint if clean.dpi else released.PAINTS.get(step.effect, paint)
                 sheet = paint(sheet, step.severity, default_rng(step.seed))
             elif expose := effect_of(step).expose:
                 sheet = expose(sheet, geometry, step.severity, default_rng(step.seed))
@@ -99,11 +100,7 @@ def _posed(sheet: Sheet, geometry: Geometry, rng: Generator) -> Sheet:
     if not pose.moves_ink:
         return sheet
     if not (pose.warp or geometry.as_released):
-        posed = sheet.with_luma(geometry.spread(sheet.luma, geometry.frame, SCANNER_LID))
-        half = half_size(*geometry.frame)
-        return (
-            posed.recoloured(lambda c: geometry.spread(c, half, NEUTRAL)) if sheet.colour else posed
-        )
+        return scanned(sheet, geometry, rng)
     desk = pose.warp.desk(geometry.frame, rng) if pose.warp else None
     behind, colour = desk or (layers.blank(geometry.frame, SCANNER_LID), [NEUTRAL, NEUTRAL])
 
@@ -118,7 +115,8 @@ def _posed(sheet: Sheet, geometry: Geometry, rng: Generator) -> Sheet:
 def _resampled(sheet: Sheet, size: Size) -> Sheet:
     scale = size[0] / sheet.size[0]
     # A sensor's pixels average the light that falls on them; OpenCV's INTER_AREA is slow at that.
-    averaged = layers.blurred(sheet.luma, 0.3 * (1 / scale**2 - 1) ** 0.5 if scale < 1 else 0)
+    blurred = layers.softened if sheet.dpi else layers.blurred
+    averaged = blurred(sheet.luma, 0.3 * (1 / scale**2 - 1) ** 0.5 if scale < 1 else 0)
     smaller = replace(sheet, luma=as_pixels(cv2.resize(averaged, size)), zoom=sheet.zoom * scale)
     if not sheet.colour:
         return smaller

@@ -28,9 +28,9 @@ def _scene(name: str, family: str, media: tuple[Medium, ...], always: str, somet
 
 
 # Whatever happened to a sheet, a scanner or a phone then turned it into a file.
-_SCANNED = "skew exposure blur low_resolution sensor_noise jpeg"
+_SCANNED = "skew glass_dust staples exposure blur low_resolution sensor_noise jpeg"
 _PHONE = "focus_falloff phone_grain sharpen"
-_SNAPPED = "curled_sheet folded_sheet crumpled_sheet lamp_glare phone_shadow shake"
+_SNAPPED = "curled_sheet folded_sheet crumpled_sheet lamp_glare phone_shadow shake staples"
 # Each of these acts on one medium only.
 _PRINTED = "low_toner thermal_fade slipped_print pin_printer carbon_sheet"
 
@@ -86,7 +86,7 @@ SCENES: dict[str, Scene] = {
             "scan",
             PAPERS,
             "skew sensor_noise",
-            "blur low_resolution exposure bleed_through scan_lines punch_holes "
+            "blur low_resolution exposure bleed_through scan_lines punch_holes staples glass_dust "
             f"folded_sheet jpeg {_PRINTED}",
         ),
         _scene(
@@ -94,7 +94,8 @@ SCENES: dict[str, Scene] = {
             "scan",
             CUT_SHEETS,
             "black_and_white",
-            "skew blur sensor_noise scan_lines punch_holes folded_sheet slipped_print",
+            "skew blur sensor_noise scan_lines punch_holes staples glass_dust "
+            "folded_sheet slipped_print",
         ),
         _scene(
             "fax",
@@ -102,7 +103,7 @@ SCENES: dict[str, Scene] = {
             CUT_SHEETS,
             "fax skew",
             # No ink_bleed: with it a fax clogs digits and dots further than the judge can tell.
-            "scan_lines sensor_noise blur",
+            "scan_lines glass_dust staples punch_holes sensor_noise blur",
         ),
         _scene(
             "desk_photo",

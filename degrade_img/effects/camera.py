@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.effect import Effect, Stage
@@ -13,7 +13,7 @@ from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.sheet import Sheet, as_pixels, resized
 from tashif.render.page import Box, Pixels
 
-FOCUS_TILE = 256  # pixels
+FOCUS_TILE = 384  # pixels
 DEPTH_OF_FIELD = 0.12  # as a share of the distance to the sheet
 
 
@@ -30,7 +30,7 @@ def focus_falloff(sheet: Sheet, geometry: Geometry, severity: float, rng: Genera
     for (row, column), share in np.ndenumerate(0.65 + 0.35 * np.minimum(away, 1)):
         corner = Box(0, 0, FOCUS_TILE, FOCUS_TILE).moved(column * FOCUS_TILE, row * FOCUS_TILE)
         tile, around = corner.clipped(*sheet.size), corner.grown(reach, reach).clipped(*sheet.size)
-        soft = layers.blurred(sheet.luma[around.slices], float(share) * softest)
+        soft = layers.softened(sheet.luma[around.slices], float(share) * softest)
         luma[tile.slices] = soft[tile.moved(-around.left, -around.top).slices]
     return sheet.with_luma(luma)
 
@@ -38,10 +38,11 @@ def focus_falloff(sheet: Sheet, geometry: Geometry, severity: float, rng: Genera
 def phone_grain(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     noise = layers.grain(sheet.size, rng, 0.8)
     noisy = sheet.with_luma(layers.with_grain(sheet.luma, noise, 1 + 9 * severity**1.3))
-    cb, cr = (layers.grain(layers.small_size(sheet, 8), rng, 0.8) for _ in range(2))
+    size, seed = layers.small_size(sheet, 8), rng.integers(2**31)
     weight = 0.012 + 0.045 * severity
 
     def blotched(chroma: Pixels) -> Pixels:
+        cb, cr = (layers.grain(size, default_rng([seed, plane]), 0.8) for plane in range(2))
         blotches = resized(as_pixels(cv2.merge([cb, cr])), (chroma.shape[1], chroma.shape[0]))
         return layers.with_grain(chroma, blotches, weight * layers.GRAIN_SPREAD)
 
@@ -69,9 +70,9 @@ def sensor_noise(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 def sharpen(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    amount = 0.4 + 2 * severity
-    soft = layers.blurred(sheet.luma, 1.3)
-    return sheet.with_luma(cv2.addWeighted(sheet.luma, 1 + amount, soft, -amount, 0))
+    amount = 0.45 + 2.3 * severity
+    soft = cv2.GaussianBlur(sheet.luma, (5, 5), 0)  # binomial, which needs no multiplication
+    return sheet.with_luma(cv2.addWeighted(sheet.luma, 1 + amount, soft, -amount, 0, soft))
 
 
 def forwarded(sheet: Sheet, severity: float, rng: Generator) -> Sheet:

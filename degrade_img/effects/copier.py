@@ -1,5 +1,6 @@
 """Photocopiers, scanners and fax machines."""
 
+import math
 from dataclasses import replace
 
 import cv2
@@ -10,6 +11,10 @@ from tashif.degrade_img import layers
 from tashif.degrade_img.augraphy_bridge import augment
 from tashif.degrade_img.effect import Effect, Stage
 from tashif.degrade_img.sheet import Sheet, as_pixels, resized
+
+FINE_FAX = 0.2  # up to this severity, a fax keeps every line of the page
+FAX_SHARPENING = 1.2
+FAX_LEVEL = 0.68  # of the paper's brightness: anything darker is sent as black
 
 
 def recopy(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -23,18 +28,27 @@ def recopy(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 def toner_haze(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     density = layers.clouds(layers.small_size(sheet, 16), rng, 2) * 0.5 + 0.5
-    dust = cv2.subtract(layers.grain(sheet.size, rng), layers.blank(sheet.size, 140))
-    haze = layers.shaded(sheet.with_luma(dust), layers.to_pixels(density)).luma
-    return layers.shaded(sheet, ~as_pixels(cv2.convertScaleAbs(haze, alpha=0.2 + 2.6 * severity)))
+    weight = 0.2 + 2.6 * severity
+    noise = layers.grain(sheet.size, rng)
+    clear = as_pixels(cv2.addWeighted(noise, -weight, noise, 0, 255 + 140 * weight))
+    light = layers.faded(clear, 255, layers.to_pixels(density))
+    return sheet.with_luma(cv2.multiply(sheet.luma, light, scale=1 / 255))
 
 
 def drum_streaks(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    strip = layers.blank((max(200, sheet.size[0] // 2), 48))
-    streaks = augment(
-        "DirtyDrum", strip, rng, direction=1, line_concentration=0.05 + 0.35 * severity
+    """A few grainy bands along the paper's path, which swell with each turn of the drum."""
+    size = max(64, sheet.size[0] // 2), 48
+    x, turns = layers.coordinates(size)[0], np.linspace(0, 3.2 * math.tau, size[1])[:, None]
+    dirt = np.zeros(size[::-1])
+    for place, width, depth, phase in rng.random((2 + round(7 * severity), 4)):
+        band = np.exp(-np.minimum(np.abs(x - place) / (0.002 + 0.03 * width**3), 20))
+        dirt += band * (0.3 + 0.7 * depth) * (1 + 0.35 * np.sin(turns + math.tau * phase))
+    dirt *= 0.5 + layers.clouds((size[0], 2), rng, 90, 2)[:1]
+    toner = layers.with_grain(layers.blank(sheet.size, 150), layers.grain(sheet.size, rng, 0.6), 40)
+    light = layers.faded(
+        toner, 255, layers.to_pixels(np.minimum(dirt, 1) * (0.18 + 0.4 * severity))
     )
-    smeared = cv2.blur(streaks, (1, 25))
-    return layers.shaded(sheet, as_pixels(255 - (255 - smeared) * (0.3 + 0.5 * severity)))
+    return sheet.with_luma(cv2.multiply(sheet.luma, light, scale=1 / 255))
 
 
 def scan_lines(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -59,31 +73,24 @@ def exposure(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 def fax(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    scale = 1 + 1.1 * severity * min(sheet.zoom, 1.5)
-    # Toward the harsh end the machine is also set darker, which keeps thin strokes and clogs thick.
-    level = int(np.median(sheet.luma[::8, ::8]) * (0.64 + 0.08 * severity))
-    smoothed = layers.blurred(sheet.luma, 0.4 * scale)
-    sent = augment(
-        "Faxify",
-        smoothed,
-        rng,
-        scale_range=(scale, scale),
-        monochrome=1,
-        monochrome_method="cv2.threshold",
-        monochrome_arguments={"thresh": level, "maxval": 255, "type": cv2.THRESH_BINARY},
-        halftone=0,
+    """From fine mode to standard, which has half the lines. The machine sharpens what it reads."""
+    (width, height), paper = sheet.size, float(np.median(sheet.luma[::16, ::16]))
+    lines = max(1, round(height / (1 + max(0.0, severity - FINE_FAX) * min(sheet.zoom, 1.5))))
+    read = cv2.resize(sheet.luma, (width, lines))
+    sharp = cv2.addWeighted(
+        read, 1 + FAX_SHARPENING, cv2.GaussianBlur(read, (5, 5), 0), -FAX_SHARPENING, 0
     )
-    # Faxify's last resize brings greys back.
-    bilevel = cv2.threshold(sent, 127, 255, cv2.THRESH_BINARY)[1]
-    return replace(sheet.with_luma(bilevel).in_grey(), bilevel=True)
+    sent = cv2.threshold(sharp, paper * (FAX_LEVEL + 0.12 * severity), 255, cv2.THRESH_BINARY)[1]
+    printed = sent[(2 * np.arange(height) + 1) * lines // (2 * height)] if lines < height else sent
+    return replace(sheet.with_luma(printed).in_grey(), bilevel=True)
 
 
 def black_and_white(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     """Each pixel is compared with the paper around it, so shaded bands drop out."""
-    small = resized(sheet.luma, layers.small_size(sheet, max(1, round(sheet.em / 4))))
+    small = as_pixels(cv2.resize(sheet.luma, layers.small_size(sheet, max(1, round(sheet.em / 4)))))
     paper = cv2.blur(cv2.dilate(small, np.ones((5, 5), np.uint8)), (5, 5))
     limit = as_pixels(cv2.convertScaleAbs(paper, alpha=0.68 + 0.14 * severity))
-    soft = layers.blurred(sheet.luma, (0.3 + 0.7 * severity) * sheet.zoom)
+    soft = layers.softened(sheet.luma, (0.3 + 0.7 * severity) * sheet.zoom)
     bilevel = cv2.compare(soft, resized(limit, sheet.size), cv2.CMP_GT)
     return replace(sheet.with_luma(bilevel).in_grey(), bilevel=True)
 

@@ -14,7 +14,7 @@ from tashif.render.page import Pixels
 
 # Brightness, Cb and Cr: pink, yellow, blue, green.
 UNDER_SHEETS = ((232, -1, 10), (243, -18, 4), (234, 7, -8), (237, -4, -6))
-CARBONS = ((62, -16), (50, -3))  # Cb and Cr: blue, violet
+CARBONS = ((50, -24), (40, -17), (14, -6))  # Cb and Cr: two blues, and a blue-black
 PIN_PITCH = 25.4 / 72  # millimetres between the pins of a nine-pin head
 
 
@@ -24,7 +24,7 @@ def _apart(sheet: Sheet) -> tuple[Pixels, Pixels]:
         return layers.blank(sheet.size), sheet.luma
     # One grey level of rounding on a dark rule must not pass for print.
     lifted = cv2.convertScaleAbs(sheet.luma, beta=2)
-    form = as_pixels(cv2.max(sheet.preprinted, np.ones_like(sheet.preprinted)))
+    form = as_pixels(cv2.max(sheet.preprinted, np.ones(1)))
     return form, as_pixels(cv2.divide(lifted, form, scale=255))
 
 
@@ -33,11 +33,9 @@ def _together(sheet: Sheet, form: Pixels, print: Pixels) -> Sheet:
 
 
 def _moved(plane: Pixels, right: int, down: int) -> Pixels:
-    shift = np.array([[1, 0, right], [0, 1, down]], np.float32)
-    size = plane.shape[1], plane.shape[0]
-    return as_pixels(
-        cv2.warpAffine(plane, shift, size, None, cv2.INTER_NEAREST, cv2.BORDER_REPLICATE)
-    )
+    (height, width), reach = plane.shape[:2], max(abs(right), abs(down))
+    framed = cv2.copyMakeBorder(plane, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
+    return as_pixels(framed[reach - down :, reach - right :][:height, :width])
 
 
 def slipped_print(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -67,9 +65,12 @@ def pin_printer(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     ribbon = layers.clouds((2, sheet.size[1]), rng, 1, 1)[:, :1]
     struck = (1 - (0.25 + 0.3 * severity) * gaps) * (1 - severity * (0.35 + 0.15 * ribbon))
     weave = layers.grain(sheet.size, rng, 0.6)
-    kept = layers.with_grain(resized(layers.to_pixels(struck), sheet.size), weave, 14)
-    kept = as_pixels(cv2.max(kept, resized(layers.coloured_ink(sheet), sheet.size)))
-    return _together(sheet, form, layers.bleached(sheet.with_luma(print), kept).luma)
+    pens = layers.coloured_ink(sheet)
+    pens = as_pixels(
+        cv2.resize(pens, (pens.shape[1], len(struck)), interpolation=cv2.INTER_NEAREST)
+    )
+    kept = np.maximum(pens, layers.to_pixels(struck))
+    return _together(sheet, form, layers.faded(print, 255, kept, weave, 14))
 
 
 def carbon_sheet(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -80,13 +81,16 @@ def carbon_sheet(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     patches = layers.clouds(layers.small_size(sheet, 16), rng, 4)
     pressure = layers.to_pixels(0.88 - severity * (0.3 + 0.2 * patches))
     tooth = layers.grain(sheet.size, rng, 0.6)
-    pressure = layers.with_grain(resized(pressure, sheet.size), tooth, 12 + 22 * severity)
-    spread = layers.blurred(print, (0.5 + 0.7 * severity) * sheet.zoom)
-    pressed = layers.bleached(sheet.with_luma(spread), pressure).luma
-    direct = layers.coloured_ink(sheet)  # each sheet of a set is stamped for itself
-    copy = _together(sheet, as_pixels(cv2.convertScaleAbs(form, alpha=level / 255)), pressed)
-    ink = layers.mixed(resized(~pressed, half_size(*sheet.size)), np.zeros_like(direct), direct)
-    return layers.tinted(layers.tinted(copy, *carbon, ink), cb, cr)
+    spread = layers.softened(print, (0.5 + 0.7 * severity) * sheet.zoom)
+    pressed = layers.faded(spread, 255, pressure, tooth, 12 + 22 * severity)
+    copy = sheet.with_luma(cv2.multiply(form, pressed, scale=level / 255**2))
+
+    def colours(chroma: Pixels) -> Pixels:
+        direct = layers.coloured_ink(sheet)  # each sheet of a set is stamped for itself
+        ink = layers.mixed(resized(~pressed, half_size(*sheet.size)), np.zeros_like(direct), direct)
+        return layers.tinted(sheet.in_grey().recoloured(lambda _: chroma), *carbon, ink).chroma()
+
+    return layers.tinted(copy.recoloured(colours), cb, cr)
 
 
 EFFECTS = tuple(

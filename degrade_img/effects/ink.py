@@ -5,38 +5,33 @@ import numpy as np
 from numpy.random import Generator
 
 from tashif.degrade_img import layers
-from tashif.degrade_img.augraphy_bridge import augment, augment_ink
+from tashif.degrade_img.augraphy_bridge import augment
 from tashif.degrade_img.effect import CUT_SHEETS, Effect, Stage
-from tashif.degrade_img.sheet import Sheet, as_pixels, half_size, resized
+from tashif.degrade_img.sheet import Sheet, as_pixels, resized
 from tashif.render.page import Pixels
 
 
 def ink_bleed(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    share = (0.1 + 0.8 * severity) * min(1.0, sheet.zoom)
-    strength = 0.4 + 0.6 * severity
-    return sheet.with_luma(
-        augment_ink(
-            "InkBleed",
-            sheet.luma,
-            rng,
-            intensity_range=(strength, strength),
-            kernel_size=(3, 3),
-            severity=(share, share),
-        )
-    )
+    """Ink creeps along some fibres and not others."""
+    crept = as_pixels(cv2.erode(sheet.luma, np.ones((3, 3), np.uint8)))
+    share = layers.blank((2, 2), round(255 * (0.1 + 0.8 * severity) * min(1.0, sheet.zoom)))
+    fibres, halo = layers.grain(sheet.size, rng, 0.6), as_pixels(cv2.subtract(sheet.luma, crept))
+    wet = layers.faded(halo, 0, share, fibres, 12 + 40 * severity)
+    return sheet.with_luma(cv2.subtract(sheet.luma, wet))
 
 
 def ink_mottling(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    alpha = 0.15 + 0.8 * severity
-    return sheet.with_luma(
-        augment_ink(
-            "InkMottling",
-            sheet.luma,
-            rng,
-            ink_mottling_alpha_range=(alpha, alpha),
-            ink_mottling_gaussian_kernel_range=(1, 1),
-        )
-    )
+    """augraphy mottles a small patch of solid ink, which is then repeated over the sheet."""
+    alpha, (width, height) = 0.15 + 0.8 * severity, sheet.size
+    patch = augment(
+        "InkMottling",
+        as_pixels(np.pad(layers.blank((211, 197), 0), 8, constant_values=255)),
+        rng,
+        ink_mottling_alpha_range=(alpha, alpha),
+        ink_mottling_gaussian_kernel_range=(1, 1),
+    )[8:-8, 8:-8]
+    kept = np.tile(~patch, (height // len(patch) + 1, width // patch.shape[1] + 1))
+    return sheet.with_luma(layers.faded(sheet.luma, 255, kept[:height, :width]))
 
 
 def ink_dropout(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -57,34 +52,30 @@ def low_toner(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     """A cartridge runs dry in bands along the paper's path. Pens and stamps are spared."""
     bands = layers.clouds((max(32, sheet.size[0] // 4), 3), rng, 4, 5)
     kept = layers.to_pixels(1 - severity**0.8 * (0.5 + 0.3 * bands))
-    specks = layers.with_grain(
-        resized(kept, sheet.size), layers.grain(sheet.size, rng, 0.6), 3 + 4 * severity
-    )
-    return _faded(sheet, specks, layers.coloured_ink(sheet))
+    return _faded(sheet, kept, layers.coloured_ink(sheet), 3 + 4 * severity, rng)
 
 
 def thermal_fade(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     """Heat and light take the print toward a pale brown, in patches, and yellow the coating."""
-    size = layers.small_size(sheet, 4)
+    size = layers.small_size(sheet, 8)
     patches = layers.clouds(size, rng, 2, 4)
     columns = layers.clouds((size[0], 2), rng, 12, 3)[:1]
     kept = layers.to_pixels(1 - severity**0.8 * (0.5 + 0.22 * patches + 0.1 * columns))
-    specks = layers.with_grain(
-        resized(kept, sheet.size), layers.grain(sheet.size, rng, 0.6), 3 + 6 * severity
-    )
     pens = layers.coloured_ink(sheet)
-    faded = _faded(sheet, specks, pens)
-    dye = as_pixels(cv2.subtract(resized(~faded.luma, half_size(*sheet.size)), pens))
+    faded = _faded(sheet, kept, pens, 3 + 6 * severity, rng)
+    dye = as_pixels(cv2.subtract(~as_pixels(cv2.resize(faded.luma, pens.shape[::-1])), pens))
     faded = layers.tinted(faded, -22 * severity, 22 * severity, dye)
     coating = layers.to_pixels(1 - severity * (0.04 + 0.06 * patches))
-    return layers.tinted(layers.shaded(faded, coating), -1 - 8 * severity, 3 * severity)
+    faded = faded.with_luma(layers.faded(faded.luma, 0, coating))
+    return layers.tinted(faded, -1 - 8 * severity, 3 * severity)
 
 
-def _faded(sheet: Sheet, kept: Pixels, spared: Pixels) -> Sheet:
-    """Fades the print toward the paper's own level."""
-    kept = as_pixels(cv2.max(kept, resized(spared, sheet.size)))
-    paper = layers.blank(sheet.size, round(float(np.percentile(sheet.luma[::16, ::16], 80))))
-    return sheet.with_luma(layers.mixed(paper, sheet.luma, kept))
+def _faded(sheet: Sheet, kept: Pixels, spared: Pixels, spread: float, rng: Generator) -> Sheet:
+    """Fades the print toward the paper's own level, in specks."""
+    kept = as_pixels(cv2.max(resized(kept, (spared.shape[1], spared.shape[0])), spared))
+    paper = round(float(np.percentile(sheet.luma[::16, ::16], 80)))
+    specks = layers.grain(sheet.size, rng, 0.6)
+    return sheet.with_luma(layers.faded(sheet.luma, paper, kept, specks, spread))
 
 
 EFFECTS = (

@@ -1,25 +1,19 @@
 """What age, damp and handling do to the paper."""
 
+import functools
+import math
+
 import cv2
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.augraphy_bridge import augment
 from tashif.degrade_img.effect import CUT_SHEETS, Effect, Stage
 from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, resized
+from tashif.render.page import Box, Pixels
 
-
-def punch_holes(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    width, height = sheet.size
-    radius = max(2, round(width * 0.013))
-    x = round(width * 0.024) if rng.random() < 0.7 else round(width * 0.976)
-    middle = height * float(rng.uniform(0.46, 0.54))
-    luma = sheet.luma.copy()
-    for offset in (-0.5, 0.5) if severity < 0.6 else (-1.5, -0.5, 0.5, 1.5):
-        centre = (x, round(middle + offset * min(width * 0.38, height * 0.27)))
-        cv2.circle(luma, centre, radius, round(110 - 80 * severity), -1, cv2.LINE_AA)
-    return sheet.with_luma(luma)
+_SMUDGES = 480  # the side of the one patch of dirt that all are cut from
 
 
 def paper_texture(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -40,37 +34,73 @@ def paper_texture(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 
 def yellowing(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
+    """Air and light reach the edges first, and leave rusty spots."""
     size = layers.small_size(sheet, 8)
     x, y = layers.coordinates(size)
     edge = np.minimum(np.minimum(x, 1 - x), np.minimum(y, size[1] / size[0] - y))
-    age = 0.5 + 0.3 * layers.clouds(size, rng, 3, 4) + 0.3 * np.exp(-edge * 14)
-    aged = layers.shaded(sheet, layers.to_pixels(1 - age * (0.06 + 0.3 * severity)))
-    return layers.tinted(aged, -8 - 24 * severity, 4 + 12 * severity, layers.to_pixels(age))
+    spots = np.maximum(layers.grain(size, rng, 0.8).astype(np.float32) - 215, 0) / 60
+    age = (
+        0.4
+        + 0.25 * layers.clouds(size, rng, 3, 4)
+        + (0.45 + spots) * np.exp(-edge * 16)
+        + spots / 3
+    )
+    light = layers.to_pixels(1 - age * (0.05 + 0.24 * severity))
+    aged = sheet.with_luma(layers.faded(sheet.luma, 0, light))
+    return layers.tinted(aged, -9 - 22 * severity, 2 + 6 * severity, layers.to_pixels(age))
 
 
 def stains(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    size = layers.small_size(sheet, 4)
-    x, y = layers.coordinates(size)
-    ragged = layers.clouds(size, rng, 7, 4) - 0.5
-    soaked = np.zeros_like(ragged)
+    """Tea dries to a pale patch with a thin dark rim."""
+    size = layers.small_size(sheet, 3)
+    soaked, millimetre = layers.blank(size, 0), sheet.millimetre * size[0] / sheet.size[0]
     for _ in range(1 + int(severity * 4)):
-        across, down, radius, kind = rng.random(4)
-        distance = np.hypot(x - across, y - down * size[1] / size[0])
-        if kind < 0.4:  # the ring of a cup
-            rim = (distance - 0.17 + 0.02 * ragged) / 0.008
-            soaked += np.exp(-rim * rim) * np.clip(0.7 + 2 * ragged, 0, 1)
-        else:  # a spill, darkest where it dried
-            inside = (0.06 + 0.2 * radius - distance + 0.2 * ragged) / 0.006
-            soaked += np.clip(inside, 0, 1) * (0.55 + 0.35 * np.exp(-np.abs(inside) / 4))
-    soaked = np.minimum(soaked, 1.2) * (0.3 + 0.7 * severity)
-    stained = layers.shaded(sheet, layers.to_pixels(1 - 0.42 * soaked))
-    return layers.tinted(stained, -34, 20, layers.to_pixels(soaked))
+        across, down, radius, kind = rng.random(4).tolist()
+        is_ring = kind < 0.4
+        radius = (34 if is_ring else 5 + 28 * radius**2) * millimetre
+        half = math.ceil(radius * (1.1 if is_ring else 1.6)) + 2
+        whole = Box(-half, -half, half, half).moved(int(across * size[0]), int(down * size[1]))
+        box = whole.clipped(*size)
+        stain = _stain(half, radius, is_ring, millimetre, rng) * (0.3 + 0.7 * severity)
+        seen = stain[box.moved(-whole.left, -whole.top).slices]
+        soaked[box.slices] = cv2.add(soaked[box.slices], layers.to_pixels(seen))
+    light = as_pixels(cv2.convertScaleAbs(soaked, alpha=-0.42, beta=255))
+    return layers.tinted(sheet.with_luma(layers.faded(sheet.luma, 0, light)), -33, 20, soaked)
+
+
+def _stain(
+    half: int, radius: float, is_ring: bool, millimetre: float, rng: Generator
+) -> layers.Layer:
+    """The ring of a cup or a spill, in the middle of a square."""
+    steps = np.arange(-half, half, dtype=np.float32)
+    size = len(steps), len(steps)
+    ragged = cv2.resize(layers.clouds((64, 64), rng, 3, 4) - 0.5, size)
+    distance = np.sqrt(np.square(steps) + np.square(steps[:, None]))
+    if is_ring:
+        inside = (1.1 + 4 * ragged) * millimetre - np.abs(distance - radius)
+    else:
+        inside = radius * (1 + 1.1 * ragged) - distance
+    fibres = layers.grain(size, rng, 0.8).astype(np.float32)
+    inside = np.maximum(inside + (fibres - NEUTRAL) * (0.003 * millimetre), 0)
+    return np.asarray(np.minimum(inside, 1) * (0.4 + 0.6 / (1 + inside * (1.2 / millimetre))))
 
 
 def grime(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
-    size = layers.small_size(sheet, 6)
-    dirt = augment("Stains", layers.blank(size), rng, stains_type="rough_stains")
-    return layers.shaded(sheet, as_pixels(255 - (255 - dirt) * (0.08 + 0.42 * severity)))
+    """Dirt catches on the paper's tooth."""
+    top, left = rng.integers(0, _SMUDGES // 3, 2)
+    cut = _smudges()[top:, left:][: 2 * _SMUDGES // 3, : _SMUDGES // 2]
+    dirt = as_pixels(
+        cv2.convertScaleAbs(~np.rot90(cut, 2 * rng.integers(2)), alpha=0.16 + 0.84 * severity)
+    )
+    tooth = as_pixels(cv2.convertScaleAbs(layers.grain(sheet.size, rng, 0.6), alpha=0.5, beta=64))
+    return sheet.with_luma(cv2.multiply(sheet.luma, layers.faded(tooth, 255, dirt), scale=1 / 255))
+
+
+@functools.cache
+def _smudges() -> Pixels:
+    return augment(
+        "Stains", layers.blank((_SMUDGES, _SMUDGES)), default_rng(0), stains_type="rough_stains"
+    )
 
 
 def damp(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
@@ -85,22 +115,14 @@ def damp(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
 def bleed_through(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     # At a quarter of the size the mirrored text is a shadow, never something to read.
-    front = resized(sheet.luma, layers.small_size(sheet, max(2, round(4 * sheet.zoom))))
-    offsets = (int(rng.integers(1, 8)), int(rng.integers(2, 9)))
-    back = augment("BleedThrough", front, rng, alpha=1.0, ksize=(3, 3), offsets=offsets)
-    weight = 0.12 + 0.5 * severity
-    return layers.shaded(sheet, as_pixels(255 - (255 - back) * weight))
+    front = layers.reduced(sheet.luma, layers.small_size(sheet, max(2, round(4 * sheet.zoom))))
+    back = cv2.GaussianBlur(np.roll(front[:, ::-1], rng.integers(2, 9, 2), (0, 1)), (5, 5), 1.4)
+    weight = 0.07 + 0.33 * severity
+    light = as_pixels(cv2.convertScaleAbs(back, alpha=weight, beta=255 * (1 - weight)))
+    return sheet.with_luma(layers.faded(sheet.luma, 0, light))
 
 
 EFFECTS = (
-    Effect(
-        "punch_holes",
-        Stage.PAPER,
-        "Holes from a ring binder",
-        punch_holes,
-        wears="surface",
-        media=CUT_SHEETS,
-    ),
     Effect(
         "paper_texture",
         Stage.PAPER,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import default_rng
 
 from tashif.degrade_img.layers import Layer
-from tashif.degrade_img.photo.shape import STEEPEST, Field, Shape, surface_of
+from tashif.degrade_img.photo.shape import Field, Shape, surface_of
 from tashif.degrade_img.sheet import Points, Size, points_of
 
 Setting = Literal["desk", "hand", "screen"]
@@ -19,6 +19,7 @@ DISTANCE = 1.2  # from the lens to the sheet, in lengths of the sheet
 # The least room around the page, in shares of its shorter side.
 MARGINS: dict[Setting, float] = {"desk": 0.02, "hand": 0.04, "screen": 0.1}
 WIDEST_FRAME = 2.2  # times the page's own width: people crop a photo of a long till roll
+_MOST_ROUNDS, _SETTLED = 12, 0.3  # the second is a change of height, in pixels
 _ROW = 1024  # `remap` takes no long rows of points
 
 
@@ -50,7 +51,6 @@ class Camera:
         turn = cv2.Rodrigues(np.radians([0.0, 0.0, angle]))[0]
         self._rotation = turn @ cv2.Rodrigues(np.radians([-view.pitch, view.yaw, 0.0]))[0]
         self._centre = np.zeros(2)
-        self._rounds = 3 + math.ceil(14 * min(STEEPEST, sum(bend.slope for bend in shape)))
 
         edge = self.to_frame(self.border())
         low, high = edge.min(axis=0), edge.max(axis=0)
@@ -113,9 +113,12 @@ class Camera:
         on_desk_x = lens_x + self.page[0] / 2 + run_x * descent
         on_desk_y = lens_y + self.page[1] / 2 + run_y * descent
         x, y = on_desk_x - run_x * self._level, on_desk_y - run_y * self._level
-        for _ in range(self._rounds):  # no slope is steep, so this converges fast
-            heights = self.at(self.surface.heights, x, y)
+        heights: Layer | float = self._level
+        for _ in range(_MOST_ROUNDS):  # no slope is steep, so this converges fast
+            heights, before = self.at(self.surface.heights, x, y), heights
             x, y = on_desk_x - run_x * heights, on_desk_y - run_y * heights
+            if np.abs(heights - before).max(initial=0) < _SETTLED:
+                break
         return points_of(x, y)
 
 

@@ -1,25 +1,33 @@
 """The thumb that holds a sheet up. It rests in the margin, and covers no print."""
 
+import functools
 import math
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.photo.camera import Camera
-from tashif.degrade_img.sheet import Sheet, as_pixels, resized
-from tashif.render.page import Pixels
+from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels
+from tashif.render.page import Box, Pixels
 
 SKINS = ((176, 114, 146), (150, 112, 147), (122, 113, 146), (88, 117, 142))  # brightness, Cb, Cr
 # Lengths are in millimetres, along the thumb from its tip.
-DETAIL = 4  # pixels to each, as it is drawn
-SPAN = (-10, 110), (-45, 45)
-HALF_WIDTHS = (
-    (0, 1, 3, 7, 14, 24, 31, 42, 56, 75, 110),
-    (0, 3.6, 6, 8, 9.2, 9.8, 10.7, 9.9, 12, 21, 32),
-)
+DETAIL = 6  # pixels to each, as it is drawn
+SPAN = (-8, 100), (-38, 46)
+HALF_WIDTHS = (0, 14, 24, 31, 42, 56, 75, 110), (8.8, 9.4, 9.8, 10.8, 9.9, 12, 21, 32)
+TIP = 11  # the length of its rounded end
+THUMBS = 3
 DEEPEST_GRIP = 20
+
+
+class _Thumb(NamedTuple):
+    cover: Pixels
+    tone: Pixels  # under an even light, where mid grey is the skin's own level
+    slopes: tuple[Pixels, Pixels]  # along and across it, around mid grey
+    blood: Pixels  # where it is redder
 
 
 def with_thumb(photo: Sheet, flat: Sheet, camera: Camera, rng: Generator) -> Sheet:
@@ -32,23 +40,44 @@ def with_thumb(photo: Sheet, flat: Sheet, camera: Camera, rng: Generator) -> She
     start = camera.to_frame(tip) + DETAIL * (SPAN[0][0] * along + SPAN[1][0] * beside)
     place = np.column_stack([along, beside, start])
     lamp = float(along @ camera.lamp) / size, float(beside @ camera.lamp) / size
-    skin, cover, nail = _thumb(level, lamp, rng)
-    away = np.array([[1, 0, -2.5 * DETAIL * lamp[0]], [0, 1, -2.5 * DETAIL * lamp[1]]])
-    cast = cv2.blur(cv2.warpAffine(cover, away, cover.shape[::-1]), (4 * DETAIL, 4 * DETAIL))
-    shadow = cv2.addWeighted(cast, 0.3, cv2.blur(cover, (2 * DETAIL, 2 * DETAIL)), 0.3, 0)
-    hidden = as_pixels(cv2.max(cover, shadow))
-    shown = as_pixels(cv2.multiply(skin, cover, scale=1 / 255))
+    thumb = _thumb(int(rng.integers(THUMBS)))
+    light = cv2.addWeighted(
+        thumb.slopes[0], -lamp[0], thumb.slopes[1], -lamp[1], NEUTRAL * (1 + sum(lamp))
+    )
+    skin = as_pixels(cv2.multiply(thumb.tone, light, scale=level / NEUTRAL**2))
+    away = np.roll(
+        thumb.cover, (round(-2.5 * DETAIL * lamp[1]), round(-2.5 * DETAIL * lamp[0])), (0, 1)
+    )
+    away[:, : 3 * DETAIL] = 0
+    cast, contact = cv2.blur(away, (4 * DETAIL,) * 2), cv2.blur(thumb.cover, (2 * DETAIL,) * 2)
+    hidden = as_pixels(cv2.max(thumb.cover, cv2.addWeighted(cast, 0.3, contact, 0.3, 0)))
+    shown = as_pixels(cv2.multiply(skin, thumb.cover, scale=1 / 255))
 
-    def placed(plane: Pixels, shrink: int = 2) -> Pixels:
-        half = -(-photo.size[0] // shrink), -(-photo.size[1] // shrink)
-        return as_pixels(cv2.warpAffine(plane, place / shrink, half))
+    height, width = skin.shape
+    corners = np.array([[0, 0, 1], [width, 0, 1], [0, height, 1], [width, height, 1]]) @ place.T
+    box = Box(*corners.min(axis=0).astype(int), *corners.max(axis=0).astype(int)).clipped(
+        *photo.size
+    )
+    if min(box.width, box.height) <= 0:
+        return photo
+    into_box, luma = place - [[0, 0, box.left], [0, 0, box.top]], photo.luma.copy()
+    hidden, shown = (
+        as_pixels(cv2.warpAffine(p, into_box, (box.width, box.height))) for p in (hidden, shown)
+    )
+    luma[box.slices] = cv2.add(cv2.multiply(luma[box.slices], ~hidden, scale=1 / 255), shown)
 
     def colours(chroma: Pixels) -> Pixels:
-        return layers.mixed(chroma, np.full_like(chroma, (cb, cr)), placed(cover))
+        planes = (
+            cv2.addWeighted(skin, (tint - NEUTRAL) / level, thumb.blood, flush / 255, NEUTRAL)
+            for tint, flush in ((cb, 3), (cr, 9))
+        )
+        own, cover = (
+            as_pixels(cv2.warpAffine(plane, place / 2, chroma.shape[1::-1]))
+            for plane in (cv2.merge(list(planes)), thumb.cover)
+        )
+        return layers.mixed(chroma, own, cover)
 
-    under = layers.shaded(photo, ~placed(hidden))
-    held = under.with_luma(cv2.add(under.luma, resized(placed(shown), photo.size)))
-    return layers.tinted(held.recoloured(colours), 4, -1, placed(nail, 4))
+    return photo.with_luma(luma).recoloured(colours)
 
 
 def _grip(flat: Sheet, rng: Generator) -> tuple[np.typing.NDArray[np.float64], int]:
@@ -67,31 +96,53 @@ def _grip(flat: Sheet, rng: Generator) -> tuple[np.typing.NDArray[np.float64], i
     return np.array([depth if side < 0 else width - depth, row], float), side
 
 
-def _thumb(level: int, lamp: tuple[float, float], rng: Generator) -> tuple[Pixels, Pixels, Pixels]:
-    """The brightness of the skin, what it covers, and where the nail is."""
+@functools.cache
+def _thumb(number: int) -> _Thumb:
+    rng = default_rng(number)
     u, v = (np.arange(low, high, 1 / DETAIL, dtype=np.float32) for low, high in SPAN)
     size = len(u), len(v)
-    radius = cv2.blur(np.interp(u, *HALF_WIDTHS).astype(np.float32)[None], (9, 1))
+    radius = cv2.blur(np.interp(u, *HALF_WIDTHS).astype(np.float32)[None], (8 * DETAIL + 1, 1))
+    radius = radius * np.sqrt(1 - np.square(np.clip(1 - u / TIP, 0, 1)))
     u, v = u[None, :], v[:, None]
     v = v - 0.002 * np.maximum(u - 28, 0) ** 2  # it bends at the joint
-    cover = np.clip((radius - np.abs(v)) * 2, 0, 1)
-    heights = cv2.blur(np.sqrt(np.maximum(radius * radius - v * v, 0)), (5, 5)) * 0.8
-    down, across = np.gradient(heights * DETAIL)
-    facing = (1 - 0.55 * (across * lamp[0] + down * lamp[1])) / np.sqrt(1 + across**2 + down**2)
-    light = 0.5 + 0.5 * np.maximum(facing, 0)
+    cover = np.clip((radius - np.abs(v)) * 3, 0, 1)
+    mottle = layers.clouds(size, rng, 14, 4) - 0.5
 
-    mottle = layers.clouds(size, rng, 12, 4) - 0.5
-    outline = np.sqrt(np.sqrt(np.square(np.square((u - 9) / 7.2)) + np.square(np.square(v / 5.8))))
-    outline = 0.5 * outline + 0.5 * np.hypot((u - 9) / 7.2, v / 5.8)
-    nail = np.clip((1 - outline) * 14, 0, 1)
-    cuticle = np.exp(-np.square((outline - 1.03) / 0.06))
-    gloss = np.exp(-np.square((v - 2.2 * lamp[1]) / 1.5) - np.square((u - 9) / 5))
-    free_edge = np.clip(3.6 + 0.045 * v * v - u, 0, 1)
-    wrinkles = np.sin((u + 0.004 * v * v * (u - 31) + 3 * mottle) * 2.6) ** 2
-    joint = np.exp(-np.square((u - 31) / 4.5) - np.square(v / 8))
-    light *= 1 + nail * (0.1 + 0.16 * gloss + 0.18 * free_edge) - 0.14 * cuticle
-    light *= 1 + 0.16 * mottle - joint * (0.05 + 0.13 * wrinkles * wrinkles)
-    skin = layers.with_grain(
-        layers.to_pixels(light * level / 255), layers.grain(size, rng, 0.6), 2.5
+    def noise(long: float, wide: float) -> layers.Layer:
+        """Of patches that are so many millimetres long and wide."""
+        knots = rng.standard_normal(
+            (int(size[1] / DETAIL / wide), int(size[0] / DETAIL / long)), np.float32
+        )
+        return np.asarray(cv2.resize(knots, size, interpolation=cv2.INTER_CUBIC), np.float32)
+
+    def bell(distance: layers.Layer) -> layers.Layer:
+        return np.asarray(np.exp(-np.minimum(np.square(distance), 20)))
+
+    x, y = np.square((u - 9) / 7.4), np.square(v / (6.3 - 0.07 * np.clip(u - 6, 0, 12)))
+    outline = 0.6 * np.sqrt(np.sqrt(x * x + y * y)) + 0.4 * np.sqrt(x + y) + 0.012 * noise(1, 1)
+    nail, groove = np.clip((1 - outline) * 22, 0, 1), bell((outline - 1) / 0.035)
+    fold = bell((outline - 1.14) / 0.11)  # the skin that rises round the nail
+    moon = nail * np.clip((4.6 - np.hypot(u - 17.6, 0.9 * v)) * 1.2, 0, 1)
+    free_edge = nail * np.clip((3 + 0.04 * v * v - u) * 2.5, 0, 1)
+    joint = bell((u - 31) / 6) * bell(v / 9)
+    # Lines lie where noise passes through zero: long ones across the joint, a net of fine ones.
+    furrows = bell((noise(1.9, 11) + 0.12 * noise(0.8, 0.8)) / 0.3) * joint
+    net = (bell(noise(0.7, 2.2) / 0.35) + 0.6 * bell(noise(1.6, 0.8) / 0.35)) * (1 - nail)
+
+    heights = np.sqrt(np.maximum(radius * radius - v * v, 0))
+    heights = cv2.blur(heights, (7, 7)) * 0.8 + 0.35 * fold + 0.7 * joint + 0.5 * mottle
+    heights += 0.012 * nail * noise(9, 0.4) - 0.1 * groove - 0.09 * furrows - 0.018 * net
+    down, across = np.gradient(heights * DETAIL)
+    upward = 1 / np.sqrt(1 + across * across + down * down)
+    gloss = bell((v - 1.8 + 0.3 * noise(5, 0.5)) / 1.1) * bell((u - 8) / 4)
+    tone = (0.55 + 0.5 * upward) * (1 + 0.2 * mottle + 0.025 * noise(0.4, 0.4) - 0.07 * net)
+    tone *= 1 + nail * (0.12 + 0.2 * gloss) + 0.12 * moon + 0.26 * free_edge - 0.14 * groove
+    tone *= 1 - 0.07 * joint - 0.13 * furrows
+    blood = 0.15 + 0.5 * fold + 0.4 * joint + 0.7 * mottle + 0.6 * nail - 0.7 * moon - free_edge
+    along, beside = (layers.to_pixels(0.5 + 0.16 * slope * upward) for slope in (across, down))
+    return _Thumb(
+        layers.to_pixels(cover),
+        layers.to_pixels(tone / 2),
+        (along, beside),
+        layers.to_pixels(blood),
     )
-    return skin, layers.to_pixels(cover), layers.to_pixels(nail)

@@ -9,7 +9,7 @@ from tashif.degrade_img import layers
 from tashif.degrade_img.sheet import Points, Size, as_pixels
 from tashif.render.page import Pixels
 
-_NEIGHBOURS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+_NEIGHBOURS = np.array([[-1], [0], [1]])
 
 
 def rounded(low: tuple[float, float], high: tuple[float, float], radius: float) -> Points:
@@ -19,7 +19,7 @@ def rounded(low: tuple[float, float], high: tuple[float, float], radius: float) 
     turns = (np.arange(4)[:, None] + np.linspace(0, 1, 12)) * math.pi / 2
     arcs = centres[:, None] + radius * np.stack([np.cos(turns), np.sin(turns)], axis=-1)
     corners = arcs.reshape(-1, 2)
-    sides = np.linspace(corners, np.roll(corners, -1, axis=0), 12, endpoint=False, axis=1)
+    sides = np.linspace(corners, np.roll(corners, -1, axis=0), 4, endpoint=False, axis=1)
     return sides.reshape(-1, 2)
 
 
@@ -29,22 +29,31 @@ def filled(size: Size, outline: Points) -> Pixels:
     return as_pixels(cv2.fillPoly(layers.blank(size, 0), [corners], (255,), shift=4))
 
 
-def laid(under: Pixels, over: Pixels | int, outline: Points) -> Pixels:
-    """`over` inside the outline. OpenCV's own smoothing leaves steps on a nearly level edge."""
-    size = under.shape[1], under.shape[0]
-    over = np.full_like(under, over) if isinstance(over, int) else over
-    result = as_pixels(cv2.copyTo(over, filled(size, outline), under.copy()))
+def paint_inside(image: Pixels, outline: Points, level: float | tuple[float, ...]) -> None:
+    """Changes the image in place."""
+    corners = np.round((outline - 0.5) * 16).astype(np.int32)
+    cv2.fillPoly(image, [corners], np.atleast_1d(level).tolist(), cv2.LINE_AA, shift=4)
 
+
+def lay(under: Pixels, over: Pixels, outline: Points) -> Pixels:
+    """Paints `over` on `under` inside the outline, in place.
+
+    OpenCV's own smoothing leaves steps on a nearly level edge.
+    """
     closed = np.vstack([outline, outline[:1]])
     lengths = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(closed, axis=0).T))])
     every_pixel = np.linspace(0, lengths[-1], math.ceil(lengths[-1]) + 2)
     edge = np.column_stack([np.interp(every_pixel, lengths, axis) for axis in closed.T])
-    along = np.diff(edge, axis=0)
-    along /= np.maximum(np.hypot(*along.T), 1e-9)[:, None]
-    near = np.clip(edge[:-1, None].astype(int) + _NEIGHBOURS, 0, np.array(size) - 1)
-    offset = near + 0.5 - edge[:-1, None]
-    inside = offset[..., 1] * along[:, :1] - offset[..., 0] * along[:, 1:]
-    x, y = near.reshape(-1, 2).T
-    share = np.clip(0.5 + inside, 0, 1).reshape(-1, *[1] * (under.ndim - 2))
-    result[y, x] = np.rint(under[y, x] * (1 - share) + over[y, x] * share)
-    return result
+    along = np.diff(edge, axis=0).T
+    along /= np.maximum(np.hypot(*along), 1e-9)
+    (x, y), (height, width) = edge[:-1].T, under.shape[:2]
+    # The pixels on the edge, and their neighbours across it.
+    is_level = np.abs(along[0]) > np.abs(along[1])
+    columns = (x.astype(int) + _NEIGHBOURS * ~is_level).clip(0, width - 1)
+    rows = (y.astype(int) + _NEIGHBOURS * is_level).clip(0, height - 1)
+    inside = (rows + 0.5 - y) * along[0] - (columns + 0.5 - x) * along[1]
+    share = np.clip(0.5 + inside, 0, 1).reshape(*rows.shape, *[1] * (under.ndim - 2))
+    rim = np.rint(under[rows, columns] * (1 - share) + over[rows, columns] * share)
+    cv2.copyTo(over, filled((width, height), outline), under)
+    under[rows, columns] = rim
+    return under

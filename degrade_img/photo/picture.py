@@ -11,7 +11,7 @@ from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.photo import outlines, surroundings
 from tashif.degrade_img.photo.camera import Camera
 from tashif.degrade_img.photo.hand import with_thumb
-from tashif.degrade_img.photo.shape import Shape, Surface, surface_of
+from tashif.degrade_img.photo.lighting import shaded_by
 from tashif.degrade_img.sheet import Points, Sheet, Size, as_pixels, half_size, resized
 from tashif.render.page import Pixels
 
@@ -20,36 +20,27 @@ PHONE_QUALITY = 90  # of its own JPEG files
 TOOTH = 1.4  # millimetres between the teeth that tear a till roll
 
 
-def _shading(surface: Surface, lamp: tuple[float, float], white: float, depth: float) -> Pixels:
-    """Slopes that face the lamp are bright, and the bottoms of creases dark."""
-    facing = cv2.addWeighted(surface.across, -lamp[0], surface.down, -lamp[1], 0)
-    relief = cv2.addWeighted(facing, depth, surface.hollows, -0.22, 1)
-    return as_pixels(cv2.convertScaleAbs(relief, alpha=255 * white))
-
-
-def pressed(sheet: Sheet, shape: Shape) -> Sheet:
-    """Under a scanner's lid: the slopes are nearly gone, and the creases remain."""
-    surface = surface_of(shape, sheet.size)
-    across, down = (slope - cv2.blur(slope, (11, 11)) for slope in (surface.across, surface.down))
-    flattened = Surface(surface.heights, across, down, np.abs(surface.hollows))
-    return layers.shaded(sheet, _shading(flattened, (0.25, 0.97), 0.98, 0.32))
-
-
 def photographed(sheet: Sheet, geometry: Geometry, camera: Camera) -> Sheet:
     rng = default_rng([camera.view.seed, 1])
     setting, frame = camera.view.setting, geometry.frame
     if setting == "screen":
         page, edge = sheet.luma, surroundings.screen(camera)
     else:
-        light = _shading(camera.surface, camera.lamp, PAPER_WHITE, 0.5)
+        # Slopes that face the lamp are bright, and the bottoms of creases dark.
+        surface = camera.surface
+        relief = cv2.addWeighted(surface.facing(camera.lamp), 0.5, surface.hollows, -0.22, 1)
+        light = as_pixels(cv2.convertScaleAbs(relief, alpha=255 * PAPER_WHITE))
         # The cloudiness of the paper itself.
         light = layers.with_grain(light, layers.grain(light.shape[::-1], rng, 0.8), 1.1)
-        page, edge = layers.shaded(sheet, light).luma, _paper_edge(sheet, camera, rng)
+        page, edge = (
+            shaded_by(sheet, light, surface, camera.lamp).luma,
+            _paper_edge(sheet, camera, rng),
+        )
     behind, colours_behind = surroundings.behind(camera, edge, sheet.millimetre, rng)
     outline = camera.to_frame(edge)
 
     def laid(plane: Pixels, under: Pixels, size: Size) -> Pixels:
-        return outlines.laid(
+        return outlines.lay(
             resized(under, size), geometry.spread(plane, size), outline * size / frame
         )
 

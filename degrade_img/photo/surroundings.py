@@ -3,17 +3,19 @@
 Nothing here bears text, so the truth stays whole. It is drawn at half the frame's size.
 """
 
+import functools
 import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.photo.camera import Camera
-from tashif.degrade_img.photo.outlines import filled, laid, rounded
+from tashif.degrade_img.photo.outlines import filled, paint_inside, rounded
+from tashif.degrade_img.photo.things import Thing, on_desk, phone
 from tashif.degrade_img.sheet import NEUTRAL, Points, Size, as_pixels, half_size, resized
 from tashif.render.page import Pixels
 
@@ -40,7 +42,7 @@ FLOORS = (
     Material(104, (127, 128), 0, 0),
     Material(78, (117, 138), 0, 0),
 )
-ON_A_PILE = 0.35  # the share of sheets on a desk that lie on another
+_DESK_SIDE = 1400  # pixels of each material that are kept, to cut desks from
 
 
 def screen(camera: Camera) -> Points:
@@ -56,58 +58,84 @@ def behind(
     choices = FLOORS if setting == "hand" else DESKS
     material = choices[rng.integers(len(choices))]
     luma = (_floor if setting == "hand" else _desk)(size, material, rng)
-    things = layers.blank(size, 0)  # where something colourless hides the desk
+    things: list[Thing] = []
     if setting == "screen":
-        luma, things = _with_phone(luma, camera, rng)
+        # The camera exposes for the screen, so the room looks dim.
+        luma, things = as_pixels(cv2.convertScaleAbs(luma, alpha=0.55)), [phone(camera.page, rng)]
     elif setting == "desk":
-        if rng.random() < ON_A_PILE:
-            luma, things = _with_sheet_below(luma, camera, millimetre, rng)
+        sides = np.array([[0, 0.5], [1, 0.5]]) * camera.frame
+        things = on_desk(camera.page, camera.to_page(sides), millimetre, rng)
+    painted = []
+    for parts, height in things:
+        outlines = [_on_desk(camera, part.outline, size) for part in parts]
+        if height > millimetre:
+            luma = _shadowed(luma, camera, parts[0].outline, np.array([height]), height / 3)
+        else:  # a sheet, whose shadow is a line
+            paint_inside(luma, outlines[0] - np.array(camera.lamp) * 1.5, 0.55 * parts[0].level)
+        for outline, part in zip(outlines, parts, strict=True):
+            paint_inside(luma, outline, part.level)
+            painted.append((outline, part.tint))
+    if setting == "desk":
         heights = camera.at(camera.surface.heights, edge[:, 0], edge[:, 1]) + 0.5 * millimetre
         luma = _shadowed(luma, camera, edge, heights, millimetre)
 
     def colours() -> Pixels:
-        strength = cv2.convertScaleAbs(cv2.subtract(luma, things), alpha=1 / material.level * 128)
-        planes = [
-            cv2.addWeighted(strength, (value - NEUTRAL) / 128, strength, 0, NEUTRAL)
-            for value in material.colour
-        ]
-        return as_pixels(cv2.merge(planes))
+        gains = ((value - NEUTRAL) / material.level for value in material.colour)
+        chroma = as_pixels(cv2.merge([cv2.addWeighted(luma, g, luma, 0, NEUTRAL) for g in gains]))
+        for outline, tint in painted:
+            paint_inside(chroma, outline, tint)
+        return chroma
 
     return luma, colours
 
 
 def _desk(size: Size, material: Material, rng: Generator) -> Pixels:
-    small = max(32, size[0] // 8), max(32, size[1] // 8)
-    patches = layers.to_pixels((0.9 + 0.2 * layers.clouds(small, rng, 3, 4)) * material.level / 255)
-    luma = resized(patches, size)
+    whole = _whole_desk(material, bool(material.grain and rng.random() < 0.6))
+    shrink = min(1.0, _DESK_SIDE / max(size))
+    width, height = (max(1, int(side * shrink)) for side in size)
+    left, top = (int(rng.integers(_DESK_SIDE - side + 1)) for side in (width, height))
+    cut = cv2.flip(whole[top : top + height, left : left + width], int(rng.integers(-1, 2)))
+    return resized(as_pixels(cut), size)
+
+
+@functools.cache
+def _whole_desk(material: Material, crosswise: bool) -> Pixels:
+    """With the scratches of use."""
+    size, rng = (_DESK_SIDE, _DESK_SIDE), default_rng([material.level, crosswise])
+    patches = (0.9 + 0.2 * layers.clouds((128, 128), rng, 3, 4)) * material.level / 255
+    luma = resized(layers.to_pixels(patches), size)
     if material.grain:
-        luma = as_pixels(cv2.multiply(luma, _wood(size, material.grain, rng), scale=1 / NEUTRAL))
+        board = _wood(material.grain, rng)
+        board = resized(as_pixels(board.T) if crosswise else board, size)
+        luma = as_pixels(cv2.multiply(luma, board, scale=1 / NEUTRAL))
+    for start in rng.uniform(0, _DESK_SIDE, (70, 2)):
+        scratch = start + np.cumsum(rng.normal(0, 9, 2) + rng.normal(0, 1.5, (5, 2)), axis=0)
+        level = material.level + float(rng.uniform(-14, 22))
+        cv2.polylines(luma, [scratch.astype(np.int32)], False, (level,), 1, cv2.LINE_AA)
     return layers.with_grain(luma, layers.grain(size, rng, 0.8), material.speckle)
 
 
-def _wood(size: Size, depth: float, rng: Generator) -> Pixels:
+def _wood(depth: float, rng: Generator) -> Pixels:
     """Around mid grey: wavering rings and fine pores, drawn short and stretched along the board."""
-    across = max(size)
-    short = across, max(8, across // 14)
+    short = _DESK_SIDE, _DESK_SIDE // 14
     x, _ = layers.coordinates(short)
     waver = cv2.resize(layers.clouds((64, 32), rng, 4, 2), short, interpolation=cv2.INTER_CUBIC)
     rings = (x * float(rng.uniform(25, 60)) + 7 * waver) % 1
     board = layers.to_pixels(0.5 + depth * 0.5 * (0.33 - rings * rings))
-    board = layers.with_grain(board, layers.grain(short, rng, 0.6), 45 * depth)
-    return resized(board if rng.random() < 0.4 else as_pixels(board.T), size)
+    return layers.with_grain(board, layers.grain(short, rng, 0.6), 45 * depth)
 
 
 def _floor(size: Size, material: Material, rng: Generator) -> Pixels:
     """Tiles, far below and out of focus."""
-    small = max(32, size[0] // 4), max(32, size[1] // 4)
+    small = max(32, size[0] // 8), max(32, size[1] // 8)
     x, y = layers.coordinates(small)
     turn, tiles, offset = rng.uniform((0, 2, 0), (math.pi / 2, 3.5, 1)).tolist()
     joints = np.ones(small[::-1], np.float32)
     for bearing in (turn, turn + math.pi / 2):
         along = (x * math.cos(bearing) + y * math.sin(bearing)) * tiles / (1 + 0.15 * y) + offset
-        joints *= 1 - 0.55 * (along % 1 < 0.025)
+        joints *= (1 - 0.25 * (along % 1 < 0.025)) * (1 + 0.04 * np.sin(2.4 * np.floor(along)))
     floor = joints * (0.75 + 0.45 * layers.clouds(small, rng, 2, 5)) * material.level / 255
-    return resized(layers.blurred(layers.to_pixels(floor), 1.6), size)
+    return resized(layers.blurred(layers.to_pixels(floor), 1.1), size)
 
 
 def _on_desk(camera: Camera, outline: Points, size: Size) -> Points:
@@ -116,62 +144,12 @@ def _on_desk(camera: Camera, outline: Points, size: Size) -> Points:
 
 
 def _shadowed(
-    luma: Pixels, camera: Camera, edge: Points, heights: layers.Layer, millimetre: float
+    luma: Pixels, camera: Camera, edge: Points, heights: layers.Layer, softness: float
 ) -> Pixels:
     """The shadow falls farther from an edge that is higher, and a soft one lies all round."""
-    size = max(8, luma.shape[1] // 2), max(8, luma.shape[0] // 2)
+    size = max(8, luma.shape[1] // 3), max(8, luma.shape[0] // 3)
     cast = filled(size, _on_desk(camera, edge - 0.8 * heights[:, None] * camera.lamp, size))
     below = filled(size, _on_desk(camera, edge, size))
-    sharp = layers.blurred(cast, 0.14 * millimetre)
-    soft = cv2.blur(cv2.max(cast, below), (round(millimetre) | 1,) * 2)
-    light = as_pixels(cv2.addWeighted(sharp, -0.25, soft, -0.3, 255))
-    return as_pixels(cv2.multiply(luma, resized(light, luma.shape[::-1]), scale=1 / 255))
-
-
-def _with_sheet_below(
-    luma: Pixels, camera: Camera, millimetre: float, rng: Generator
-) -> tuple[Pixels, Pixels]:
-    middle = np.array(camera.page) / 2
-    turn = cv2.getRotationMatrix2D((0, 0), float(rng.uniform(-5, 5)), 1)[:, :2]
-    edge = (camera.border() - middle) @ turn + middle + rng.uniform(-7, 7, 2) * millimetre
-    luma = _shadowed(luma, camera, edge, np.full(len(edge), 0.3 * millimetre), millimetre)
-    size = luma.shape[1], luma.shape[0]
-    outline = _on_desk(camera, edge, size)
-    return laid(luma, int(rng.integers(205, 222)), outline), filled(size, outline)
-
-
-def _with_phone(luma: Pixels, camera: Camera, rng: Generator) -> tuple[Pixels, Pixels]:
-    """From the outside in: buttons, case, metal rim, black glass, and the ear's slot."""
-    size, (width, height) = (luma.shape[1], luma.shape[0]), camera.page
-    unit = min(camera.page) / 70  # a millimetre
-
-    def body(margin: float) -> Points:
-        low = -margin * unit, -(margin + 2) * unit
-        high = width + margin * unit, height + (margin + 3) * unit
-        return rounded(low, high, (margin + 5) * unit)
-
-    def button(top: float, length: float) -> Points:
-        return rounded(
-            (width, top * height), (width + 5.2 * unit, top * height + length * unit), unit / 2
-        )
-
-    case = int(rng.choice((24, 40, 70, 150)))
-    slot = rounded((width / 2 - 6 * unit, -3 * unit), (width / 2 + 6 * unit, -2.2 * unit), unit / 3)
-    parts = (
-        (button(0.18, 19), 0.7 * case),
-        (button(0.36, 10), 0.7 * case),
-        (body(4.5), 0.7 * case),
-        (body(4.0), case),
-        (body(3.4), 1.2 * case + 25),
-        (body(3.1), 0.6 * case),
-        (body(2.4), 75),
-        (body(2.1), 12),
-        (slot, 38),
-    )
-    # The camera exposes for the screen, so the room looks dim.
-    luma = as_pixels(cv2.convertScaleAbs(luma, alpha=0.55))
-    outer = body(4.5)
-    luma = _shadowed(luma, camera, outer, np.full(len(outer), 6 * unit), unit)
-    for outline, level in parts:
-        luma = laid(luma, round(level), _on_desk(camera, outline, size))
-    return luma, filled(size, _on_desk(camera, outer, size))
+    sharp = cv2.blur(cast, (round(0.3 * softness) | 1,) * 2)
+    soft = cv2.blur(cv2.max(cast, below), (round(0.7 * softness) | 1,) * 2)
+    return layers.faded(luma, 0, as_pixels(cv2.addWeighted(sharp, -0.25, soft, -0.3, 255)))

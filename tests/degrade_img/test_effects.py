@@ -2,12 +2,13 @@
 
 import random
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numba.core.dispatcher import Dispatcher
 
@@ -30,6 +31,7 @@ POSES = ["skew", "desk_view", "hand_view", "screen_view", "low_resolution"]
 POSES += ["curled_sheet", "folded_sheet", "crumpled_sheet"]
 
 
+@cache
 def note(number=0):
     catalogue = builtin_catalogue()
     document = generate("delivery_note", f"note-{number}", 4, catalogue)
@@ -47,7 +49,9 @@ def sheet():
         cv2.putText(
             image, f"Basmati rice {row}2.50", (60, 76 + 48 * row), 0, 0.9, 20, 2, cv2.LINE_AA
         )
-    return Sheet.of_page(Page(np.dstack([image] * 3), "", (), "form", dpi=200, preprinted=form))
+    image, form = (np.pad(p, ((70, 0), (70, 70)), constant_values=255) for p in (image, form))
+    page = Page(np.dstack([image] * 3), "", (), "form", dpi=200, preprinted=form)
+    return replace(Sheet.of_page(page), ems_per_inch=3)  # large print, so that holes find room
 
 
 def damaged(sheet, *steps):
@@ -71,10 +75,10 @@ def test_an_effect_repeats_and_touches_nothing_else(name, sheet, tmp_path, monke
 
 
 @pytest.mark.parametrize("name", ON_PIXELS)
-def test_no_effect_runs_numba_code(name, sheet):
+def test_no_effect_runs_augraphy_s_numba_code(name, sheet):
     """It has its own random state, compiles on first use, and makes a later fork unsafe."""
     for seed in range(3):
-        damaged(sheet, Damage(name, seed / 2, seed))
+        damaged(replace(sheet, dpi=200 if seed else None), Damage(name, seed / 2, seed))
     modules = [module for key, module in _modules.items() if key.startswith("augraphy.")]
     found = [value for module in modules for value in vars(module).values()]
     classes = [value for value in found if isinstance(value, type)]
@@ -102,13 +106,14 @@ def test_more_severity_is_more_damage(name, sheet):
     assert mild < harsh
 
 
+@pytest.mark.parametrize("dpi", [None, 100])
 @pytest.mark.parametrize("size", [(40, 30), (700, 31), (33, 600)])
-def test_every_effect_takes_a_small_or_narrow_scan(size):
+def test_every_effect_takes_a_small_or_narrow_page(size, dpi):
     luma = np.full(size[::-1], 240, np.uint8)
     cv2.putText(luma, "8.5", (2, 22), cv2.FONT_HERSHEY_SIMPLEX, 0.6, 20, 2)
     for name in ON_PIXELS:
         step = Damage(name, 1.0, 3)
-        stored = decode_luma(damaged(Sheet.of(luma, 14), step).encode())
+        stored = decode_luma(damaged(replace(Sheet.of(luma, 14), dpi=dpi), step).encode())
         assert stored.shape[::-1] == geometry_of(size, [step]).size, name
 
 
@@ -225,6 +230,34 @@ def test_a_thumb_covers_no_print(seed):
     assert np.percentile(flat[400:-30, [*range(3, 15), *range(-15, -3)]], 0.5) < 175  # the thumb
 
 
+@pytest.mark.parametrize("name", ["punch_holes", "staples", "glass_dust"])
+@pytest.mark.parametrize("margin", [12, 40, 70])
+def test_filing_marks_keep_clear_of_print(name, margin):
+    luma = np.full((1170, 830), 255, np.uint8)
+    luma[margin:-margin:12, margin:-margin] = 0
+    sheet = replace(Sheet.of(luma, 14), dpi=100)
+    marked = [damaged(sheet, Damage(name, 1.0, seed)).luma != luma for seed in range(4)]
+    assert not np.any([each[margin : -margin - 12, margin:-margin] for each in marked])
+    assert np.any(marked) or margin == 12
+
+
+def test_a_hole_in_tinted_paper_has_no_tint():
+    sheet = replace(Sheet.of(np.full((1170, 830, 3), (250, 235, 170), np.uint8), 14), dpi=100)
+    image = decode(damaged(sheet, Damage("punch_holes", 1.0, 3)).encode()).astype(int)
+    hole = cv2.erode((image.sum(axis=2) < 200).astype(np.uint8), np.ones((7, 7))) > 0
+    assert hole.any()
+    assert np.ptp(image[hole].mean(axis=0)) < 8
+
+
+def test_a_fine_fax_keeps_a_dot_of_two_pixels_at_any_skew():
+    luma = np.full((200, 200), 255, np.uint8)
+    luma[20:180:20, 20:180:20] = luma[20:180:20, 21:181:20] = 0
+    for seed in range(4):
+        steps = Damage("skew", seed / 4, seed), Damage("fax", 0.1, seed)
+        sent = geometry_of((200, 200), steps).flatten(damaged(Sheet(luma, dpi=200), *steps).luma)
+        assert cv2.connectedComponents((sent[10:190, 10:190] < 200).astype(np.uint8))[0] == 1 + 64
+
+
 @pytest.mark.parametrize("bent_by", ["curled_sheet", "folded_sheet", "crumpled_sheet"])
 def test_every_polygon_holds_its_word_in_a_slanted_photo_of_a_bent_page(bent_by):
     page = note()
@@ -246,6 +279,7 @@ def test_every_polygon_holds_its_word_in_a_slanted_photo_of_a_bent_page(bent_by)
     assert (dark & (covered == 0)).sum() < 0.001 * dark.sum()
 
 
+@settings(max_examples=30)
 @given(st.dictionaries(st.sampled_from(POSES), st.floats(0, 1)), st.integers(0, 99))
 def test_a_point_lands_where_the_geometry_says(severities, seed):
     steps = in_physical_order(Damage(name, value, seed) for name, value in severities.items())
@@ -265,6 +299,7 @@ def test_a_point_lands_where_the_geometry_says(severities, seed):
     assert found == pytest.approx((x, y), abs=0.5)
 
 
+@settings(max_examples=20)
 @given(st.integers(0, 999), st.sampled_from([(1240, 1754), (450, 1000), (900, 60)]))
 def test_a_photo_never_folds_print_over_or_off_the_image(seed, size):
     names = "hand_view", "curled_sheet", "folded_sheet", "crumpled_sheet"

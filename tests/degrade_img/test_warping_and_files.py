@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tashif.degrade_img import layers
 from tashif.degrade_img.pipeline import Pipeline, geometry_of
 from tashif.degrade_img.sheet import Sheet, decode_luma
 from tashif.degrade_img.step import Damage
@@ -37,6 +38,19 @@ def test_the_quick_warp_is_opencv_s_but_for_rounding(width, height, severity, se
     assert cv2.absdiff(released.flatten(slow), new.flatten(slow)).max() <= 2
     on_page = released.warp(np.full_like(luma, 255), np.zeros_like(slow))
     assert (cv2.absdiff(slow, quick)[cv2.erode(on_page, None, borderValue=0) == 255] <= 2).all()
+
+
+@settings(deadline=None, max_examples=30)
+@given(SIDES, SIDES, st.integers(0, 255), st.integers(0, 40))
+def test_fading_in_one_pass_is_enlarging_roughening_and_mixing(width, height, level, spread):
+    luma, kept, specks = (
+        noise(width, height, 0),
+        noise(1, 1 + height // 9, 1),
+        noise(width, height, 2),
+    )
+    rough = layers.with_grain(cv2.resize(kept, (width, height)), specks, spread)
+    expected = layers.mixed(np.full_like(luma, level), luma, rough)
+    assert cv2.absdiff(layers.faded(luma, level, kept, specks, spread), expected).max() <= 3
 
 
 @pytest.mark.parametrize("name", ["skew", "desk_view"])
