@@ -54,7 +54,7 @@ def chosen_part(
 
 
 def _refuse_unknown(loaded: LoadedSet, choice: Choice | Part) -> None:
-    every = (*loaded.manifest.samples, *loaded.manifest.transcripts)
+    every: Sequence[Entry] = (*loaded.manifest.samples, *loaded.manifest.transcripts)
     for what, names, known in (
         ("category", choice.categories, dict.fromkeys(map(_category, every))),
         ("sample", choice.samples, dict.fromkeys(entry.id for entry in every)),

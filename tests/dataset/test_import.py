@@ -220,6 +220,52 @@ def test_a_wrong_revision_is_named(hub, revision, cause):
         pick_forms([0], None, revision)
 
 
+def test_sets_laid_out_as_their_authors_ship_them(tmp_path):
+    line, pdf = "عدس أحمر وأرز بسمتي", io.BytesIO()
+    sheets = [Image.new("L", (300, 400), shade) for shade in (200, 220)]
+    sheets[0].save(pdf, "PDF", save_all=True, append_images=sheets[1:])
+    cells = {
+        "structure": {"tokens": ["<tr>", "<td>", "</td>", "</tr>"]},
+        "cells": [{"tokens": ["7"]}],
+    }
+    tables = "\n".join(json.dumps({"filename": f"{n}.png", "html": cells}) for n in "ab")
+    layouts = {
+        "funsd": {
+            f"{split}_data/{name.replace('f.', f'{split}.')}": content
+            for split in ("training", "testing")
+            for name, content in FUNSD.items()
+        },
+        "sroie": {
+            f"{folder}/{receipt}{suffix}": SROIE[own]
+            for receipt in ("X1", "X2")
+            for folder, suffix, own in (
+                ("task1", ".jpg", "task1/r.jpg"),
+                ("task1", ".txt", "task1/r.txt"),
+                ("entities", ".txt", "task2/r.txt"),
+            )
+        },
+        "pubtabnet": {
+            "examples/all.jsonl": tables,
+            "examples/a.png": png(),
+            "examples/b.png": png(),
+        },
+        "pairs": {
+            **{f"book_{book}.One/000005.png": png((600, 40)) for book in "AB"},
+            **{f"book_{book}.One/000005.gt.txt": line for book in "AB"},
+            "scanned.pdf": pdf.getvalue(),
+            "scanned.md": f"# {line}\n\n{line}",
+        },
+    }
+    counts = {
+        format: import_set(
+            format, write(tmp_path / format, files), tmp_path / f"{format}-set"
+        ).samples
+        for format, files in layouts.items()
+    }
+    assert counts == {"funsd": 2, "sroie": 2, "pubtabnet": 2, "pairs": 3}
+    assert all("ara" in s.languages for s in load_set(tmp_path / "pairs-set").manifest.samples)
+
+
 @pytest.mark.parametrize(("format", "count"), [("funsd", 6), ("sroie", 12), ("pubtabnet", 20)])
 def test_real_sets_import(shared_data, tmp_path, format, count):
     assert import_set(format, shared_data / format, tmp_path / "set").samples == count

@@ -66,6 +66,18 @@ def test_tesseract_on_a_built_ladder(small_ladder):
     assert result.by_rung["0"].values.right > 0
 
 
+def test_tesseract_on_a_folder_of_scans_with_truth_in_capitals(page, tmp_path):
+    scan = page.rotate(1.5, Image.Resampling.BICUBIC, fillcolor=255).point(lambda v: 60 + v * 0.7)
+    for folder in ("images", "ground_truth"):
+        (tmp_path / folder).mkdir()
+    scan.convert("RGB").save(tmp_path / "images/a.jpg", quality=40, dpi=(150, 150))
+    scan.convert("L").point(lambda v: 255 * (v > 150)).convert("1").save(tmp_path / "images/b.tif")
+    for name in "ab":
+        (tmp_path / f"ground_truth/{name}.txt").write_text(f"{WORDS}\n{WORDS}".upper())
+    overall = evaluate(tmp_path, "tesseract", case_blind=True).overall
+    assert (overall.count, overall.failures, overall.cer < 0.1) == (2, 0, True)
+
+
 def test_tesseract_on_real_scans(shared_data):
     result = evaluate(shared_data / "scans", "tesseract", case_blind=True)
     assert (result.overall.count, result.overall.failures) == (4, 0)
