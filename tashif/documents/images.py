@@ -7,13 +7,13 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from tashif.errors import InputError
+from tashif.errors import InputError, MissingDependencyError
 
 MAX_SIDE = 30_000  # Tesseract fails above 32,767
 MAX_PIXELS = 50_000_000
@@ -21,13 +21,14 @@ MAX_PAGES = 1_000
 
 IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".avif"}
-    | {".jp2", ".pbm", ".pgm", ".ppm", ".pnm", ".heic", ".heif"}
+    | {".jp2", ".pbm", ".pgm", ".ppm", ".pnm", ".heic", ".heif", ".hif"}
 )
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF", "AVIF", "JPEG2000", "PPM")
 _LIMITS = f"the limit of {MAX_SIDE:,} pixels a side and {MAX_PIXELS // 10**6} megapixels"
 _UNNAMED = Path("The page")  # in messages, for a file in memory
 _ORIENTATION, _SUBFILE_TYPE, _PHOTOMETRIC = 274, 254, 262
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
+_HEIF_TURN, _HEIF_HEADER_BYTES = re.compile(rb"\0\0\0\x09(?:irot|imir)"), 1 << 20
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError, struct.error)
 
 Size = tuple[int, int]
@@ -113,18 +114,18 @@ def within_limits(size: Size) -> bool:
 
 @contextmanager
 def _opened(path: Path, content: bytes | None = None) -> Iterator[Image.Image]:
-    if path.suffix.lower() in (".heic", ".heif"):
-        raise InputError(f"{path}: HEIC photos are not read; export it as JPEG.")
     try:
         with warnings.catch_warnings():
             # Pillow only warns when a TIFF ends before its next page, and drops that page.
             warnings.simplefilter("ignore")
             with (
                 path.open("rb") if content is None else io.BytesIO(content) as file,
-                Image.open(file, formats=_FORMATS) as image,
+                Image.open(file, formats=_formats_for(file, path)) as image,
             ):
                 if image.format == "TIFF":
                     warnings.filterwarnings("error", "(Corrupt EXIF|Possibly corrupt|Truncated)")
+                elif image.format == "HEIF":
+                    _keep_exif_turn(image, file)
                 _check_size(image, path)
                 yield image
     except Image.DecompressionBombError as error:
@@ -135,10 +136,31 @@ def _opened(path: Path, content: bytes | None = None) -> Iterator[Image.Image]:
         raise InputError(
             f"{path}: not an image, or a damaged one; save it again as PNG, JPEG or TIFF."
         ) from error
-    except (*_DAMAGE, UserWarning) as error:
+    except (*_DAMAGE, UserWarning, RuntimeError) as error:
         raise InputError(
             f"{path}: the image is cut short or damaged ({error}); copy or scan it again."
         ) from error
+
+
+def _formats_for(file: BinaryIO, path: Path) -> tuple[str, ...]:
+    head = file.read(32)
+    if head[4:8] != b"ftyp" or b"avif" in head or b"avis" in head:
+        return _FORMATS
+    try:
+        import pillow_heif
+    except ImportError as error:
+        raise MissingDependencyError(
+            f"{path}: reading HEIC photos needs: pip install pillow-heif"
+        ) from error
+    pillow_heif.register_heif_opener()
+    return ("HEIF",)
+
+
+def _keep_exif_turn(image: Image.Image, file: BinaryIO) -> None:
+    """HEIC's decoder applies the file's own turn and drops EXIF's, even if that is the only one."""
+    file.seek(0)
+    if not _HEIF_TURN.search(file.read(_HEIF_HEADER_BYTES)):
+        image.getexif()[_ORIENTATION] = image.info.get("original_orientation") or 1
 
 
 def _check_size(image: Image.Image, path: Path) -> None:
@@ -151,7 +173,7 @@ def _check_size(image: Image.Image, path: Path) -> None:
 def _page_frames(image: Image.Image, path: Path) -> list[int]:
     """Only a TIFF has pages: other formats' further frames are previews or animation."""
     if image.format != "TIFF":
-        return [0]
+        return [image.tell()]  # a HEIC file's main picture need not be its first
     count: int = getattr(image, "n_frames", 1)
     if count > MAX_PAGES:
         raise InputError(f"{path}: {count:,} pages is over the limit of {MAX_PAGES:,}; split it.")
@@ -174,7 +196,7 @@ def _plain_page(image: Image.Image, frame: int) -> Image.Image:
 
 
 def _is_plain(image: Image.Image) -> bool:
-    if image.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
+    if image.format == "HEIF" or image.mode not in ("1", "L", "LA", "P", "RGB", "RGBA"):
         return False
     if _is_deep_colour(image) or _is_squashed(image):
         return False

@@ -4,9 +4,11 @@ import sys
 import zlib
 
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageOps
 
+from tashif.documents.images import plain_file
 from tashif.errors import InputError, MissingDependencyError
 from tashif.scans import find_scans, load_scan
 from tashif.scans.languages import languages_of
@@ -14,6 +16,8 @@ from tashif.scans.languages import languages_of
 ANSWER = {"date": "2026-01-02", "items": []}
 SHOWN = "BT /F 20 Tf 20 150 Td (Total 46.50) Tj 0 -40 Td (Thank you) Tj ET"
 PICTURE = "q 300 0 0 200 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID C0> EI Q"
+
+pillow_heif.register_heif_opener()
 
 
 def page():
@@ -80,12 +84,19 @@ def transparent():
 PNG = encoded(page(), "PNG")
 TWO_PAGES = encoded(page(), "TIFF", save_all=True, append_images=[ImageOps.mirror(page())])
 WIDE = np.asarray(page(), dtype=np.uint16)
+TURNED = Image.Exif()
+TURNED[274] = 6
 KINDS = {
     "plain.JPG": with_exif(page(), "JPEG", 1),
     "progressive.jpeg": encoded(page(), "JPEG", progressive=True, comment="Private"),
     "turned.jpg": with_exif(page().rotate(90, expand=True), "JPEG", 6),
     "turned.png": with_exif(page().rotate(180), "PNG", 3),
     "turned.tif": with_exif(page().rotate(-90, expand=True), "TIFF", 8),
+    "turned.HEIC": encoded(page().rotate(90, expand=True), "HEIF", exif=TURNED.tobytes()),
+    "turned by EXIF alone.heic": encoded(page().rotate(90, expand=True), "HEIF", exif=TURNED),
+    "second.heif": encoded(
+        ImageOps.mirror(page()), "HEIF", save_all=True, append_images=[page()], primary_index=1
+    ),
     "cmyk.jpg": encoded(page().convert("CMYK"), "JPEG"),
     "cmyk.tiff": encoded(page().convert("CMYK"), "TIFF"),
     "16-bit.png": encoded(Image.fromarray(WIDE * 257), "PNG"),
@@ -103,6 +114,11 @@ def test_every_kind_of_image_gives_the_upright_page_and_no_metadata(find, name):
     (scan,) = find({name: KINDS[name], name.rpartition(".")[0] + ".txt": "text"})
     assert np.abs(pixels(scan) - np.asarray(page())).mean() < 2
     assert b"Private" not in load_scan(scan).image
+
+
+def test_an_engine_is_given_a_heic_photo_as_a_png():
+    image = Image.open(io.BytesIO(plain_file(KINDS["turned.HEIC"])))
+    assert (image.format, image.size) == ("PNG", page().size)
 
 
 def test_a_plain_jpeg_keeps_its_exact_pixels(find):
@@ -139,7 +155,7 @@ BAD = {
     "empty.png": (b"", "not an image"),
     "huge.png": (huge_png(), "30,000 pixels"),
     "long.png": (encoded(Image.new("1", (40_000, 8)), "PNG"), "30,000 pixels"),
-    "phone.heic": (b"x", "JPEG"),
+    "cut.heic": (encoded(NOISE, "HEIF")[:2000], "damaged"),
     "cut.pdf": (b"%PDF-1.4 ", "damaged"),
 }
 
