@@ -9,7 +9,15 @@ from random import Random
 from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.scenes import Scene
 from tashif.search.archive import Archive, Cell
-from tashif.search.mutation import crossed, mutated, random_recipe, steered, thinned, traded
+from tashif.search.mutation import (
+    crossed,
+    gentle_recipe,
+    mutated,
+    random_recipe,
+    steered,
+    thinned,
+    traded,
+)
 from tashif.search.page_tuning import TUNING
 from tashif.search.recipe import Recipe
 from tashif.search.rungs import CUT_POINTS, TOP_RUNG, middle_of
@@ -33,8 +41,12 @@ class RandomEmitter:
     def _scenes_of(self, family: str) -> list[Scene]:
         return [scene for scene in self._scenes.values() if scene.family == family]
 
-    def _fresh(self, scene: Scene, rung: int) -> Recipe:
-        recipe = random_recipe(scene, TUNING.strengths[rung], self._rng)
+    def _fresh(self, scene: Scene, rung: int, gently: bool = False) -> Recipe:
+        strength = TUNING.strengths[rung]
+        if gently:
+            recipe = gentle_recipe(scene, strength / TUNING.strengths[TOP_RUNG], self._rng)
+        else:
+            recipe = random_recipe(scene, strength, self._rng)
         for _ in range(self._rng.randint(0, min(rung, TUNING.most_first_edits))):
             recipe = self._edited(recipe)
         return recipe
@@ -89,7 +101,8 @@ class EvolvingEmitter(RandomEmitter):
         if not attempt.refusal and Cell(family, lead.rung) in archive.cells:
             return None
         recipe, load = self._aimed(attempt, lead.rung), _load(attempt)
-        if load > TUNING.near_miss and load - 1 > TUNING.stuck * (lead.refused_at - 1):
+        is_stuck = load > TUNING.near_miss and load - 1 > TUNING.stuck * (lead.refused_at - 1)
+        if is_stuck or load > TUNING.hopeless:
             # One effect does harm at any severity, as a fold does that runs along a line of text.
             eased, recipe = recipe, thinned(recipe, self._scenes[recipe.scene], self._rng)
             if recipe == eased:  # the scene itself is too much, as a fax is for fine print
@@ -116,7 +129,8 @@ class EvolvingEmitter(RandomEmitter):
         scenes = self._scenes_of(family)
         scene = min(self._rng.sample(scenes, len(scenes)), key=lambda s: self._scene_uses[s.name])
         self._scene_uses[scene.name] += 1
-        return _Lead(self._fresh(scene, cell.rung), cell.rung, cell.rung + 1)
+        gently = cell.rung >= TUNING.gentle_from and self._starts[cell] % 2 == 1
+        return _Lead(self._fresh(scene, cell.rung, gently), cell.rung, cell.rung + 1)
 
     def _vary(self, family: str, archive: Archive[Legible]) -> _Lead:
         rng, best = self._rng, archive.hardest[0]

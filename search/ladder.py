@@ -69,8 +69,8 @@ def build_ladder(
     if len(trials.failures) > trials.read:
         raise trials.failures[-1]
     elites = sorted(archive.elites(), key=lambda elite: elite.cell[::-1])
-    # On a dense page a full reading costs as much as five tries, so only two pages get one.
-    in_full = [trials.clean, *archive.hardest[:1]] if is_dense else [trials.clean, *elites]
+    # On a dense page a full reading costs as much as ten tries, so only the hardest gets one.
+    in_full = (archive.hardest or [trials.clean])[:1] if is_dense else [trials.clean, *elites]
     finished = [
         _finished(e, n, e in in_full, trials.is_guided)
         for n, e in enumerate([trials.clean, *elites])

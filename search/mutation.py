@@ -40,6 +40,19 @@ def random_recipe(scene: Scene, strength: float, rng: Random) -> Recipe:
     return with_steps(Recipe(scene=scene.name), (_step_around(e, strength, rng) for e in effects))
 
 
+def gentle_recipe(scene: Scene, share: float, rng: Random) -> Recipe:
+    """For frail print: a share of the scene's gentle effects, and little of the rest."""
+    gentle, spread = TUNING.gentle, TUNING.gentle_spread
+    chosen = [e for e in scene.sometimes if e in gentle and rng.random() < TUNING.gentle_odds]
+    steps = (
+        _step(effect, share * gentle[effect] * rng.uniform(1 - spread, 1 + spread), rng)
+        if effect in gentle
+        else _step_around(effect, TUNING.strengths[2], rng)
+        for effect in (*scene.always, *chosen)[: TUNING.most_steps]
+    )
+    return with_steps(Recipe(scene=scene.name), steps)
+
+
 def _unused(recipe: Recipe, scene: Scene) -> list[str]:
     used = {step.effect for step in recipe.pixels}
     return [effect for effect in scene.sometimes if effect not in used]

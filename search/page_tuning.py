@@ -22,6 +22,20 @@ class PageTuning:
         default_factory=lambda: {"sharpness": 0.3, "clarity": 1.0, "surface": 2.0}
     )
     spread: float = 0.4  # of a new step's severity, as a share to either side
+    # Dim light, fading and soft focus wear a page without taking its dots, as noise and
+    # compression do. These severities together come near the top rung.
+    gentle: Mapping[str, float] = field(
+        default_factory=lambda: {
+            **dict.fromkeys(("desk_view", "hand_view", "curled_sheet", "skew"), 0.7),
+            **dict.fromkeys(("room_light", "phone_shadow"), 0.8),
+            **dict.fromkeys(("low_toner", "thermal_fade", "exposure", "lamp_glare"), 0.4),
+            **dict.fromkeys(("focus_falloff", "blur"), 0.27),
+            "shake": 0.14,
+        }
+    )
+    gentle_odds: float = 0.75  # of each of them that a scene can do without
+    gentle_spread: float = 0.2
+    gentle_from: int = 3  # the lowest rung that is sought so
     most_first_edits: int = 2  # of writing, in a new recipe
 
     # Mutation
@@ -56,6 +70,7 @@ class PageTuning:
     change_odds: tuple[float, ...] = (0.25, 0.1, 0.15, 0.15, 0.35)
     climbing_odds: float = 0.7  # that a parent below the top rung is steered up instead
     corrections: int = 3  # of a varied elite's aim; a new recipe gets one more than its rung
+    hopeless: float = 3.0  # a load that no easing brings down to 1
     stuck: float = 0.8  # of a page's excess load: if easing leaves more, it is not the cure
     near_miss: float = 1.15  # a load below this is always eased
     refill_odds: float = 0.4  # of another start on an empty cell, divided by the starts so far
