@@ -38,6 +38,7 @@ def ascii_digits(text: str) -> str:
     return text if text.isascii() else text.translate(_DIGITS)
 
 
+@lru_cache(maxsize=1 << 12)
 def folded(text: str) -> str:
     """Words alone: no case, punctuation, vowel marks, hamza or variant Arabic spellings."""
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_ARABIC_SPELLINGS)

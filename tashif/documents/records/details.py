@@ -147,11 +147,11 @@ class Details:
                     name = heading or f"Column {index + 1}"
                     twins = sheet.headings[:index].count(heading) if heading else 0
                     places.setdefault((name, twins), {})[sheet] = index
-        keys, room = {*ALL, "number", "items"}, dict(MOST_OTHERS)
+        keys, room = {*ALL, "number", "line", "items"}, dict(MOST_OTHERS)
         for (heading, _), found in places.items():
             source = _Source(Column("", heading, "text", False, False), found)
             filled = [row for row in self._rows if source.text(row)]
-            if not filled:
+            if not filled or self._numbers_the_lines(source):
                 continue
             of_a_line = self._varies(source) or any(
                 _is_on_some_lines(source, d) for d in self._drafts
@@ -163,6 +163,11 @@ class Details:
             keys.add(key := _key(heading, keys))
             kind = _kind([(row.cell_at(found[row.sheet]), source.text(row)) for row in filled])
             yield replace(source, column=Column(key, heading, kind, of_a_line, False))
+
+    def _numbers_the_lines(self, source: _Source) -> bool:
+        """The page does so already."""
+        numbered = (pair for draft in self._drafts for pair in enumerate(draft.lines, 1))
+        return self._varies(source) and all(source.text(row) == str(n) for n, row in numbered)
 
     def _varies(self, source: _Source) -> bool:
         return any(len({source.text(row) for row in d.lines} - {""}) > 1 for d in self._drafts)

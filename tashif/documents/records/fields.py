@@ -37,4 +37,4 @@ OF_A_LINE: dict[str, Kind] = {
 }
 DETAILS = OF_A_DOCUMENT | OF_A_LINE
 FIGURES = ("quantity", "price", *(f for f, kind in DETAILS.items() if kind in ("number", "money")))
-ALL = (*OF_AN_ORDER, *DETAILS, "line")  # lines are numbered afresh, so the last is not printed
+ALL = (*OF_AN_ORDER, *DETAILS)

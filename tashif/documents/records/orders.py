@@ -152,7 +152,7 @@ class _Reader:
         """Of the columns that hold something, beyond an order's."""
         found = []
         for sheet in dict.fromkeys(row.sheet for row in self._rows):
-            used = {sheet.columns.get(field) for field in (*fields.OF_AN_ORDER, "line")}
+            used = {sheet.columns.get(field) for field in fields.OF_AN_ORDER}
             found += [
                 heading or f"Column {index + 1}"
                 for index, heading in enumerate(sheet.headings)

@@ -154,7 +154,7 @@ def _total_label(row: DataRow) -> str | None:
         return None  # an item may be called Total too
     if item := texts.get("item"):
         # "Total for Muscat branch", as against the item "Total Quartz 5W-30".
-        is_bare = not texts.keys() & {"date", "sku", "document", "price"}
+        is_bare = texts.keys().isdisjoint(("date", "sku", "document", "price"))
         is_total = _is_only_a_total(item) or (is_bare and not TOTALS.isdisjoint(bare_words(item)))
         return item if is_total else None
     labels = [text for text in map(cell_text, row.cells) if _mentions_a_total(text)]
@@ -175,8 +175,8 @@ def _mentions_a_total(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def _is_only_a_total(text: str) -> bool:
     """Such as `VAT 5%`, or `Total for DN-7`."""
-    words = (word for word in bare_words(text) if word.isalpha() and not currency_code(word))
-    return _mentions_a_total(text) and set(words) <= TOTALS | TAXES | TOTAL_FILLERS
+    words = {word for word in bare_words(text) if word.isalpha() and not currency_code(word)}
+    return _mentions_a_total(text) and words <= TOTALS | TAXES | TOTAL_FILLERS
 
 
 def _is_note(row: DataRow) -> bool:

@@ -29,6 +29,7 @@ class Numbers:
     ) -> None:
         self._split = cache(_split_currency)
         self._parse = cache(parse_number)
+        sheets = {row.sheet for row in rows}
         texts = {
             field: {
                 self._figure(row, field)
@@ -36,6 +37,7 @@ class Numbers:
                 if field in row.texts and isinstance(row.cell(field), str)
             }
             for field in fields
+            if any(field in sheet.columns for sheet in sheets)
         }
         semicolons = any(row.sheet.table.delimiter in (";", "؛") for row in rows)
         self._marks = (

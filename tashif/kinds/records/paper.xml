@@ -37,7 +37,7 @@
 ] | selectattr(1) | list + found.entries %}
 
 <document {{ house.sheet() }} {% if is_wide %}width="2339" height="1654"{% endif %}>
-  {% call house.letterhead(issuer) %}{{ number }}{% endcall %}
+  {% call house.letterhead(issuer) %}{{ number }} {{ t("dated", "بتاريخ") }} {{ date }}{% endcall %}
   {{ house.heading() }}
   <row gap="0.8">
     {% if addressee.name or addressee.address %}
