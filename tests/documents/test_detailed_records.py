@@ -113,7 +113,7 @@ SAME_SUMS = {
         "Discount,Amount",
         "2,18",
         "0,20",
-        ",,Sub Total,,,,,38",
+        ",,Net Amount,,,,,38",
         ",,VAT 5%,,,,,1.9",
         ",,Total,,,,,39.9",
     ),

@@ -13,7 +13,13 @@ from tashif.documents.records.cells import CellError, bare_words, cell_text
 from tashif.documents.records.fields import FIGURES
 from tashif.documents.records.header import HeadedTable
 from tashif.documents.records.table import Row
-from tashif.documents.records.vocabulary import TAXES, TOTAL_FILLERS, TOTALS, currency_code
+from tashif.documents.records.vocabulary import (
+    TAXES,
+    TOTAL_FILLERS,
+    TOTALS,
+    WEAK_TOTALS,
+    currency_code,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -175,8 +181,9 @@ def _mentions_a_total(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def _is_only_a_total(text: str) -> bool:
     """Such as `VAT 5%`, or `Total for DN-7`."""
-    words = {word for word in bare_words(text) if word.isalpha() and not currency_code(word)}
-    return _mentions_a_total(text) and words <= TOTALS | TAXES | TOTAL_FILLERS
+    words = {word for word in bare_words(text) if word.isalpha()} - TOTAL_FILLERS
+    naming = words & (TOTALS | TAXES | WEAK_TOTALS)
+    return bool(naming) and all(map(currency_code, words - naming))
 
 
 def _is_note(row: DataRow) -> bool:

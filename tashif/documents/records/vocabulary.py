@@ -11,9 +11,9 @@ _WORDS = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(
 HEADINGS: dict[str, list[str]] = _WORDS["headings"]
 PREFERRED: dict[str, dict[str, list[str]]] = _WORDS["preferred"]
 OF_A_PARTY: dict[str, dict[str, Any]] = _WORDS["of_a_party"]
-TOTALS, TAXES, TOTAL_FILLERS, WIDER_TOTALS = (
+TOTALS, TAXES, WEAK_TOTALS, TOTAL_FILLERS, WIDER_TOTALS = (
     frozenset(bare_words(" ".join(_WORDS[name])))
-    for name in ("totals", "taxes", "total_fillers", "wider_totals")
+    for name in ("totals", "taxes", "weak_totals", "total_fillers", "wider_totals")
 )
 CREDIT_NOTES = frozenset(map(folded, _WORDS["credit_notes"]))
 HIJRI = frozenset(map(folded, _WORDS["hijri"]))
