@@ -84,6 +84,7 @@ def check_wheel(wheel: Path, tracked: list[str]) -> None:
         "tashif/" + path.removeprefix("tashif/")
         for path in tracked
         if "/" in path and path[0] != "." and path.split("/")[0] not in NOT_SHIPPED
+        if not (PROJECT / path).is_symlink()
     }
     if wrong := wanted ^ (names - metadata):
         sys.exit(f"The wheel lacks these, or should not have them: {', '.join(sorted(wrong))}")

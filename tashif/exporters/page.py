@@ -18,7 +18,7 @@ from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
 from tashif.exporters.printed_answer import printed_answer
 from tashif.search.results import LocatedWord
-from tashif.textops.markup.unscored import has_unscored, without_marks
+from tashif.textops.markup.unscored import UNSCORED, has_unscored, without_marks
 
 Task = Literal["ocr", "extract"]
 File = tuple[str, bytes]  # a relative path and its content
@@ -96,6 +96,8 @@ def export_page(loaded: LoadedSet, sample: Sample) -> ExportPage:
     hidden = tuple(f.path for f in annotation.fields if f.status == "hidden" and f.path)
     # A hidden value and an empty cell have no ink, so no format may teach their text or place.
     shown = tuple(f for f in annotation.fields if f.status != "hidden" and (f.text or not f.trap))
+    # What Tesseract read on a scan without a transcript is no label, though there is ink there.
+    shown = tuple(replace(f, text=UNSCORED) if f.role == "ocr" else f for f in shown)
     annotation = annotation.model_copy(update={"fields": shown})
     page = ExportPage(sample, image, suffix, text, annotation, answer, hidden)
     if faults := polygon_faults(annotation, page.size):

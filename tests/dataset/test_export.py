@@ -44,6 +44,7 @@ def source(tmp_path_factory):
         fields=[
             LocatedField("quantity", "6", lines[2].polygon, "struck", path="items/0/quantity"),
             LocatedField("item", "أرز بسمتي", lines[1].polygon, path="items/0/item"),
+            LocatedField("ocr", "m1sread", lines[3].polygon),
             LocatedField("unit", "كيس", lines[1].polygon, path="items/0/unit"),
             LocatedField("price", "77.125", lines[3].polygon, "hidden", path="items/0/price"),
         ],
@@ -81,7 +82,7 @@ def test_exports_repeat_keep_credit_and_never_overwrite(source, tmp_path, set_by
     assert files == set_bytes(tmp_path / "b")
     everything = b"".join(files.values())
     assert b"- Some authors. CC BY 4.0\n" in everything
-    for unprinted in (b"[[unscored", b"77.125", b'"rice'):
+    for unprinted in (b"[[unscored", b"77.125", b"m1sread", b'"rice'):
         assert unprinted not in everything
 
 
