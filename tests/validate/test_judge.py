@@ -319,6 +319,15 @@ def test_a_lone_nine_does_not_pass_for_a_smeared_one(face):
     assert not passes(page, luma, blur=0.6, noise=2)
 
 
+def test_a_word_of_one_stroke_is_no_more_damaged_than_the_others():
+    ones, others = (dense_line([text] * 4, Face("Cairo-Regular", 19), "indic") for text in "١٧")
+    damages = [
+        Judge.of_page(page, {}).verdict(worn(luma_of(page), 0.6, 2), FLAT).damage
+        for page in (ones, others)
+    ]
+    assert damages[0] == pytest.approx(damages[1], abs=0.03)
+
+
 def slipped(luma):
     slips = np.random.default_rng(3).choice([-1, 0, 1], len(luma))
     return np.stack([np.roll(row, slip) for row, slip in zip(luma, slips, strict=True)])

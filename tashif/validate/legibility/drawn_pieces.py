@@ -164,6 +164,9 @@ def _piece(
     strokes, least_ink = find_strokes(own, stroke_window, limits.THINNEST_STROKE[closely])
     is_lone_digit = closely and script == "indic" and len(word.glyphs) == 1
     lean = limits.LONE_DIGIT_LEAN if is_lone_digit else limits.RIVAL_LEAN
+    # A lone stroke fills its box, and has a shape only against the paper beside it.
+    is_stroke = closely and min(word.box.width, word.box.height) < limits.LONE_STROKE * em
+    glanced = pieces.within(word.box.grown(2, 2), window) if is_stroke else inner
     return Piece(
         field=field.id,
         text=word.text,
@@ -188,7 +191,8 @@ def _piece(
         strokes=strokes,
         stroke_window=stroke_window,
         least_ink=least_ink,
-        glance=pieces.glance_at(clean, inner),
+        glance=pieces.glance_at(clean, glanced),
+        glanced=glanced,
         word=None if is_struck else word,
         rivals=None if is_struck else rival_words(word, window, own, marks, rivalry.names, closely),
         rival_glyphs=() if is_struck else tuple(rival_glyphs(word, window, rivalry.letters, lean)),

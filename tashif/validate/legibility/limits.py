@@ -69,6 +69,7 @@ POINT_HEIGHT = 0.25  # above the baseline, to the middle of a Latin mark that ha
 SPECK_BESIDE, SPECK_WITHIN, SPECK_HEIGHT = 0.3, 0.06, 0.2  # where one would be read as a point
 ZERO_HEIGHT = 0.5  # or as an Arabic zero, which floats
 ZERO_BESIDE = 0.2  # from the end of a number to the middle of one more zero
+LONE_STROKE = 0.25  # the width or the height below which a word is one
 JOINED_DOT = 0.125  # the width taken for a dot that touches its letter
 PLAIN_GAUGE = 0.72  # of ideographs and formulas
 SMALLEST_DOT = 4.0  # in square pixels

@@ -44,6 +44,7 @@ class Piece:
     stroke_window: int
     least_ink: Darkness  # that is expected around each of `strokes`
     glance: Darkness  # for the measure of damage: zero mean, unit length
+    glanced: Region | None = None  # what `glance` covers, if that is not `inner`
     word: Word | None = None  # None where the glyphs are unknown, or struck out
     rivals: RivalWords | None = None
     rival_glyphs: tuple[RivalGlyphs, ...] = ()
@@ -54,7 +55,7 @@ class Piece:
 
     def likeness(self, seen: Darkness) -> float:
         """The correlation of what is seen in its window with its clean self, at a glance."""
-        return float(glance_at(seen, self.inner).dot(self.glance))
+        return float(glance_at(seen, self.glanced or self.inner).dot(self.glance))
 
 
 def within(box: Box, window: Box) -> Region:
