@@ -50,6 +50,7 @@ class Canvas:
         self.fields: list[PlacedField] = []
         self.inkless: set[str] = set()  # the ids of fields that take their room and show nothing
         self.kept_clear: list[Box] = []  # codes and pictures, which no stamp may cover
+        self.signed: list[pen.Mark] = []  # pen strokes, which no word of a stamp may touch
 
     def text(
         self,

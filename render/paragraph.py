@@ -10,7 +10,7 @@ import regex
 
 from tashif.documents.model import Direction, Field
 from tashif.render.bidi import first_direction
-from tashif.render.page import Status, Word
+from tashif.render.page import Box, Face, Status, Word
 from tashif.render.shaping import CLEARANCE, Shaped, arrange, gap_before, shape, space_width
 from tashif.render.style import Style
 from tashif.render.tokens import Token, clean_text, may_break, tokenize
@@ -20,6 +20,7 @@ Align = Literal["start", "end", "left", "right", "center", "justify"]
 _UNLIMITED = 1 << 20
 _PEN_ROOM = 8  # beside a struck value, for the ends of the stroke
 _LINE_MARGIN = CLEARANCE // 2 + 1
+_TALLEST_AND_DEEPEST = "أيجم"
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +125,8 @@ def _set(
             lefts, slack = _justified(lefts, tokens[line], slack)
         shift = _offset(align, direction, slack) + (indents[number] if direction == "ltr" else 0)
         boxes = [shaped.word.box for shaped in shapes[line]]
+        if style.even_lines and any(token.kind == "arabic" for token in tokens[line]):
+            boxes.append(_arabic_reach(replace(style, handwritten=False).face("arabic")))
         baselines.append(top + max([ascent, *(_LINE_MARGIN - box.top for box in boxes)]))
         top = baselines[-1] + max([pitch - ascent, *(_LINE_MARGIN + box.bottom for box in boxes)])
         for token, shaped, left in zip(tokens[line], shapes[line], lefts, strict=True):
@@ -132,6 +135,11 @@ def _set(
                 SetWord(word if token.spaced else replace(word, spaced=False), token, number)
             )
     return TextBlock(spans, tuple(words), width, top, tuple(baselines), line_widths, base)
+
+
+@lru_cache(maxsize=64)
+def _arabic_reach(face: Face) -> Box:
+    return Box.around(shape(letter, face, True).word.box for letter in _TALLEST_AND_DEEPEST)
 
 
 def _spans(field: Field, style: Style, typed: bool) -> Iterator[Span]:

@@ -31,6 +31,9 @@ class Style:
     italic: bool = False  # where the family has an italic
     leading: float = 1.5  # from baseline to baseline, in ems; lines part further if ink needs it
     sturdy_dots: bool = False  # Arabic letters turn bold where their regular dots would be tiny
+    even_lines: bool = (
+        False  # a printed Arabic line has room for any letter, as a table's rows need
+    )
 
     def face(self, kind: Kind) -> Face:
         faces = self.typefaces

@@ -28,7 +28,9 @@ def signature(canvas: Canvas, box: Box, brush: Brush) -> None:
     left = box.left + int((box.width - width) * rng.uniform(0.25, 0.75))
     bottom = box.bottom + rng.randint(0, 2 * _MARGIN)
     place = Box(left, bottom - height, left + width, bottom)
-    canvas.stencil(place, _inked(_strokes(rng), width, height, rng), brush.pen)
+    ink = _inked(_strokes(rng), width, height, rng)
+    canvas.stencil(place, ink, brush.pen)
+    canvas.signed.append((place, ink))
 
 
 def _strokes(rng: Random) -> list[Path]:
@@ -69,7 +71,7 @@ def _lead(rng: Random) -> tuple[tuple[float, float], ...]:
 
 def _letters(rng: Random) -> Path:
     """A hand that swings up and down as it moves along, and less as it hurries to the end."""
-    count = rng.randint(3, 9)
+    count = rng.randint(2, 9)
     time = np.linspace(0, count, 24 * count)
 
     def varied(values: list[float]) -> NDArray[np.float64]:

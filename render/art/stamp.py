@@ -1,4 +1,4 @@
-"""A rubber stamp. Its rim may cross print, but its words and the page's figures stay clear."""
+"""A rubber stamp. Its rim may cross print and signatures, but its words and figures stay clear."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tashif.documents.model import Block
+from tashif.documents.scripts import has_arabic
 from tashif.render.canvas import Canvas
 from tashif.render.page import Box, Pixels, PlacedField, Run, Word
 from tashif.render.paragraph import TextBlock, set_text
@@ -24,7 +25,10 @@ Bend = Callable[[Plane, Plane], tuple[Plane, Plane]]
 
 _LONGEST_ARC = 0.82 * math.pi
 _STEP = 8  # pixels between the places that are tried
+_EDGE = 24  # pixels of paper that are left beyond the rim
 _MOST_COVERED = 0.12  # of a word's box, by the rim
+_DETOUR = 0.6  # in its own widths: how far a stamp goes so that no rule crosses its words
+_DARK = 160  # the grey under which a shape is a rule, and no shading
 
 
 def press_stamp(canvas: Canvas, block: Block, style: Style, near: Box, rng: Random) -> None:
@@ -39,7 +43,8 @@ def press_stamp(canvas: Canvas, block: Block, style: Style, near: Box, rng: Rand
     y, x = (np.mgrid[:size, :size] - size / 2).astype(np.float32)
     x, y = x * math.cos(angle) + y * math.sin(angle), y * math.cos(angle) - x * math.sin(angle)
     pressure = _pressure(size, rng)
-    ring = (rim(x, y) * pressure * 0.9).astype(np.uint8)
+    # The rim, which nobody has to read, takes the ink far less evenly than the words.
+    ring = (rim(x, y) * _pressure(size, rng) ** 2).astype(np.uint8)
     fields = [
         field
         for text, bend in zip(texts, bends, strict=True)
@@ -80,7 +85,7 @@ def _ring_design(
     def rim(x: Plane, y: Plane) -> Plane:
         out = np.hypot(x / stretch, y) - radius
         edge = band / 2 + 0.08 * em
-        rings = ((-edge, 0.07), (edge, 0.07), (edge + 0.26 * em, 0.15))
+        rings = ((-edge, 0.09), (edge, 0.09), (edge + 0.28 * em, 0.18))
         return np.max([_band(out, at, width * em) for at, width in rings], axis=0)  # type: ignore[no-any-return]
 
     def arc(text: TextBlock, side: int) -> Bend:
@@ -112,7 +117,7 @@ def _pressure(size: int, rng: Random) -> Plane:
         cv2.resize(noise.random((cells, cells), np.float32), (size, size))
         for cells in (3, size // 3)
     )
-    return np.asarray(1 - 0.25 * broad - 0.2 * fine, np.float32)
+    return np.asarray(1 - 0.18 * broad - 0.14 * fine, np.float32)
 
 
 def _bent_fields(
@@ -150,7 +155,7 @@ def _place(
     x, y, width, height = cv2.boundingRect(ring)
     inked = Box(x, y, x + width, y + height)
     others = [
-        (word.box, 0 if field.kind != "text" or word.glyphs else _MOST_COVERED)
+        (word.box, _MOST_COVERED * _may_be_crossed(field, word))
         for field in canvas.fields
         for word in field.words
     ]
@@ -161,14 +166,37 @@ def _place(
         near.left - size // 2 + rng.randint(-size // 5, size // 5),
         near.top - size // 2 + rng.randint(-size // 8, size // 8),
     )
-    corners = [
-        (left, top)
-        for left in range(_STEP - inked.left, canvas.width - inked.right, _STEP)
-        for top in range(_STEP - inked.top, canvas.height - inked.bottom, _STEP)
-    ]
-    for left, top in sorted(corners, key=lambda at: math.dist(at, aim)):
-        a, b, c, d = np.clip(boxes - (left, top, left, top), 0, size).T
-        words, rim = (total[d, c] - total[b, c] - total[d, a] + total[b, a] for total in sums)
-        if not words.any() and (rim <= allowed).all():
-            return left, top
+    lefts, tops = np.mgrid[
+        _EDGE - inked.left : canvas.width - _EDGE - inked.right : _STEP,
+        _EDGE - inked.top : canvas.height - _EDGE - inked.bottom : _STEP,
+    ].reshape(2, -1)
+    distances = (lefts - aim[0]) ** 2 + (tops - aim[1]) ** 2
+    order = np.argsort(distances, kind="stable")
+    nearby = order[distances[order] < (_DETOUR * size) ** 2]
+    rules = Box(0, 0, canvas.width, canvas.height), canvas.without_text() < _DARK
+    for places, marks in ((nearby, [rules, *canvas.signed]), (order, canvas.signed)):
+        for left, top in zip(map(int, lefts[places]), map(int, tops[places]), strict=True):
+            if any(_touches(lettered, box.moved(-left, -top), ink) for box, ink in marks):
+                continue
+            a, b, c, d = np.clip(boxes - (left, top, left, top), 0, size).T
+            words, rim = (total[d, c] - total[b, c] - total[d, a] + total[b, a] for total in sums)
+            if not words.any() and (rim <= allowed).all():
+                return left, top
     raise UndrawableError("A stamp finds no place on the page. Leave it more room.")
+
+
+def _may_be_crossed(field: PlacedField, word: Word) -> bool:
+    """By a rim, which could hide a part of a figure or the dots of light Arabic print."""
+    is_dotted = has_arabic(word.text) and not word.face.font.endswith("Bold")
+    return field.kind == "text" and not word.glyphs and not is_dotted
+
+
+def _touches(mask: Pixels, box: Box, ink: Pixels | NDArray[np.bool_]) -> bool:
+    """Whether any of the ink, which stands at `box` on the mask, lies on it."""
+    size = len(mask)
+    if min(box.right, box.bottom) <= 0 or max(box.left, box.top) >= size:
+        return False
+    both = box.clipped(size, size)
+    return bool(
+        np.logical_and(ink[both.moved(-box.left, -box.top).slices], mask[both.slices]).any()
+    )

@@ -58,6 +58,7 @@ class Setting:
             style.handwritten if format.hand is None else format.hand,
             style.italic if format.italic is None else format.italic,
             _leading(format.leading, self.paper) if format.leading else style.leading,
+            even_lines=style.even_lines,
         )
         return Setting(
             self.paper,

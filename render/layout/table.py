@@ -68,6 +68,7 @@ class Grid:
         self._format, self._width, self._arrange = table.format, width, arrange
         self.rows = rows_of(table)
         self.cells = [replace(c, block=self._padded(c.block)) for c in cells_of(self.rows)]
+        setting = replace(setting, style=replace(setting.style, even_lines=True))
         for factor in _SHRINKING:
             self._setting = setting.scaled(factor)
             self._row_settings = [self._row_setting(row) for row in self.rows]

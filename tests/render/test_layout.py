@@ -266,7 +266,7 @@ def test_a_saudi_invoices_qr_code_decodes_to_the_values_on_its_page():
         p for p in pages if any(b.format.art == "qr" for b in p.document.pages[p.number - 1].walk())
     )
     grey = cv2.cvtColor(drawn(source).page.image, cv2.COLOR_RGB2GRAY)
-    payload, values = base64.b64decode(cv2.QRCodeDetector().detectAndDecode(grey)[0]), {}
+    payload, values = base64.b64decode(cv2.QRCodeDetectorAruco().detectAndDecode(grey)[0]), {}
     while payload:
         tag, length = payload[:2]
         values[tag], payload = payload[2 : 2 + length].decode(), payload[2 + length :]
@@ -274,3 +274,29 @@ def test_a_saudi_invoices_qr_code_decodes_to_the_values_on_its_page():
     assert (values[2], values[3][:10]) == (answer["seller_tax_number"], answer["date"])
     assert (values[4], values[5]) == (answer["total"], answer["tax"])
     assert values[1] in {field.text for field in source.document.fields}
+
+
+@pytest.mark.parametrize("shape", ["round", "box"])
+@pytest.mark.parametrize("signer", "abc")
+def test_no_signature_touches_the_words_of_a_stamp_aimed_at_it(pages_of, shape, signer):
+    markup = """<document width="700" height="400" margin="30">
+      <p>Signed</p>
+      <stack art="signature" content="{{ signer }}" height="6" valign="middle" pen="#00c000">
+        <stamp shape="{{ shape }}" place="center"><p>Dhow Trading</p><p>PAID</p><p>Sur</p></stamp>
+      </stack>
+    </document>"""
+    page = drawn(*pages_of(markup, shape=shape, signer=signer)).page
+    signed = page.image[..., 1].astype(int) - page.image[..., 0] > 12
+    assert signed.sum() > 300
+    for word in (word for field in page.fields if field.role == "stamp" for word in field.words):
+        assert not signed[word.box.slices][word.ink > 64].any()
+
+
+def test_arabic_rows_are_evenly_spaced_whatever_their_letters(pages_of):
+    markup = """<document width="400" height="400" margin="30" direction="rtl" leading="1.1">
+      <table>{% for name in ["سعد", "أرز", "شاي", "أجبان", "ملح"] %}
+        <tr><td>{{ name }}</td></tr>
+      {% endfor %}</table>
+    </document>"""
+    baselines = [field.words[0].baseline for field in drawn(*pages_of(markup)).page.fields]
+    assert len({below - above for above, below in pairwise(baselines)}) == 1
