@@ -3,7 +3,6 @@
 import datetime
 import re
 from decimal import Decimal
-from itertools import combinations
 from random import Random
 
 import pytest
@@ -13,6 +12,7 @@ from hypothesis import strategies as st
 from schwifty import BIC, IBAN
 
 from tashif.documents.catalogue import builtin_catalogue
+from tashif.documents.corpus.grammar import choices_of
 from tashif.documents.glossary import Term
 from tashif.documents.gulf import codes
 from tashif.documents.gulf.amounts_in_words import amount_in_words
@@ -20,6 +20,7 @@ from tashif.documents.gulf.countries import gulf_countries
 from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.gulf.paper import hijri_date, paper_facts
 from tashif.documents.gulf.parties import draw_account, draw_party
+from tashif.documents.gulf.small_print import ClauseWriter
 from tashif.documents.gulf.tables import read_table, term
 from tashif.validate.parser import parse_line
 
@@ -169,21 +170,38 @@ def test_the_parser_reads_every_item_back(arabic):
             assert parse_line(line, catalogue).item == (item.name, quantity, item.unit, item.price)
 
 
-def test_a_clause_has_the_same_figures_in_both_languages():
+CLAUSES = [pair for pairs in read_table("clauses").values() for pair in pairs]
+
+
+def test_a_clause_makes_the_same_shared_choices_in_both_languages():
     table = read_table("small_print")
-    for pair in (pair for pairs in table["clauses"].values() for pair in pairs):
-        english, arabic = (set(re.findall(r"{(\w+)}", text)) for text in term(pair)[:2])
-        assert english & set(table["figures"]) == arabic & set(table["figures"]), pair
+
+    def shared(pattern):
+        choices = re.findall(r"\((?:([a-z]):)?([^()]*)\)", pattern)
+        counted = [(name, len(choices_of(options))) for name, options in choices]
+        figures = set(re.findall(r"{(\w+)}", pattern)) & set(table["figures"])
+        return sorted(counted, key=lambda c: c[0]), set(re.findall(r"@\w+", pattern)), figures
+
+    for pair in (*CLAUSES, *(pair for pairs in table["lists"].values() for pair in pairs)):
+        assert shared(term(pair).english) == shared(term(pair).arabic), pair
 
 
-@pytest.mark.parametrize("kind", read_table("small_print")["kinds"])
-@pytest.mark.parametrize("arabic", [False, True])
-def test_two_papers_share_few_runs_of_five_words(kind, arabic):
-    def runs(seed):
-        facts = paper_facts(kind, COUNTRIES["SA"], DAY, Random(seed))
-        texts = (*facts["terms"], *facts["notes"], facts["declaration"], facts["footer"])
-        clauses = [text.written(arabic).split() for text in texts]
-        return {tuple(words[at : at + 5]) for words in clauses for at in range(len(words) - 4)}
+def test_a_written_clause_has_no_notation_and_the_same_figures_in_both_languages():
+    writer = ClauseWriter(COUNTRIES["SA"], Random(0), {})
+    for text in map(writer.write, CLAUSES * 3):
+        assert not re.search(r"[][(){}<>|@~]", text.english + text.arabic), text
+        assert sorted(re.findall(r"\d+", text.english)) == sorted(re.findall(r"\d+", text.arabic))
 
-    pairs = list(combinations(map(runs, range(20)), 2))
-    assert sum(len(a & b) for a, b in pairs) / sum(len(a) for a, _ in pairs) < 0.03
+
+def test_the_fifty_orders_of_a_release_share_few_runs_of_five_words_with_fifty_others():
+    rng, kinds = Random(0), ("delivery_note", "purchase_order") * 50
+    papers = [paper_facts(kind, rng.choice(gulf_countries()), DAY, rng) for kind in kinds]
+
+    def runs(some, arabic):
+        texts = (t for p in some for t in (*p["terms"], *p["notes"], p["declaration"], p["footer"]))
+        clauses = [re.findall(r"[\w:]+", text.written(arabic).casefold()) for text in texts]
+        return [tuple(words[at : at + 5]) for words in clauses for at in range(len(words) - 4)]
+
+    for arabic in (False, True):
+        ours, theirs = runs(papers[:50], arabic), set(runs(papers[50:], arabic))
+        assert sum(run in theirs for run in ours) / len(ours) < 0.05

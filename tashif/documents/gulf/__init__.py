@@ -20,7 +20,7 @@ Every kind has these keys:
 and, where it has such a thing:
 
     seller, buyer and any other party
-                 name, short_name, initials, activity, street, district, city, address (those three
+                 name, short_name, activity, street, district, city, address (those three
                  in one line), po_box, postal_code, phone, fax, mobile, email, website,
                  registration (its commercial registration number)
     bank         name, branch, swift

@@ -6,11 +6,11 @@ from random import Random
 
 from hijridate import Gregorian
 
-from tashif.documents.corpus.grammar import Filler, capitalised
 from tashif.documents.glossary import Term
 from tashif.documents.gulf.codes import draw_code
 from tashif.documents.gulf.countries import GulfCountry
-from tashif.documents.gulf.tables import Facts, draw_term, read_table, term
+from tashif.documents.gulf.small_print import ClauseWriter
+from tashif.documents.gulf.tables import Facts, draw_term, read_table
 
 _FIRST_DAY = datetime.date(2024, 1, 1)
 _DAYS = 3 * 365
@@ -47,19 +47,8 @@ def paper_facts(
 
     `agreed` fixes those of the small print's figures that the page states elsewhere.
     """
-    table = read_table("small_print")
-    own, money = table["kinds"][kind], country.currency
-    figures = {name: Filler({}, rng).fill(form) for name, form in table["figures"].items()}
-    english = Filler({**table["english"], **figures, **(agreed or {})}, rng)
-    arabic = Filler({**table["arabic"], **figures, **(agreed or {})}, rng)
-
-    def write(part: str, count: int) -> list[Term]:
-        pairs = [pair for topic in own[part] for pair in table["clauses"][topic]]
-        return [
-            Term(capitalised(english.fill(pattern.english)), arabic.fill(pattern.arabic))
-            for pattern in map(term, rng.sample(pairs, count))
-        ]
-
+    own, money = read_table("small_print")["kinds"][kind], country.currency
+    writer = ClauseWriter(country, rng, agreed or {})
     return {
         "title": draw_term(own["titles"], rng),
         "date": day,
@@ -76,10 +65,10 @@ def paper_facts(
             "symbol": money.symbol,
             "decimals": money.decimals,
         },
-        "terms": write("terms", rng.randint(*own["term_count"])),
-        "notes": write("notes", rng.randint(1, 2)),
-        "declaration": write("declaration", 1)[0],
-        "footer": write("footer", 1)[0],
+        "terms": writer.draw(own["terms"], rng.randint(*own["term_count"])),
+        "notes": writer.draw(own["notes"], rng.randint(1, 2)),
+        "declaration": writer.draw(own["declaration"], 1)[0],
+        "footer": writer.draw(own["footer"], 1)[0],
         "signatories": [draw_term(roles, rng) for roles in own["signatories"]],
         "filing_code": draw_code("#" * 12, rng),
     }

@@ -1,5 +1,6 @@
 """Fictional companies and banks, named in both languages."""
 
+from collections.abc import Sequence
 from random import Random
 
 from tashif.documents.glossary import Term
@@ -7,18 +8,28 @@ from tashif.documents.gulf.codes import draw_code, draw_iban
 from tashif.documents.gulf.countries import GulfCountry
 from tashif.documents.gulf.tables import Facts, compose, draw_term, read_table, term
 
+_FIRMS = ("brands", "coined", "owners")
 
-def draw_short_name(rng: Random) -> Term:
+
+def draw_short_name(rng: Random, forms: Sequence[str] = _FIRMS) -> Term:
+    """`forms` are lists of frames in `parties.toml`."""
     table = read_table("parties")
-    head, tail = draw_term(table["heads"], rng), draw_term(table["tails"], rng)
-    return compose(term("{} Al {} ~ {} {}"), head, tail)
+    frame, *lists = rng.choice([frame for form in forms for frame in table[form]])
+    parts = [draw_term(table[name], rng) for name in lists]
+    if len(set(parts)) < len(parts):
+        return draw_short_name(rng, forms)
+    return compose(term(frame), *parts)
+
+
+def draw_person(rng: Random) -> Term:
+    return draw_short_name(rng, ("persons",))
 
 
 def draw_party(business: str, country: GulfCountry, rng: Random) -> Facts:
     """`business` is one of those in `parties.toml`; any other gives a general trader."""
     businesses = read_table("parties")["business"]
     own = businesses.get(business, businesses["general"])
-    short_name = draw_short_name(rng)
+    short_name = draw_short_name(rng, ("bank_names",) if business == "bank" else _FIRMS)
     if business == "bank":
         name = compose(draw_term(read_table("parties")["banks"], rng), short_name)
     else:
@@ -27,7 +38,6 @@ def draw_party(business: str, country: GulfCountry, rng: Random) -> Facts:
     return {
         "name": name,
         "short_name": short_name,
-        "initials": "".join(word[0] for word in short_name.english.split() if word != "Al"),
         "activity": draw_term(own["activities"], rng),
         **_draw_address(country, rng),
         **_draw_contacts(short_name, country, rng),
@@ -41,7 +51,7 @@ def draw_account(country: GulfCountry, rng: Random) -> Facts:
     code = draw_code(country.forms["bank_code"], rng)
     letters = code if code.isalpha() else draw_code("Z@@X", rng)
     bank = {
-        "name": compose(draw_term(table["banks"], rng), draw_short_name(rng)),
+        "name": compose(draw_term(table["banks"], rng), draw_short_name(rng, ("bank_names",))),
         "branch": compose(draw_term(table["branches"], rng), rng.choice(country.cities)),
         "swift": letters + country.code + draw_code(rng.choice(("@@", "@@XXX", "@@###")), rng),
     }
@@ -66,7 +76,7 @@ def _draw_address(country: GulfCountry, rng: Random) -> Facts:
 
 def _draw_contacts(short_name: Term, country: GulfCountry, rng: Random) -> Facts:
     # No one can register a name under `.example`.
-    domain = short_name.english.lower().replace(" al ", rng.choice(("", "-", "al"))) + ".example"
+    domain = rng.choice(("", "", "-")).join(short_name.english.lower().split()) + ".example"
     phone = draw_code(country.forms["phone"], rng)
     return {
         "phone": phone,

@@ -41,7 +41,7 @@ _DEBITS = (
     _Movement("Standing order to {0} ~ أمر مستديم لصالح {0}", 1, 8_000, 50),
     _Movement("Transfer fee ~ رسوم تحويل", 2, 75, 5),
 )
-_ROWS = (16, 35)
+_ROWS = (16, 30)
 _DEBIT_SHARE = 0.6
 _OPENING_RIYALS = 250_000
 _REFERENCE_FORMS = ("FT#####@@#@#", "##############", "TRN###########", "@@############", "#" * 16)

@@ -1,4 +1,4 @@
-{% set load = transactions | length %}
+{% set load, room = transactions | length, 23 %}
 {% import "parts/gulf.xml" as house with context %}
 {% set debit, credit = pick((t("Debit", "مدين"), t("Credit", "دائن")), (t("Withdrawals", "سحب"), t("Deposits", "إيداع"))) %}
 {% set sides = [("debit", debit, "right"), ("credit", credit, "right")] %}
@@ -21,16 +21,16 @@
     [("date", t("Posting date", "تاريخ القيد"), "center")]
     + ([("value_date", t("Value date", "تاريخ الحق"), "center")] if load < 20 and chance(0.6) else [])
     + [("description", pick(t("Description", "البيان"), t("Narrative", "التفاصيل")), "start"), ("reference", t("Reference", "المرجع"), "center")]
-    + ([(none, t("Amount", "المبلغ"), sides)] if chance(0.4) else sides) + [("balance", t("Balance", "الرصيد"), "right")],
-    transactions, is_airy=not house.arabic) }}
+    + ([(none, t("Amount", "المبلغ"), sides)] if chance(0.4) and not house.is_crowded else sides) + [("balance", t("Balance", "الرصيد"), "right")],
+    transactions) }}
   {{ house.strip([
     (t("No. of debits", "عدد المدين"), debit_count), (t("Total debits", "مجموع المدين"), total_debits),
     (t("No. of credits", "عدد الدائن"), credit_count), (t("Total credits", "مجموع الدائن"), total_credits),
     (t("Closing balance", "الرصيد الختامي"), closing_balance),
   ]) }}
-  {% if load < 28 %}{{ house.remarks() }}{% endif %}
+  {% if not house.is_crowded %}{{ house.remarks() }}{% endif %}
   {{ house.small_print(terms) }}
   {# Only a statement that was asked for at a branch is stamped. #}
-  {% if load < (25 if house.arabic else 30) %}{{ house.signatures(bank) }}{% endif %}
+  {% if load < (20 if house.arabic else 28) %}{{ house.signatures(bank) }}{% endif %}
   {{ house.foot(bank) }}
 </document>

@@ -41,7 +41,7 @@ _EXPORTERS = (
     "{} Industries ~ {} للصناعات",
     "{} International ~ {} الدولية",
 )
-_LINES = (12, 20)
+_LINES = (12, 19)
 _MOST_OF_AN_ITEM = 400
 _DUTY_PERCENTS = (5, 5, 5, 5, 5, 0, 12)  # the common tariff is 5%, with exempt and protected goods
 _KILOGRAMS = {"kg": 1, "ton": 1000}
@@ -123,14 +123,14 @@ def _draw_weights(line: GoodsLine, country: GulfCountry, rng: Random) -> Facts:
 def _draw_shipment(origin: _Origin, country: GulfCountry, day: datetime.date, rng: Random) -> Facts:
     return {
         "seller": {
-            "name": compose(draw_term(_EXPORTERS, rng), origin.port),
+            "name": compose(draw_term(_EXPORTERS, rng), draw_short_name(rng, ("coined",))),
             "city": origin.port,
             "country": origin.name,
         },
         "invoice_number": codes.draw_serial(("EX", "CI"), day, rng),
         "loading_port": origin.port,
         "port": rng.choice(country.ports),
-        "vessel": draw_short_name(rng),
+        "vessel": draw_short_name(rng, ("ships",)),
         "voyage": codes.draw_code("###@", rng),
         "manifest": codes.draw_code("########", rng),
         "arrival_date": day - datetime.timedelta(rng.randint(0, 5)),

@@ -1,4 +1,4 @@
-{% set load, is_form = items | length + 8, true %}
+{% set load, room, is_form = items | length + 8, 23, true %}
 {% import "parts/gulf.xml" as house with context %}
 {% set boxes = [
   [(t("Dec. No.", "رقم البيان"), number), (t("Dec. date", "تاريخ البيان"), date), (t("Dec. type", "نوع البيان"), t("Import", "استيراد").named("text"))],
@@ -31,7 +31,7 @@
     (none, t("Duty", "الرسوم"), [("duty_percent", t("Rate", "الفئة"), "center"), ("duty", t("Amount", "المبلغ"), "right")]),
   ], items) }}
   <row gap="0.8">
-    <stack gap="0.2" pad="0.2 0.4" border="all" size="0.92" languages="{{ house.main }}">
+    <stack gap="0.2" pad="0.2 0.4" border="all" {{ house.fine }} languages="{{ house.main }}">
       <p role="agent">{{ t("Clearing agent:", "المخلص الجمركي:") }} {{ agent.name }}</p>
       <p role="agent">{{ t("Licence No.", "رقم الرخصة") }} {{ agent_licence.code }}</p>
       <p role="words" bold="true">{{ total_in_words }}</p>
@@ -41,10 +41,10 @@
       (t("VAT", "الضريبة"), tax), (t("Total payable", "الإجمالي المستحق"), total),
     ], "40%") }}
   </row>
-  {% if items | length < 19 %}{{ house.remarks() }}{% endif %}
+  {% if not house.is_crowded %}{{ house.remarks() }}{% endif %}
   {{ house.small_print(terms[:4]) }}
   {{ house.signatures(agent, signers=1) }}
-  <footer size="{{ house.small }}" languages="{{ house.main }}">
+  <footer {{ house.fine }} languages="{{ house.main }}">
     <line role="footer" gap="1"><p>{{ footer }}</p><p width="fit">{{ house.page_count() }}</p></line>
   </footer>
 </document>

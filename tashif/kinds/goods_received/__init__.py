@@ -13,7 +13,7 @@ from tashif.documents.gulf.paper import draw_day, draw_time, paper_facts
 from tashif.documents.gulf.parties import draw_party
 from tashif.documents.gulf.tables import Facts, compose, draw_term
 
-_LINES = (12, 26)
+_LINES = (12, 24)
 _MOST_CORRECTED, _MOST_SHORT_SHIPPED = 4, 3
 _FOUND_AT_THE_DOOR = ("Damaged ~ تالف", "Short ~ ناقص", "Wet ~ مبلل", "Rejected ~ مرفوض")
 _KNOWN_BEFOREHAND = ("To follow ~ يورد لاحقا", "Part supply ~ توريد جزئي")

@@ -1,4 +1,4 @@
-{% set load, is_form = items | length, true %}
+{% set load, room, is_form = items | length, 18, true %}
 {% import "parts/gulf.xml" as house with context %}
 
 <document {{ house.sheet() }} medium="form" fill="{{ pick('#ffffff', '#ffffff', '#fffbe3', '#fdf0f2', '#eff6fc') }}">
@@ -22,13 +22,12 @@
     (none, t("Quantity", "الكمية"), [("ordered", t("Ordered", "المطلوبة"), "center"), ("quantity", t("Received", "المستلمة"), "center")]),
     ("price", t("Unit price", "سعر الوحدة"), "right"), ("remark", t("Remarks", "ملاحظات"), "hand"),
   ], items) }}
-  <line role="check" gap="2" size="{{ house.small }}" languages="{{ house.main }}">
+  <line role="check" gap="2" {{ house.fine }} languages="{{ house.main }}">
     {% for check in [t("Packing intact", "التغليف سليم"), t("Labels checked", "فحصت الملصقات"), t("Samples taken", "أخذت عينات"), t("Posted to stock", "رحلت للمخزون")] %}
       <p width="fit">{{ pick("☑", "☑", "☐") }} {{ check }}</p>
     {% endfor %}
   </line>
   {{ house.remarks() }}
-  {{ house.small_print(terms) }}
-  {{ house.signatures(buyer, t("RECEIVED", "تم الاستلام") if chance(0.7) else none) }}
+  {{ house.closing(terms, buyer, t("RECEIVED", "تم الاستلام") if chance(0.7) else none) }}
   {{ house.foot(buyer) }}
 </document>

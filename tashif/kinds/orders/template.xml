@@ -12,7 +12,7 @@
 {% set has_batches, has_skus = items[0].batch, items | map(attribute="item.sku") | select | list %}
 {% set in_both = not needs_sku and not items | map(attribute="item.raw") | rejectattr("arabic") | list
   and not items | map(attribute="item.raw") | rejectattr("english") | list %}
-{% set is_stacked = in_both and load < 13 and (has_batches or chance(0.5)) %}
+{% set is_stacked = in_both and load < 10 and (has_batches or chance(0.5)) %}
 {% set in_two_columns = in_both and not is_stacked and not has_batches %}
 
 <document {{ house.sheet() }} fill="{{ pick('#ffffff', '#ffffff', '#ffffff', '#fffbe3') }}">
@@ -43,7 +43,7 @@
     + ([("item", t("Description", "البيان")[house.main], "start"), ("other_name", t("Description", "البيان")[house.other], "end")]
       if in_two_columns else [("item", pick(t("Description", "البيان"), t("Item", "الصنف")), "start")])
     + [("batch", t("Batch", "التشغيلة"), "center"), ("quantity", t("Qty", "الكمية"), "center"), ("unit", t("Unit", "الوحدة"), "center")]
-    + ([(none, t("Value", "القيمة"), [("price", t("Price", "السعر"), "right"), ("amount", t("Amount", "المبلغ"), "right")])] if chance(0.4)
+    + ([(none, t("Value", "القيمة"), [("price", t("Price", "السعر"), "right"), ("amount", t("Amount", "المبلغ"), "right")])] if chance(0.4) and not house.is_crowded
       else [("price", t("Price", "السعر"), "right"), ("amount", t("Amount", "المبلغ"), "right")]),
     items, both_names=is_stacked) }}
   <row gap="0.8" valign="top">
@@ -55,7 +55,6 @@
       (t("Subtotal", "المجموع"), subtotal.named("total")), (t("VAT %s%%" % vat_percent.raw, "الضريبة %s%%" % vat_percent.raw), vat.named("total")),
     ] if vat_percent else []) + [(t("Total", "الإجمالي"), due)], "40%") }}
   </row>
-  {% if paper %}{{ house.small_print(paper.terms) }}{% endif %}
-  {{ house.signatures(issuer) }}
+  {{ house.closing(paper.terms, issuer) if paper else house.signatures(issuer) }}
   {{ house.foot(issuer) }}
 </document>

@@ -11,7 +11,7 @@ from tashif.documents.gulf.paper import draw_day, paper_facts
 from tashif.documents.gulf.parties import draw_account, draw_party
 from tashif.documents.gulf.tables import Facts, draw_term
 
-_LINES = (20, 35)
+_LINES = (20, 32)
 _BULK_QUANTITIES = (6, 10, 12, 20, 24, 25, 36, 48, 50, 100)
 _BULK_PER_MILLE = (850, 970)
 _WITH_BULK_PRICE = 0.85

@@ -1,4 +1,4 @@
-{% set load = items | length %}
+{% set load, room = items | length, 27 %}
 {% import "parts/gulf.xml" as house with context %}
 {% set extra = pick("sku", "availability", "") %}
 
@@ -16,15 +16,15 @@
       ("unit", t("Unit", "الوحدة"), "center"), ("price", pick(t("Unit price", "سعر الوحدة"), t("List price", "السعر")), "right"),
       (none, t("In bulk", "بالجملة"), [("bulk_quantity", t("Min. qty", "أقل كمية"), "center"), ("bulk_price", t("Bulk price", "سعر الجملة"), "right")]),
     ] + ([("availability", t("Stock", "التوفر"), "center")] if extra == "availability" else []),
-    items, stretch=false, is_airy=not house.arabic) }}
+    items, stretch=false) }}
   <row gap="1">
     {{ house.bank_account() }}
     <stack width="42%">
-      <p role="meta" size="0.92" languages="{{ house.main }}">{{ t("Minimum order:", "أقل قيمة للطلب:") }} {{ minimum_order }} {{ currency.symbol }}</p>
+      <p role="meta" {{ house.fine }} languages="{{ house.main }}">{{ t("Minimum order:", "أقل قيمة للطلب:") }} {{ minimum_order }} {{ currency.symbol }}</p>
       {{ house.remarks() }}
     </stack>
   </row>
   {{ house.small_print(terms) }}
-  {% if load < 29 %}{{ house.signatures(seller) }}{% endif %}
+  {% if load < (25 if house.arabic else 31) %}{{ house.signatures(seller) }}{% endif %}
   {{ house.foot(seller) }}
 </document>

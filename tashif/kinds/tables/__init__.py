@@ -16,6 +16,7 @@ _SUMMED, _SPARSE = "+", "?"
 _FIGURE = re.compile(r"[-+]?\d[\d,.]*%?")
 _ROWS_A_PAGE, _FEWEST_ROWS = 46, 4
 _ROWS_A_CAPTION = 6  # the room that a table's caption, head, total and note take
+_METHOD_SENTENCES = 5
 _GROUPED, _SPANNED = 0.5, 0.5
 
 
@@ -45,7 +46,7 @@ def generate(rng: Random, catalogue: Catalogue) -> dict[str, Any]:
         "languages": LANGUAGE_CODES[language],
         "running": [text_line("running", *map(fill, data["running"]))],
         "tables": tables,
-        "method": fill(data["method"]),
+        "method": [fill(each) for each in some_in_order(data["method"], _METHOD_SENTENCES, rng)],
         "page_label": fill(data["page"]),
     }
 

@@ -1,7 +1,8 @@
-{% set load = items | length %}
+{# A long invoice takes several pages anyway. #}
+{% set load, room = items | length, 19 if items | length < 28 else 120 %}
 {% import "parts/gulf.xml" as house with context %}
 {% set first = items[0] %}
-{% set room = 3 - [first.code, first.batch, first.discount] | select | list | length %}{# for more columns #}
+{% set spare_columns = 3 - [first.code, first.batch, first.discount] | select | list | length %}
 {% set own = [
   (t("Invoice No.", "رقم الفاتورة"), number), (t("Invoice date", "تاريخ الفاتورة"), date),
   (t("Hijri date", "التاريخ الهجري"), hijri_date if country.code == "SA" or chance(0.2) else none),
@@ -26,21 +27,21 @@
   {% endif %}
   {{ house.table(
     [("line", pick(t("No.", "م"), t("Sl.", "م"), t("#", "م")), "center")]
-    + ([("sku", t("SKU", "رمز الصنف"), "center")] if room > 1 and not first.code and first.sku and chance(0.5) else [])
+    + ([("sku", t("SKU", "رمز الصنف"), "center")] if spare_columns > 1 and not first.code and first.sku and chance(0.5) else [])
     + [
       ("item", pick(t("Description", "البيان"), t("Item", "الصنف"), t("Particulars", "الوصف")), "start"),
       ("code", t("Barcode", "الباركود"), "center"), ("batch", pick(t("Batch", "التشغيلة"), t("Lot No.", "رقم الدفعة")), "center"),
-      ("quantity", t("Qty", "الكمية"), "center"), ("unit", t("Unit", "الوحدة"), "center"),
-      ("price", pick(t("Unit price", "سعر الوحدة"), t("Price", "السعر")), "right"), ("discount", t("Discount", "الخصم"), "right"),
+      ("quantity", t("Qty", "الكمية"), "center"), ("unit", pick(t("Unit", "الوحدة"), t("UOM", "الوحدة")), "center"),
+      ("price", pick(t("Unit price", "سعر الوحدة"), t("Price", "السعر"), t("Rate", "السعر")), "right"), ("discount", t("Discount", "الخصم"), "right"),
       ("amount", pick(t("Amount", "المبلغ"), t("Net amount", "الصافي")), "right"),
     ]
     + ([(none, t("VAT", "الضريبة"), [("vat_percent", t("Rate", "النسبة"), "center"), ("tax", t("Value", "القيمة"), "right")])]
-      if room > 1 and first.tax and chance(0.75) else []),
-    items, "amount", house.bilingual and load < 10) }}
+      if spare_columns > 1 and first.tax and not house.is_crowded and chance(0.75) else []),
+    items, "amount", house.bilingual and load < 9) }}
   {# The totals and the signatures stay on one page. #}
   <stack gap="0.5">
     <row gap="0.8" valign="top">
-      {% if qr %}<picture art="qr" content="{{ qr }}" width="7.6" height="7.6"/>{% endif %}
+      {% if qr %}<picture art="qr" content="{{ qr }}" width="8.4" height="8.4"/>{% endif %}
       <stack gap="0.3">
         <p role="words" size="0.92" bold="true" languages="{{ house.main }}">{{ total_in_words }}</p>
         {{ house.bank_account() }}
@@ -53,8 +54,7 @@
       ], "41%" if house.bilingual else "34%") }}
     </row>
     {% if not house.is_tight %}{{ house.remarks() }}{% endif %}
-    {{ house.small_print(terms) }}
-    {{ house.signatures(seller) }}
+    {{ house.closing(terms, seller) }}
   </stack>
   {{ house.foot(seller) }}
 </document>
