@@ -31,6 +31,6 @@
   {% if not house.is_crowded %}{{ house.remarks() }}{% endif %}
   {{ house.small_print(terms) }}
   {# Only a statement that was asked for at a branch is stamped. #}
-  {% if load < (20 if house.arabic else 28) %}{{ house.signatures(bank) }}{% endif %}
+  {% if load < (20 if house.arabic else 25) %}{{ house.signatures(bank) }}{% endif %}
   {{ house.foot(bank) }}
 </document>

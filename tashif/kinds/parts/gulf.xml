@@ -264,7 +264,7 @@
     {% endif %}
   {% endmacro %}
   {# Arabic lines bring room of their own, and few rows are given more. #}
-  {% set air = 0.12 if "remark" in keys else (0.04 * (not is_crowded) if arabic or "other_name" in keys or both_names else pick(0.18, 0.26)) + (pick(0.06, 0.15, 0.28) if load < 11 and not both_names else 0) %}
+  {% set air = 0.12 if "remark" in keys else (0.04 * (not is_crowded) if arabic or "other_name" in keys or both_names else pick(0.18, 0.26 if load < 21 else 0.14)) + (pick(0.06, 0.15, 0.28) if load < 11 and not both_names else 0) %}
   <table ruling="{{ ruling }}" stripe="{{ tint }}" pad="{{ air }} {{ 0.3 if is_boxed else 0.42 }}" stretch="{{ stretch and (is_boxed or (ruling == 'book' and chance(0.6))) }}"
     languages="{{ main }}" dates="{{ short_dates }}">
     <thead bold="true" size="{{ small if is_tight or bilingual else 0.95 }}" align="center" fill="{{ tint if ruling == 'striped' else shade if ruling != 'book' else '' }}"
