@@ -3,6 +3,8 @@ BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 DEMO := out/demo
 DOCUMENTS := 2
+# Set-up compiles nothing, so without cached bytecode every process would compile all its imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint setup setup-test eval-data gallery constraints
 

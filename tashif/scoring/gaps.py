@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+import scipy  # which loads its slow parts on first use
 from numpy.typing import NDArray
-from scipy.ndimage import minimum_filter1d
 
 from tashif.textops.markup.unscored import SPAN
 
@@ -41,7 +41,9 @@ def _places(parts: Sequence[str], text: str, allowance: int) -> list[tuple[int, 
     leaving: list[Costs] = []
     for part in parts[:-1]:
         leaving.append(_after(part, letters, entering[-1]))
-        skipped = minimum_filter1d(leaving[-1], 2 * reach + 1, mode="nearest", origin=reach)
+        skipped = scipy.ndimage.minimum_filter1d(
+            leaving[-1], 2 * reach + 1, mode="nearest", origin=reach
+        )
         entering.append(skipped)
 
     places, end = [], len(text)

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 import numpy as np
+import scipy  # which loads its slow parts on first use
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
-from scipy.optimize import linear_sum_assignment
 
 from tashif.textops.distance import WordEdits
 from tashif.textops.ideographs import IDEOGRAPH
@@ -31,7 +31,7 @@ def order_free_edits(aligned: WordEdits) -> int:
     rows, columns = lost[:_MOST_PAIRED], invented[:_MOST_PAIRED]
     edits = cdist(rows, columns, scorer=Levenshtein.distance, dtype=np.int32)
     saved = np.add.outer(costs[0][:_MOST_PAIRED], costs[1][:_MOST_PAIRED]) - edits
-    return unpaired - int(saved[linear_sum_assignment(saved, maximize=True)].sum())
+    return unpaired - int(saved[scipy.optimize.linear_sum_assignment(saved, maximize=True)].sum())
 
 
 def _costs(words: list[str]) -> list[int]:

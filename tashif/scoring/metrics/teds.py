@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 import numpy as np
+import scipy  # which loads its slow parts on first use
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
-from scipy.optimize import linear_sum_assignment
 
 from tashif.scoring.metrics.table_cells import (
     STYLE_OPENERS,
@@ -42,7 +42,9 @@ def page_teds(truth: Sequence[TextTable], prediction: Sequence[TextTable], fold:
     if not candidates:
         return 0.0
     scores = np.array([[teds(table, other, fold) for other in candidates] for table in truth])
-    return float(scores[linear_sum_assignment(scores, maximize=True)].sum() / len(truth))
+    return float(
+        scores[scipy.optimize.linear_sum_assignment(scores, maximize=True)].sum() / len(truth)
+    )
 
 
 def _candidates(truth: Sequence[TextTable], prediction: Sequence[TextTable]) -> list[TextTable]:
