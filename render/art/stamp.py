@@ -1,4 +1,4 @@
-"""A rubber stamp. Its rim may cross print and signatures, but its words and figures stay clear."""
+"""A rubber stamp. Its rim may cross rules and signatures and graze words. Its words stay clear."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -26,8 +26,8 @@ Bend = Callable[[Plane, Plane], tuple[Plane, Plane]]
 _LONGEST_ARC = 0.82 * math.pi
 _STEP = 8  # pixels between the places that are tried
 _EDGE = 24  # pixels of paper that are left beyond the rim
-_MOST_COVERED = 0.12  # of a word's box, by the rim
-_DETOUR = 0.6  # in its own widths: how far a stamp goes so that no rule crosses its words
+_GRAZED = 0.2  # of a word's height, at its top and its bottom, that the rim may cross
+_DETOUR = 1.6  # in its own widths: how far a stamp goes so that no rule crosses its words
 _DARK = 160  # the grey under which a shape is a rule, and no shading
 
 
@@ -155,13 +155,11 @@ def _place(
     x, y, width, height = cv2.boundingRect(ring)
     inked = Box(x, y, x + width, y + height)
     others = [
-        (word.box, _MOST_COVERED * _may_be_crossed(field, word))
+        word.box.grown(0, -round(_GRAZED * word.box.height * _may_be_grazed(field, word)))
         for field in canvas.fields
         for word in field.words
     ]
-    others += [(box, 0) for box in canvas.kept_clear]
-    boxes = np.array([box for box, _ in others]).reshape(-1, 4)
-    allowed = np.array([share * box.width * box.height for box, share in others])
+    boxes = np.array([*others, *canvas.kept_clear]).reshape(-1, 4)
     aim = (
         near.left - size // 2 + rng.randint(-size // 5, size // 5),
         near.top - size // 2 + rng.randint(-size // 8, size // 8),
@@ -180,12 +178,12 @@ def _place(
                 continue
             a, b, c, d = np.clip(boxes - (left, top, left, top), 0, size).T
             words, rim = (total[d, c] - total[b, c] - total[d, a] + total[b, a] for total in sums)
-            if not words.any() and (rim <= allowed).all():
+            if not words.any() and not rim.any():
                 return left, top
     raise UndrawableError("A stamp finds no place on the page. Leave it more room.")
 
 
-def _may_be_crossed(field: PlacedField, word: Word) -> bool:
+def _may_be_grazed(field: PlacedField, word: Word) -> bool:
     """By a rim, which could hide a part of a figure or the dots of light Arabic print."""
     is_dotted = has_arabic(word.text) and not word.face.font.endswith("Bold")
     return field.kind == "text" and not word.glyphs and not is_dotted

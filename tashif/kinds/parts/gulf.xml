@@ -325,9 +325,9 @@
   <p role="notes" {{ fine }} languages="{{ main }}">{{ t("Remarks:", "ملاحظات:") }} {% for note in notes %}{{ note }} {% endfor %}</p>
 {% endmacro %}
 
-{# A company's seal, or with a `word` a clerk's stamp. #}
-{% macro stamp(party, word=none) %}
-  <stamp shape="{{ 'box' if word else pick('round', 'round', 'round', 'oval') }}" colour="{{ stamp_ink }}" bold="true" size="{{ 20 / em }}" place="center">
+{# A company's seal, or with a `word` a clerk's stamp. A low one fits where a wide ring would not. #}
+{% macro stamp(party, word=none, is_low=false) %}
+  <stamp shape="{{ 'box' if word or is_low else pick('round', 'round', 'round', 'oval') }}" colour="{{ stamp_ink }}" bold="true" size="{{ 20 / em }}" place="center">
     <p role="stamp">{{ party.short_name.ar }}</p>
     {% if word %}<p role="stamp">{{ word }}</p>{% else %}<p role="stamp">{{ party.city[main] }}</p>{% endif %}
     <p role="stamp">{{ party.short_name.en }}</p>
@@ -348,11 +348,12 @@
         <stack align="center" width="{{ '36%' if roles | length == 1 else '' }}" border="{{ 'all' if look == 'boxes' else '' }}" pad="0.15 0.4" gap="0.35">
           {% set caption %}<p role="signature" size="{{ small }}" bold="true">{{ role }}</p>{% endset %}
           {% set has_stamp = is_stamped and "short_name" in party and chance(0.9) %}
+          {% set is_low = has_stamp and (look == "boxes" or party.short_name.raw.english | length > (15 if is_tight else 19)) %}
           {{ caption if is_headed }}
           <row border="{{ 'bottom' if look in ('line', 'dots') else '' }}" dashes="{{ 0.1 if look == 'dots' else 0 }}">
             <stack art="{{ 'signature' if is_stamped or chance(0.6 if loop.last else 0.9) else '' }}" content="{{ party.name }} {{ loop.index }}" height="{{ 5 if is_tight else 6 }}"
               pen="{{ pick('#122a8c', '#0c3496', '#182268', '#1a1a22') }}"/>
-            {% if has_stamp %}<stack width="4" valign="middle">{{ stamp(party, word) }}</stack>{% endif %}
+            {% if has_stamp %}<stack width="{{ 7 if word or is_low else 4 }}" valign="middle">{{ stamp(party, word, is_low) }}</stack>{% endif %}
           </row>
           {{ caption if not is_headed }}
         </stack>
