@@ -1,10 +1,12 @@
 """How true and how complete the labels taken from PDFs are, on pages whose text is known.
 
-Needs Chromium and `pip install typst`. Run: python benchmarks/pdf_labels.py FOLDER
+Needs Chromium, LibreOffice Writer and `pip install typst`.
+Run: python benchmarks/pdf_labels.py FOLDER
 """
 
 import html
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -103,9 +105,55 @@ def typst(path, language, pages):
     path.write_bytes(typst.compile(source.encode(), font_paths=[str(FONTS)]))
 
 
+def libreoffice(path, language, pages):
+    """From flat OpenDocument, with a profile of its own that holds our fonts."""
+    direction = 'style:writing-mode="rl-tb" fo:text-align="end"' if language == "ar" else ""
+    styles, body = "", ""
+    for number, (face, (title, paragraph, rows)) in enumerate(pages):
+        for name, size, more in (("t", 16, 'fo:break-before="page"'), ("p", 11, "")):
+            styles += (
+                f'<style:style style:name="{name}{number}" style:family="paragraph">'
+                f"<style:paragraph-properties {direction} {more}/><style:text-properties "
+                f'fo:font-family="{face}" style:font-family-complex="{face}" '
+                f'fo:font-size="{size}pt" style:font-size-complex="{size}pt"/></style:style>'
+            )
+        cell = '<table:table-cell table:style-name="cell">{}</table:table-cell>'
+        text = f'<text:p text:style-name="p{number}">{{}}</text:p>'
+        cells = ("".join(cell.format(text.format(each)) for each in row) for row in rows)
+        table = "".join(f"<table:table-row>{row}</table:table-row>" for row in cells)
+        body += (
+            f'<text:p text:style-name="t{number}">{title}</text:p>{text.format(paragraph)}'
+            '<table:table table:style-name="table">'
+            f'<table:table-column table:number-columns-repeated="4"/>{table}</table:table>'
+        )
+    spaces = {name: name for name in ("office", "style", "text", "table")}
+    names = " ".join(
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for prefix, name in (spaces | {"fo": "xsl-fo-compatible"}).items()
+    )
+    source = path.with_suffix(".fodt")
+    source.write_text(
+        f'<?xml version="1.0" encoding="UTF-8"?><office:document {names} office:version="1.2" '
+        'office:mimetype="application/vnd.oasis.opendocument.text">'
+        f"<office:automatic-styles>{styles}"
+        '<style:style style:name="table" style:family="table">'
+        f"<style:table-properties {direction.partition(' ')[0]}/></style:style>"
+        '<style:style style:name="cell" style:family="table-cell"><style:table-cell-properties '
+        'fo:border="0.5pt solid #000000" fo:padding="4pt"/></style:style></office:automatic-styles>'
+        f"<office:body><office:text>{body}</office:text></office:body></office:document>",
+        encoding="utf-8",
+    )
+    profile = path.parent / "libreoffice"
+    shutil.copytree(FONTS, profile / "user" / "fonts", dirs_exist_ok=True)
+    flags = [f"-env:UserInstallation={profile.as_uri()}", "--headless", "--convert-to", "pdf"]
+    subprocess.run(
+        ["soffice", *flags, "--outdir", path.parent, source], check=True, capture_output=True
+    )
+
+
 def main(folder, seed=0):
     folder.mkdir(parents=True, exist_ok=True)
-    for write in (chromium, typst):
+    for write in (chromium, typst, libreoffice):
         for language, faces in FACES.items():
             rng = Random(f"{seed} {write.__name__} {language}")
             pages = [

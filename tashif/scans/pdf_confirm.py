@@ -19,7 +19,7 @@ from tashif.ocr.tesseract_setup import installed_languages
 from tashif.ocr.warm import LINE, RAW_LINE, read_crop
 from tashif.scans.languages import languages_of
 from tashif.scans.pdf_glyphs import Box, Grey, PageInk, PdfGlyph
-from tashif.scans.pdf_shapes import looks_like
+from tashif.scans.pdf_shapes import Dots, dots_of, looks_like
 from tashif.scans.pdf_words import RIGHT_TO_LEFT, Word
 
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
@@ -40,23 +40,27 @@ class GlyphBook:
     def confirmed(self, words: Sequence[Word], ink: PageInk) -> list[Word]:
         """The words with each glyph's text as it is seen. Any other word is unscored."""
         by_shape = {g: _by_shape(g, ink.layers[g.layer]) for word in words for g in word.glyphs}
+        dots = {g: dots_of(g, ink.layers[g.layer]) for g in by_shape if RIGHT_TO_LEFT.match(g.text)}
+        keys = {glyph: _key(glyph, dots.get(glyph)) for glyph in by_shape}
 
         def seen(glyph: PdfGlyph) -> str:
-            return by_shape[glyph] or self._as_read(glyph)
+            if glyph in dots and dots[glyph].rule_out(glyph.text):
+                return ""
+            return by_shape[glyph] or self._as_read(keys[glyph])
 
         for mode, em in _READINGS:
             for word in words:
                 if not all(map(seen, word.glyphs)):
                     for glyph, text in _read_glyphs(word, ink.text, mode, em):
-                        self._votes[_key(glyph)][text] += 1
+                        self._votes[keys[glyph]][text] += 1
         parts = []
         for word in words:
             glyphs = tuple(replace(glyph, text=seen(glyph)) for glyph in word.glyphs)
             parts += _parts(replace(word, glyphs=_composed(glyphs)))
         return parts
 
-    def _as_read(self, glyph: PdfGlyph) -> str:
-        votes = self._votes[_key(glyph)]
+    def _as_read(self, key: Hashable) -> str:
+        votes = self._votes[key]
         leads = (text for text, count in votes.items() if 2 * count - votes.total() >= _LEAST_LEAD)
         return next(leads, "")
 
@@ -73,12 +77,12 @@ def _composed(glyphs: Sequence[PdfGlyph]) -> tuple[PdfGlyph, ...]:
     return tuple(joined)
 
 
-def _key(glyph: PdfGlyph) -> Hashable:
-    """Equal for two uses of one glyph of a font."""
+def _key(glyph: PdfGlyph, dots: Dots | None) -> Hashable:
+    """Equal for two uses of one glyph of a font. Letters may differ in nothing but their dots."""
     if glyph.text.isdigit():  # digits are of one size, so one cannot speak for another
         return glyph
     size = round(50 * glyph.box.width / glyph.em), round(50 * glyph.box.height / glyph.em)
-    return glyph.font, glyph.text, size
+    return glyph.font, glyph.text, size, dots
 
 
 def _by_shape(glyph: PdfGlyph, layer: Grey) -> str:

@@ -2,14 +2,16 @@
 
 import string
 from functools import cache
+from typing import Literal, NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from tashif.fonts.families import FAMILIES
 from tashif.fonts.library import coverage, font_source
-from tashif.scans.pdf_glyphs import Box, Grey, PdfGlyph
+from tashif.scans.pdf_glyphs import Box, Grey, Mask, PdfGlyph
 
 _CHARACTERS = {
     "latin": string.ascii_letters + string.digits + string.punctuation
@@ -23,7 +25,25 @@ _MARGIN_EMS = 0.04
 _PLACE_WEIGHT = 0.6  # of a glyph's top, bottom and width in ems, against its stretched shape
 _FARTHEST = 0.25
 _TIE = 0.02
+_TWO_DOTS = frozenset("تةقي")
+_DOTTED = _TWO_DOTS.union("بثجخذزشضظغفن")
+_DOT_MARGIN = 2  # pixels
+_WIDEST_DOTS, _TALLEST_DOTS = 0.4, 0.3  # in ems
+_PAIR = (1.6, 3.3)  # the length of two dots against their breadth
 _IS_INKED = [0] * 80 + [255] * 176
+
+
+# One dot and three are round. Scattered ones include a neighbour's.
+Outline = Literal["none", "round", "pair", "scattered"]
+
+
+class Dots(NamedTuple):
+    above: Outline = "none"
+    below: Outline = "none"
+
+    def rule_out(self, letter: str) -> bool:
+        own = self.below if letter in ("ب", "ي", "ج") else self.above
+        return letter in _DOTTED and own == ("round" if letter in _TWO_DOTS else "pair")
 
 
 def looks_like(glyph: PdfGlyph, layer: Grey) -> set[str]:
@@ -36,6 +56,29 @@ def looks_like(glyph: PdfGlyph, layer: Grey) -> set[str]:
     characters, shapes, squares = _known_shapes()
     distances = np.sqrt(np.maximum(squares - 2 * (shapes @ shape) + shape @ shape, 0))
     return set(characters[distances <= min(distances.min() + _TIE, _FARTHEST)].tolist())
+
+
+def dots_of(glyph: PdfGlyph, layer: Grey) -> Dots:
+    """The marks that stand free in an Arabic glyph's box."""
+    ink = layer[glyph.box.grown(_DOT_MARGIN, _DOT_MARGIN).window]
+    solid = (ink > 127).view(np.uint8)
+    _, labels, stats, middles = cv2.connectedComponentsWithStats(solid, connectivity=4)
+    left, top, width, height = stats[:, :4].T
+    is_dot = (left > 0) & (top > 0) & (left + width < ink.shape[1]) & (top + height < ink.shape[0])
+    is_dot &= (width < _WIDEST_DOTS * glyph.em) & (height < _TALLEST_DOTS * glyph.em)
+    is_low = middles[:, 1] + max(0, glyph.box.top - _DOT_MARGIN) > glyph.baseline
+
+    def outline(own: Mask) -> Outline:
+        near = cv2.dilate(own.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        moments = cv2.moments(ink * (own | (near & (labels == 0))))
+        if not moments["m00"]:
+            return "none"
+        across, slant, down = (moments[name] for name in ("mu20", "mu11", "mu02"))
+        least, most = np.linalg.eigvalsh([[across, slant], [slant, down]])
+        shortest, longest = (ratio**2 * least for ratio in _PAIR)
+        return "round" if most <= shortest else "pair" if most < longest else "scattered"
+
+    return Dots(outline((is_dot & ~is_low)[labels]), outline((is_dot & is_low)[labels]))
 
 
 def _shape(ink: Image.Image, box: Box, baseline: float, em: float) -> NDArray[np.float32]:

@@ -142,3 +142,17 @@ def test_arabic_is_in_typed_order(scans, font):
         "خصم 5% الطلب [[unscored]]",
         "رقم [[unscored]] [[unscored]]",
     ]
+
+
+def test_a_letter_with_one_dot_is_not_confirmed_as_its_neighbour_with_two(scans, monkeypatch):
+    import typst
+
+    from tashif.fonts.library import font_source
+    from tashif.scans import pdf_glyphs
+
+    source = '#set page(width: 9cm, height: 3cm)\n#set text(11pt, font: "Almarai", lang: "ar")\n'
+    folder = str(font_source("Almarai-Regular").parent)
+    content = (source + "يستحق المستودع عند استلام").encode()
+    monkeypatch.setattr(pdf_glyphs, "_HYPHENS", str.maketrans("ن", "ت"))  # as a wrong map would
+    (scan,) = scans(typst.compile(content, font_paths=[folder], ignore_system_fonts=True))
+    assert scan.truth == "يستحق المستودع [[unscored]] استلام"
