@@ -131,7 +131,7 @@ def _scouted(
 
 def _target(source: PageSource, settings: SearchSettings, stack: ExitStack) -> Target:
     context = source.editable()
-    spec = settings.target or (None if context else SCAN_TARGET)
+    spec = settings.target or (None if source.label == "checked" else SCAN_TARGET)
     if spec is None:
         return GuidedTarget()
     schema = source.schema or ORDER_SCHEMA

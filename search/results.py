@@ -10,7 +10,7 @@ from tashif.search.recipe import Recipe
 # Clockwise from the text's top left, in the final image; four points unless the page is bent.
 Polygon = tuple[tuple[float, float], ...]
 
-# "checked": against known glyphs. "inherited": against a real scan's own ink, a weaker claim.
+# "checked": against known words. "inherited": against a real scan's own ink, a weaker claim.
 Label = Literal["checked", "inherited"]
 
 

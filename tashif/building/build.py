@@ -101,7 +101,7 @@ def _recorded_target(options: BuildOptions, part: Part[Job]) -> dict[str, Any]:
     """Tries the engine, and gives what the manifest records of it."""
     from tashif.search.ladder import SCAN_TARGET  # heavy: bad input is refused before this
 
-    target = options.target or (SCAN_TARGET if options.scans else None)
+    target = options.target or (SCAN_TARGET if part.has_scans else None)
     if target is None:
         return {"engine": "guided"}
     with open_engine(target) as engine:

@@ -35,6 +35,7 @@ class Part(Generic[Made]):
     make: Callable[[int], Made]
     languages: frozenset[str] = frozenset()
     inputs: dict[str, Any] = field(default_factory=dict)  # pins down the user's files, by hash
+    has_scans: bool = False  # pages whose words are not known, and which only an engine can read
 
 
 def generated_id(name: str, seed: int, index: int) -> str:
@@ -54,7 +55,8 @@ def scans_part(name: str, scans: Sequence[ScanReference]) -> Part[Job]:
         )
 
     files = {path: sha256(path.read_bytes()) for path in {scan.path for scan in scans}}
-    pages = (page for scan in scans for page in scan.parts or (scan,))
+    pages = [page for scan in scans for page in scan.parts or (scan,)]
     contents = ((replace(page, path=Path()), files[page.path]) for page in pages)
     languages = frozenset(code for scan in scans for code in scan.languages)
-    return Part(len(scans), job, languages, {name: fingerprint(contents)})
+    has_scans = not all(page.has_known_words for page in pages)
+    return Part(len(scans), job, languages, {name: fingerprint(contents)}, has_scans)

@@ -13,7 +13,7 @@ from tashif.dataset.polygons import joined
 from tashif.dataset.schema import Source
 from tashif.documents import images
 from tashif.documents.ids import distinct_ids
-from tashif.documents.problems import Problems
+from tashif.documents.problems import Problems, leave_out_hint
 from tashif.documents.schema import Json
 from tashif.errors import InputError
 from tashif.messages import some_of
@@ -35,14 +35,19 @@ def find_scans(
     folder: Path,
     answers: Mapping[str, Json] | None = None,
     *,
-    leave_out: Sequence[str] = (),
+    leave_out: Sequence[str] | None = None,
     progress: Progress = SILENT,
 ) -> tuple[ScanReference, ...]:
-    """`answers`, by document number, labels the scans whose files are named after them."""
+    """`answers`, by document number, labels the scans whose files are named after them.
+
+    `leave_out` is None for a command that has no such option.
+    """
     book, problems = _AnswerBook(answers or {}), Problems(str(folder))
     found: list[ScanReference] = []
     if scans := scans_of_set(folder):
-        for scan in _kept([(s, (s.id, s.source.id or s.id)) for s in scans], leave_out, folder):
+        for scan in _kept(
+            [(s, (s.id, s.source.id or s.id)) for s in scans], leave_out or (), folder, book
+        ):
             with problems.gathered():
                 found.append(book.answered(scan))
         problems.raise_any()
@@ -51,21 +56,29 @@ def find_scans(
     if not files.scans:
         raise InputError(f"{folder} holds no image or PDF file.")
     names = [(file, (file.stem, file.stem + file.path.suffix)) for file in files.scans]
-    kept = _kept(names, leave_out, folder)
+    kept = _kept(names, leave_out or (), folder, book)
+    faulty = []
     for file in progress.track(kept, "files", len(kept)):
-        with problems.gathered():
+        try:
             found += _labelled(file, files, book)
-    problems.raise_any()
+        except InputError as error:
+            problems.add(str(error))
+            faulty.append(file.name)
+    problems.raise_any(leave_out_hint(faulty) if found and leave_out is not None else "")
     return with_safe_ids(found)
 
 
 def _kept(
-    named: Sequence[tuple[Named, Sequence[str]]], leave_out: Sequence[str], folder: Path
+    named: Sequence[tuple[Named, Sequence[str]]],
+    leave_out: Sequence[str],
+    folder: Path,
+    book: "_AnswerBook",
 ) -> list[Named]:
     """A name may be given with its folders or without, and in any case and punctuation."""
     unwanted = {_loose(name): name for name in leave_out}
     own = [{_loose(n) for name in names for n in (name, Path(name).name)} for _, names in named]
-    if unknown := [repr(unwanted[name]) for name in sorted(unwanted.keys() - set().union(*own))]:
+    unknown = [repr(unwanted[name]) for name in sorted(unwanted.keys() - set().union(*own))]
+    if unknown and (book.are_files or not book.answers):  # records have documents without a scan
         raise InputError(f"--leave-out: {folder} has no scan called {some_of(unknown)}.")
     kept = [each for (each, _), names in zip(named, own, strict=True) if names.isdisjoint(unwanted)]
     if not kept:
@@ -154,8 +167,7 @@ def _unlabelled(file: ScanFile, empty: bool, book: _AnswerBook) -> str:
     fault = "its transcript is empty" if empty else "no transcript"
     cure = f"write {file.path.stem}.txt beside it or in ground_truth/"
     if book.are_files:
-        stem = file.path.stem
-        return f"{file.path}: {fault}, and no answer; write {stem}.json, or add --leave-out {stem}."
+        return f"{file.path}: {fault}, and no answer; write {file.path.stem}.json in their folder."
     if book.answers:
         return f"{file.path}: {fault}, and no document of that name in the records; {cure}."
     return f"{file.path}: {fault}; {cure}, or give its values with --answers or --records."

@@ -50,6 +50,11 @@ class ScanReference:
         return self.answer is not None and not self.truth
 
     @property
+    def has_known_words(self) -> bool:
+        """Not with an answer from records, whose values a trap could cover without knowing it."""
+        return self.layer is not None and (self.answer is None or self.schema is not None)
+
+    @property
     def languages(self) -> tuple[str, ...]:
         if self.parts:
             return tuple(dict.fromkeys(code for part in self.parts for code in part.languages))
@@ -83,8 +88,7 @@ def _load_page(reference: ScanReference) -> PageSource:
     from tashif.scans.pdf_fields import pdf_fields  # heavy
 
     scan, layer = load_scan(reference), reference.layer
-    # Of an answer from records, it is not known which words a trap may not cover.
-    if layer is None or (scan.answer and not scan.schema):
+    if layer is None or not reference.has_known_words:
         return scan
     luma = np.asarray(images.decode_image(scan.image).convert("L"))
     chinese = "chi_tra" if "chi_tra" in scan.languages else "chi_sim"

@@ -125,6 +125,8 @@ class _Comparison:
         self, expected: Any, given: Any, schema: Schema | None = None, path: str = ""
     ) -> Iterator[Outcome]:
         schema = schema or self.labels.schema
+        if expected == "":  # what the label leaves open
+            return
         if schema.rows:
             yield from self._walk_rows(_rows(expected), _rows(given), schema.rows, path)
         elif schema.properties:
@@ -132,7 +134,7 @@ class _Comparison:
                 yield from self.walk(
                     child(expected, key), child(given, key), part, joined(path, key)
                 )
-        elif expected != "":  # an empty text is a value that the label leaves open
+        else:
             yield self._outcome(value_text(expected), value_text(given), schema, path)
 
     def _outcome(self, wanted: str | None, text: str | None, schema: Schema, path: str) -> Outcome:
@@ -170,7 +172,10 @@ class _Comparison:
         for number, wanted in enumerate(expected):
             partner = given[partners[number]] if number in partners else None
             yield from self.walk(wanted, partner, row, joined(path, number))
-        for number in sorted(set(range(len(given))).difference(partners.values())):
+        # A row that the label leaves wholly open stands for any one that is given.
+        values = ([value for *_, value in values_of(wanted, row)] for wanted in expected)
+        open_rows = sum("" in own and not any(map(value_text, own)) for own in values)
+        for number in sorted(set(range(len(given))).difference(partners.values()))[open_rows:]:
             texts = [(part, value_text(value)) for _, part, value in values_of(given[number], row)]
             # A mention with no figures, such as an item named in a note, claims nothing.
             claims = [text for part, text in texts if part.kind in FIGURES] or [t for _, t in texts]

@@ -104,6 +104,17 @@ def test_a_pdf_with_a_hidden_value_verifies_and_is_scored(tmp_path):
     assert extracted.samples[1].by_trap["hidden"].inferred == 1
 
 
+def test_rows_that_were_not_found_count_neither_way(tmp_path):
+    page = Image.open(io.BytesIO(written(SECOND, format="png")))
+    page.save(tmp_path / "a.png")
+    answer = {"Lines": ANSWER["Lines"][1:], "Total": 12936.75}
+    loaded = clean_set(tmp_path, {"a.json": answer})
+    transcript = "Invoice No: AB-20417\nWhite Sugar 40 8.90\nTotal 12,936.75"
+    for task, reply in (("extract", json.dumps(answer)), ("ocr", transcript)):
+        values = scored(loaded, reply, task=task).samples[0].values
+        assert (values.right, values.total, values.extra) == (4, 4, 0)
+
+
 def test_a_hidden_value_is_gone_and_another_does_not_pass_for_it(tmp_path):
     def source(total):
         files = {"a.pdf": written(SECOND.replace("12,936.75", total)), "a.json": {"Total": total}}
@@ -152,7 +163,7 @@ def test_a_schema_chooses_the_values_and_may_leave_their_kinds_out(tmp_path, cap
         ({"a.json": '{"a": 1, "a": 2}'}, "the key 'a' twice"),
         ({"a.json": '{"a": NaN}'}, "not a number"),
         ({"a.json": "3"}, "should be a JSON object"),
-        ({"b.json": {"a": 1}}, "write a.json, or add --leave-out a"),
+        ({"b.json": {"a": 1}}, "no answer; write a.json"),
         ({"a.json": {"a": [[1], 2]}}, "a/1 is a value, but"),
     ],
 )
@@ -164,6 +175,8 @@ def test_a_faulty_answer_is_named(tmp_path, files, message):
 
 def test_a_faulty_scan_can_be_left_out(tmp_path):
     files = {"a.pdf": written(SECOND), "a.json": {"Total": 12936.75}, "B 1.png": b"broken"}
+    with pytest.raises(InputError, match="add --leave-out 'B 1'"):
+        part_of(tmp_path, files)
     assert part_of(tmp_path, files, leave_out=("b-1",)).count == 1
     with pytest.raises(InputError, match="no scan called 'c'"):
         part_of(tmp_path, files, leave_out=("c",))
