@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from tashif.degrade_img import layers, retired
+from tashif.degrade_img import layers, measured, retired
 from tashif.degrade_img.effect import Effect, Stage
 from tashif.degrade_img.effects import BUILT_IN, EFFECTS, released
 from tashif.degrade_img.geometry import Geometry, Pose
@@ -24,6 +24,7 @@ CACHED_PIXELS = 60_000_000  # some 15 stages of an A4 page at 200 dpi
 
 def effect_of(step: Damage) -> Effect:
     effect = EFFECTS.get(step.effect) or retired.EFFECTS.get(step.effect)
+    effect = effect or measured.EFFECTS.get(step.effect)
     if effect is None:
         raise InputError(f"There is no effect {step.effect!r}. Use one of: {', '.join(EFFECTS)}.")
     return effect
@@ -31,7 +32,8 @@ def effect_of(step: Damage) -> Effect:
 
 def in_physical_order(steps: Iterable[Damage]) -> tuple[Damage, ...]:
     # Registered effects, which only EFFECTS holds, come last in their stage.
-    names = [effect.name for effect in (*retired.EARLY, *BUILT_IN, *retired.LATE)] + list(EFFECTS)
+    names = [effect.name for effect in (*retired.EARLY, *BUILT_IN, *retired.LATE)]
+    names += [*EFFECTS, *measured.EFFECTS]
     return tuple(sorted(steps, key=lambda step: (effect_of(step).stage, names.index(step.effect))))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator, default_rng
 from numpy.typing import ArrayLike
 
-from tashif.degrade_img import retired
+from tashif.degrade_img import measured, retired
 from tashif.degrade_img.effect import PAPERS, Effect, Stage, Wear
 from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.geometry import Pose
@@ -26,7 +26,7 @@ _TRIAL_SHAPE = (900, 700)
 def check_effect(name: str, family: str, paint: Paint) -> None:
     """Tries the function once, so that its faults show before a long run and with a traceback."""
     EFFECTS.check_name(name)
-    if name in retired.EFFECTS:
+    if name in retired.EFFECTS or name in measured.EFFECTS:
         raise InputError(f"{name!r} is already a built-in effect. Choose another name.")
     if family not in _STAGES:
         raise InputError(f"{family!r} is not a family of effects. Use {', '.join(_STAGES)}.")

@@ -25,7 +25,7 @@ def grade_images(
     max_rung: int | None = None,
     result: str | Path | Mapping[str, Any] | None = None,
     dataset: str | Path | Dataset | None = None,
-    fields: str | Sequence[str] = (),
+    field: str | Sequence[str] = (),
     min_accuracy: float | None = None,
     jobs: int | None = None,
     progress: bool = True,
@@ -38,7 +38,7 @@ def grade_images(
     given = [images] if isinstance(images, str | Path | Image.Image) else images
     if not given:
         raise InputError("grade_images: images is empty. Name a file or a folder.")
-    for name, value in {"dataset": dataset, "fields": fields, "min_accuracy": min_accuracy}.items():
+    for name, value in {"dataset": dataset, "field": field, "min_accuracy": min_accuracy}.items():
         if value and result is None:
             raise InputError(f"grade_images: {name} has no effect without result.")
     grades = grade(
@@ -49,7 +49,7 @@ def grade_images(
         result=None if result is None else as_result("result", result),
         set_path=None if dataset is None else folder_of(dataset),
         max_rung=max_rung,
-        fields=[fields] if isinstance(fields, str) else fields,
+        fields=[field] if isinstance(field, str) else field,
         min_accuracy=min_accuracy,
         workers=WorkerSettings(jobs),
         progress=progress_of(progress),

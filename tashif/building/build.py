@@ -2,11 +2,13 @@
 
 import os
 import shutil
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tashif.building.imitations import make_imitations
 from tashif.building.options import BuildOptions, check_options
 from tashif.building.plan import Job, Part
 from tashif.building.run import Plan, run_plan
@@ -18,6 +20,7 @@ from tashif.dataset.schema import JOURNAL, Generator
 from tashif.dataset.summary import Summary
 from tashif.degrade_img.scenes import FAMILIES
 from tashif.errors import InputError
+from tashif.like.match import SETTING, as_setting
 from tashif.messages import counted
 from tashif.ocr.engines import open_engine
 from tashif.progress import SILENT, Progress
@@ -43,6 +46,10 @@ def build_set(
     part, shared = read_sources(options, progress)
     if options.as_category is not None:
         part = replace(part, make=partial(_relabelled, part, options.as_category))
+
+    if options.like is not None:
+        plan = _like_plan(options.like, options, part, shared, workers, progress)
+        return run_plan(plan, out, options.clean, workers, progress)
 
     search = SearchSettings(
         options.seed,
@@ -85,6 +92,33 @@ def build_set(
     if search.replies and not (out / JOURNAL).exists():
         shutil.rmtree(search.replies, ignore_errors=True)
     return summary
+
+
+def _like_plan(
+    folder: Path,
+    options: BuildOptions,
+    part: Part[Job],
+    shared: Mapping[str, bytes],
+    workers: WorkerSettings,
+    progress: Progress,
+) -> Plan:
+    """No search: the photos say what the damage is."""
+    from tashif.like.photos import measure_photos  # heavy
+
+    if options.strategy != "evolve":
+        raise InputError("--strategy has no effect on --like.")
+    photos = measure_photos(folder, workers, progress)
+    settings = {
+        "documents": part.count,
+        "effort": options.effort,
+        "category": options.category,
+        "as_category": options.as_category,
+        SETTING: as_setting(photos),
+    }
+    given = {key: value for key, value in settings.items() if value}
+    generator = Generator(command="build", seed=options.seed, settings=given)
+    work = partial(make_imitations, photos, options.seed, options.effort)
+    return Plan(generator, [part], shared, work, _DEADLINES[options.effort])
 
 
 def _replies_folder(out: Path, generator: Generator) -> Path:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from tashif.building.options import BuildOptions, check_options
 from tashif.building.sources import read_sources
 from tashif.dataset.folder import refuse_strangers
+from tashif.like.photos import measure_photos
 from tashif.messages import counted, table
 from tashif.progress import SILENT, Progress
 from tashif.traps.names import checked_traps
+from tashif.workers import IN_PROCESS
 
 _MOST_SHOWN = 20
 
@@ -29,6 +31,8 @@ def check_build(
     if out is not None:
         refuse_strangers(out)
     part, _ = read_sources(options, progress)
+    if options.like is not None:
+        measure_photos(options.like, IN_PROCESS, progress)
     jobs = map(part.make, progress.track(range(part.count), "pages", part.count))
     return [
         PlannedDocument(

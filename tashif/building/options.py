@@ -23,6 +23,7 @@ _NEEDS = {
 _EXCLUDES = {
     "scans": ("category", "template", "latin_font", "arabic_font", "cjk_font"),
     "answers": ("records",),
+    "like": ("target", "target_calls", "family", "traps"),
     "records": ("corpus",),
 }
 

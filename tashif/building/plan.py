@@ -25,6 +25,7 @@ class Job:
     key_values: dict[str, str] | None = None
     cell: tuple[str, int] | None = None  # the family and rung of a release's damaged page
     hints: tuple[Recipe, ...] = ()  # what was hard for the target on earlier documents
+    position: int = 0  # among the documents of its set
 
 
 @dataclass(frozen=True, slots=True)

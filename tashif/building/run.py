@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from tashif.building.hints import hardest_recipes
@@ -71,9 +70,10 @@ def run_plan(
 def _commits(plan: Plan, writer: SetWriter, pool: Workers, progress: Progress) -> Iterator[None]:
     """Yields once for each document that has been settled."""
     for wave, hints in _waves(plan, writer):
-        jobs = ((at, replace(job, hints=hints)) for at, job in _undone(plan.parts, 0, writer, wave))
-        for outcome in pool.map(with_extensions(partial(_work_on, plan.work)), jobs, plan.deadline):
-            (position, job), result = outcome.task, outcome.result
+        undone = _undone(plan.parts, 0, writer, wave)
+        jobs = (replace(job, hints=hints, position=position) for position, job in undone)
+        for outcome in pool.map(with_extensions(plan.work), jobs, plan.deadline):
+            job, position, result = outcome.task, outcome.task.position, outcome.result
             if isinstance(result, Failure):
                 progress.note(f"Left out {job.source.id}: {result.reason}")
                 writer.skip(position, job.source.id, result.reason, result.lasting)
@@ -101,7 +101,3 @@ def _undone(
     for position, (part, index) in enumerate(places, first):
         if (only is None or position in only) and not writer.is_done(position):
             yield position, part.make(index)
-
-
-def _work_on(work: Callable[[Job], Bundle], task: tuple[int, Job]) -> Bundle:
-    return work(task[1])

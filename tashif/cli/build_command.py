@@ -113,9 +113,19 @@ def command(out: Path | None, check: bool, workers: "WorkerSettings", **options:
     if out is None:
         raise click.UsageError("Missing argument 'OUT'.")
     summary = build_set(out, BuildOptions(**options), workers, ProgressBar())
-    if summary.samples:
+    if summary.samples and options["like"]:
+        _show_match(out)
+    elif summary.samples:
         _show_rungs(summary)
     close_run(out, summary)
+
+
+def _show_match(out: Path) -> None:
+    from tashif.dataset.load import our_manifest
+    from tashif.like.match import match_of, match_summary
+
+    if (manifest := our_manifest(out)) and (match := match_of(manifest)):
+        click.echo(match_summary(match))
 
 
 def _show_rungs(summary: "Summary") -> None:

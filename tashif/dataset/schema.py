@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from tashif.documents.schema import Json
+from tashif.photos.look import Measures
 from tashif.search.recipe import Recipe
 from tashif.search.results import Label, LocatedField, LocatedWord
 
@@ -32,6 +33,14 @@ class Source(Record):
     licence: str | None = None
 
 
+class Imitation(Record):
+    """Of a page of `build --like`."""
+
+    photo: int  # its place among the measures in the generator's settings
+    eased: bool  # it is milder than that photo, or its label would not have held
+    measures: Measures | None = None
+
+
 class Sample(Record):
     id: str
     image: str  # paths are relative to the set, with forward slashes
@@ -50,6 +59,7 @@ class Sample(Record):
     traps: tuple[str, ...] | None = None
     twin: str | None = None  # the id of the same page without its traps
     effects: tuple[str, ...] | None = None  # of its damage
+    like: Imitation | None = None
     label: Label | None = None
     languages: tuple[str, ...] | None = None  # Tesseract's codes
     case_blind: bool | None = None  # the truth has no case

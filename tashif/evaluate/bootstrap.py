@@ -75,6 +75,15 @@ class Sums:
         totals[:, used] = np.vstack([weights @ columns for weights in _weights(len(flat))])
         return _rates(totals.reshape(RESAMPLES, *self.table.shape[1:]))
 
+    def resampled_both_ways(self, first: Sequence[str], second: Sequence[int]) -> Numbers:
+        """As `resampled`, for rows that each belong to two groups, which are drawn apart."""
+        generator, weights = np.random.default_rng(0), np.ones((RESAMPLES, len(self.table)))
+        for groups in (first, second):
+            names, places = np.unique(groups, return_inverse=True)
+            evenly = np.full(len(names), 1 / len(names))
+            weights *= generator.multinomial(len(names), evenly, RESAMPLES)[:, places]
+        return _rates(np.tensordot(weights, self.table, 1))
+
     def intervals(self, resampled: Numbers) -> dict[str, Interval]:
         """The middle 95% of `resampled`, for the metrics that two or more documents have."""
         found = {}

@@ -7,7 +7,7 @@ from typing import Literal
 from tashif.documents.schema import pattern_of
 from tashif.evaluate import labels
 from tashif.evaluate.labels import percent, points
-from tashif.evaluate.results import Group, Mistake, Result, SampleResult, Values
+from tashif.evaluate.results import Group, Mistake, Result, SampleResult, Values, add_values
 from tashif.evaluate.rises import (
     FEWEST_DOCUMENTS,
     Rise,
@@ -18,13 +18,14 @@ from tashif.evaluate.rises import (
     rung_rises,
     trap_rises,
 )
-from tashif.messages import counted
+from tashif.messages import counted, some_of
 
 LEADING = 3  # findings with which a result opens
 
 _LEAST_WEIGHT = 0.005
 _UNPROVEN = 0.5  # of its size, for the weight of a rise that may be chance
 _FIRST = 1.0  # added to the weight of what outranks any difference in error
+_FEW_VALUES = 3
 _MANY_UNANSWERED = 0.1
 # A rung counts as where errors start if it rose by this share of the first proven rise.
 _AS_MUCH = 0.5
@@ -33,6 +34,11 @@ _PARTS = {
     "number_accuracy": ("Numbers are misread", "of them are read exactly"),
     "teds": ("Tables lose their shape", "alike to the truth's, by TEDS"),
     "formula_accuracy": ("Formulas are misread", "of them are read exactly"),
+}
+_ON_PHOTOS = {
+    "field_accuracy": "values right",
+    "document_accuracy": "pages with every value right",
+    "capped_cer": "characters wrong",
 }
 _BAD_REPLIES: dict[str, tuple[Callable[[SampleResult], object], str, str]] = {
     "unanswered": (lambda s: s.failure, "got no reply", "They are scored as empty."),
@@ -57,6 +63,7 @@ def findings(result: Result) -> list[Insight]:
     """All that stands out, what matters most first. A faultless result has none."""
     study = _Study(result)
     kinds = (
+        study.on_photos,
         study.bad_replies,
         study.traps,
         study.clean_pages,
@@ -107,6 +114,35 @@ class _Study:
         self._measure = labels.error_name(self._by_text)
         self._read = sorted((s for s in result.samples if not s.failure), key=self._error)[::-1]
         self._ladders = sorted(ladder_pages(result.samples), key=self._error)[::-1]
+
+    def on_photos(self) -> Iterator[Insight]:
+        like = self._result.like
+        names = [name for name in _ON_PHOTOS if like and name in like.scores][:2]
+        if not like or not names:
+            return
+
+        def said(name: str) -> str:
+            ends = " to ".join(map(percent, like.intervals.get(name, ())))
+            interval = f" (95% interval {ends})" * bool(ends)
+            return f"{percent(like.scores[name])} of {_ON_PHOTOS[name]}{interval}"
+
+        caveats = {
+            f"{like.beyond_share:.0%} of the photos are worse than any legible page": (
+                like.beyond_share
+            ),
+            f"{like.eased_share:.0%} of the pages are milder than their photo": like.eased_share,
+            f"{like.incomplete_share:.0%} of the photos have lost print": like.incomplete_share,
+        }
+        worse = "; ".join(text for text, share in caveats.items() if share)
+        yield Insight(
+            f"On photos like yours, expect {' and '.join(map(said, names))}.",
+            f"That is on {counted(like.pages, 'page')} of {counted(like.documents, 'document')}, "
+            f"which imitate {counted(like.photos, 'photo')}"
+            + (": too few to rely on." if like.documents < FEWEST_DOCUMENTS else ".")
+            + f" It may well be worse: {worse}." * bool(worse),
+            2 * _FIRST,
+            [sample for sample in self._read if sample.effects],
+        )
 
     def bad_replies(self) -> Iterator[Insight]:
         everything = self._result.samples
@@ -214,6 +250,19 @@ class _Study:
             for name, values in (sample.fields or {}).items():
                 before = sums.get(name, Values())
                 sums[name] = Values(**{key: n + getattr(before, key) for key, n in values})
+        never = [name for name, each in sums.items() if each.missing == each.total > _FEW_VALUES]
+        rest = add_values(each for name, each in sums.items() if name not in never)
+        if never and rest.right:
+            yield Insight(
+                f"It never gives {some_of(never)}.",
+                f"Of the other values, {percent(_not_right(rest))} are not right.",
+                _not_right(add_values(sums.values())),
+                self._read,
+                {"field": never[0]},
+                "values",
+                _never,
+            )
+            sums = {name: each for name, each in sums.items() if name not in never}
         if not sums:
             return
         # The count breaks ties, and keeps a field with one or two values from leading.

@@ -246,6 +246,25 @@ class Confusion(Model):
     count: int
 
 
+class OnPhotos(Model):
+    """On the pages that imitate the photos of `build --like`."""
+
+    scores: dict[str, float]
+    intervals: dict[str, Interval] = {}
+    """95%, from a bootstrap over both documents and photos. There are none for one document."""
+    pages: int
+    documents: int
+    photos: int
+    eased_share: float
+    """Of the pages: those that are milder than their photo. They make the scores too good."""
+    beyond_share: float
+    """Of the photos: those that are worse than any legible page."""
+    incomplete_share: float
+    """Of the photos: those with glare, a covered part or a cut edge, which no page has."""
+    unmatched: tuple[str, ...] = ()
+    """The measures that over a quarter of the pages miss."""
+
+
 class Result(Model):
     schema_version: int = SCHEMA_VERSION
     protocol: Protocol
@@ -260,5 +279,6 @@ class Result(Model):
     by_trap: dict[str, TrapCounts] = {}
     by_family_and_rung: dict[str, dict[str, Group]] = {}
     breaking_point: BreakingPoint | None = None
+    like: OnPhotos | None = None
     confusions: tuple[Confusion, ...] = ()
     samples: tuple[SampleResult, ...]

@@ -16,6 +16,7 @@ from tashif.evaluate import cases, outputs
 from tashif.evaluate.engine_run import EngineChoice, EngineRun, run_engine
 from tashif.evaluate.groups import summed_result
 from tashif.evaluate.hints import give_hints
+from tashif.evaluate.on_photos import expected_on_photos
 from tashif.evaluate.parts import EVERYTHING, Choice, chosen_part
 from tashif.evaluate.predictions import Prediction, open_predictions
 from tashif.evaluate.results import Inputs, Protocol, Result, SampleResult, Task
@@ -119,6 +120,7 @@ def evaluate(
         part=part,
     )
     result = summed_result(protocol, samples, confusions, min_accuracy)
+    result = result.model_copy(update={"like": expected_on_photos(loaded.manifest, samples)})
     give_hints(result, entries, case_for, progress)
     if json_file is not None:
         write_atomically(Path(json_file), result.to_json().encode())

@@ -42,7 +42,7 @@ class Features:
 def measure(luma: Pixels) -> Features | None:
     """None where no text is found."""
     found = find_letters(luma)
-    return found and features_of(found)
+    return features_of(found) if found else None
 
 
 def features_of(found: Letters) -> Features:

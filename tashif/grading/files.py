@@ -81,7 +81,7 @@ def _grade_file(file: File) -> list[GradedPage]:
 
 def _grade_page(name: str, image: Image.Image) -> GradedPage:
     seen = inspect(np.asarray(image if image.mode == "L" else image.convert("RGB")))
-    estimate = fitted_estimator().estimate(seen.letters and features_of(seen.letters))
+    estimate = fitted_estimator().estimate(features_of(seen.letters) if seen.letters else None)
     if seen.flaws and estimate.reason is None:
         flaws = tuple(flaw.kind for flaw in seen.flaws)
         why = "; ".join(flaw.text for flaw in seen.flaws)

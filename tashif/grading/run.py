@@ -57,14 +57,16 @@ def grade(
 
     pages = [_reviewed(page, max_rung) for file in files for page in graded[file]]
     grades = [page.rung for page in pages]
-    rates = result and Rates(
-        engine=result.protocol.engine,
-        set_name=result.protocol.set_name,
-        documents=len({sample.document for sample in samples}),
-        by="graded_rung" if scored else "true_rung",
-        breaking_point=limit.statement if limit else None,
-        fields={name: review.values_by_rung(name, samples, rungs) for name in names} or None,
-    )
+    rates = None
+    if result:
+        rates = Rates(
+            engine=result.protocol.engine,
+            set_name=result.protocol.set_name,
+            documents=len({sample.document for sample in samples}),
+            by="graded_rung" if scored else "true_rung",
+            breaking_point=limit.statement if limit else None,
+            fields={name: review.values_by_rung(name, samples, rungs) for name in names} or None,
+        )
     return Grades(
         graded_on_scale=RUNG_SCALE,
         by_rung={str(rung): grades.count(rung) for rung in range(BEYOND + 1)},

@@ -25,6 +25,7 @@ class InkMap:
     letter: float  # the usual height, in pixels
     ground: Pixels  # RGB, without the ink
     paper: Floats  # the usual colour behind a letter
+    contrast: float  # the share of the light that the usual letter takes
     darkness: Floats  # against the ground; 1 is the usual letter's
     ink: Mask
     letters: Mask  # the ink that has a letter's shape, however faint
@@ -54,14 +55,16 @@ def map_ink(image: Pixels, found: Letters) -> InkMap | None:
     ground = as_pixels(cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, _window(letter / 2, letter / 2)))
     light = grey(ground)
     floor = max(1, int(0.5 * np.percentile(found.paper, 90)))  # or a dark desk's grain were ink
-    darkness = cv2.subtract(light, grey(as_pixels(smooth))) / np.maximum(light, floor, dtype="f4")
+    below = cv2.subtract(light, grey(as_pixels(smooth)))
+    darkness = np.asarray(below / np.maximum(light, floor, dtype="f4"), np.float32)
     darkness -= np.median(darkness[::5, ::5])  # what noise alone gives
     x, y = (found.places * zoom).astype(int).clip(0, np.array(light.shape[::-1]) - 1).T
     usual = float(np.median(cv2.dilate(darkness, _window(letter / 2, letter / 2))[y, x]))
     ink = darkness > max(_FAINT_INK * usual, _LEAST_DARKNESS)
     darkness /= max(usual, _LEAST_DARKNESS)
 
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    count, blobs, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    labels = np.asarray(blobs, np.int32)
     widths, heights = stats[:, 2] / letter, stats[:, 3] / letter
     is_letter = (heights > 0.5) & (heights < 2.6) & (widths < 14)
     is_letter[0] = False
@@ -69,12 +72,14 @@ def map_ink(image: Pixels, found: Letters) -> InkMap | None:
     dark_letters = (is_letter & is_dark)[labels].view(np.uint8)
     rows = cv2.morphologyEx(dark_letters, cv2.MORPH_CLOSE, _window(0.5 * letter, 0))
     rows = cv2.morphologyEx(rows, cv2.MORPH_OPEN, _window(0.9 * letter, 0.15 * letter))
-    text = (rows & dark_letters).astype(bool)
+    text = (as_pixels(rows) & dark_letters).astype(bool)
     if np.count_nonzero(text) < FEWEST_LETTERS * letter:
         return None
     paper = np.median(ground[text][::5], axis=0).astype(np.float32)
     sheet = _sheet(ground, paper, text, letter)
-    return InkMap(letter, ground, paper, darkness, ink, is_letter[labels], text & sheet, sheet)
+    return InkMap(
+        letter, ground, paper, usual, darkness, ink, is_letter[labels], text & sheet, sheet
+    )
 
 
 def _sheet(ground: Pixels, paper: Floats, text: Mask, letter: float) -> Mask:
@@ -89,7 +94,7 @@ def _sheet(ground: Pixels, paper: Floats, text: Mask, letter: float) -> Mask:
     _, labels = cv2.connectedComponents(cv2.morphologyEx(is_paper, cv2.MORPH_CLOSE, bridge))
     held = np.bincount(labels[text[::step, ::step]], minlength=2)
     main = (labels == 1 + held[1:].argmax()).view(np.uint8)
-    return cv2.resize(main, text.shape[::-1], interpolation=cv2.INTER_NEAREST).astype(bool)
+    return np.asarray(cv2.resize(main, text.shape[::-1], interpolation=cv2.INTER_NEAREST), bool)
 
 
 def _window(across: float, down: float) -> Pixels:

@@ -30,7 +30,7 @@ class Letters:
 
     def some_places(self, most: int) -> Floats:
         count = len(self.places)
-        return self.places[np.linspace(0, count - 1, min(count, most)).astype(int)]
+        return self.places.take(np.linspace(0, count - 1, min(count, most)).astype(int), axis=0)
 
     def patches(self, places: Floats, size: Size, letter: float) -> Floats:
         """Patch x row x column, scaled so that the usual letter is `letter` pixels high."""
@@ -47,7 +47,7 @@ def find_letters(luma: Pixels, *, any_way_up: bool = False) -> Letters | None:
     if is_inverted := _is_light_on_dark(page):
         luma, page = ~luma, ~page
     paper = _paper(page)
-    _, _, stats, centres = cv2.connectedComponentsWithStats(_ink(page, paper))
+    _, _, stats, centres = cv2.connectedComponentsWithStats(ink_of(page, paper))
     widths, heights, areas = stats[1:, 2:].T
     shaped = areas >= 0.12 * widths * heights
     if any_way_up:
@@ -95,7 +95,7 @@ def _paper(page: Pixels) -> Pixels:
     return as_pixels(cv2.blur(closed, (3, 3)))
 
 
-def _ink(page: Pixels, paper: Pixels) -> Pixels:
+def ink_of(page: Pixels, paper: Pixels) -> Pixels:
     ground = cv2.resize(paper, page.shape[::-1])
     below = cv2.subtract(ground, cv2.GaussianBlur(page, (3, 3), 0.7))
     # A dark desk would turn its own grain into ink if it were the measure.

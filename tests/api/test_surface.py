@@ -81,7 +81,7 @@ def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, f
         "release": "output_root",
         "eval": "details",
         "compare": "json require_pass set details",
-        "grade": "json set",
+        "grade": "json csv set",
     }
     assert left == set(others.get(command, "").split())
 

@@ -6,7 +6,7 @@ import pytest
 
 from tashif.evaluate.findings import findings
 from tashif.evaluate.groups import summed_result
-from tashif.evaluate.results import Protocol, SampleResult, Tally
+from tashif.evaluate.results import Protocol, SampleResult, Tally, Values
 from tashif.evaluate.rises import family_rises, rung_rises, trap_rises
 from tashif.evaluate.summary import result_summary
 
@@ -146,3 +146,11 @@ def test_every_trap_has_its_interval_on_the_first_screen():
     assert all(f"trap_number_{t}" in text for t in range(12))
     assert len(re.findall(r"\+[\d.]+\sto\s+\+\d", text)) == 12
     assert len(text.splitlines()) <= 24
+
+
+def test_a_field_that_is_never_given_is_set_apart_from_those_that_are_misread():
+    fields = {"total": Values(right=3, wrong=1), "discount": Values(missing=4)}
+    found = findings(result([page(0, 1, 0, fields=fields)]))
+    said = [f"{each.headline} {each.evidence}" for each in found]
+    assert said[0] == "It never gives discount. Of the other values, 25.0% are not right."
+    assert said[1].startswith("The weakest field is total: 25.0%")

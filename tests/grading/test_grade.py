@@ -1,6 +1,4 @@
 import json
-from pathlib import Path
-from random import Random
 
 import cv2
 import numpy as np
@@ -11,29 +9,13 @@ from tashif.cli.main import main
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.schema import Annotation, Generator, Source
 from tashif.dataset.writer import write_set
-from tashif.degrade_img.sheet import encode_png, grey
-from tashif.documents.catalogue import builtin_catalogue
-from tashif.documents.order import draw_order
+from tashif.degrade_img.sheet import encode_png
 from tashif.grading.estimator import BEYOND, fitted_estimator
 from tashif.grading.features import measure
 from tashif.photos.letters import scaled
-from tashif.kinds import order_document
-from tashif.search.recipe import Recipe
-from tashif.search.sources import DrawnSource
-from tashif.templates.design import read_design
 
-
-@pytest.fixture(scope="module")
-def original():
-    design = read_design(Path(__file__).parents[2] / "examples" / "layout.toml")
-    order = draw_order("delivery_note", builtin_catalogue(), Random(5))
-    document = order_document(order, "graded", 5, builtin_catalogue(), design)
-    return DrawnSource(document, design.assets, builtin_catalogue()).pages()[0].draw(Recipe())
-
-
-@pytest.fixture(scope="module")
-def page(original):
-    return grey(original.page.image)
+ITEM = {"item": "Rice", "quantity": "2", "unit": "bag", "price": "4.5"}
+ANSWER = {"date": "2026-03-04", "items": [ITEM]}
 
 
 def estimate(luma):
@@ -106,10 +88,10 @@ def test_every_page_is_listed_and_a_bad_file_goes_to_review(page, tmp_path, caps
 
 
 @pytest.fixture(scope="module")
-def scored(original, page, tmp_path_factory):
+def scored(page, tmp_path_factory):
     """A set whose rung 4 looks clean, and a result with one wrong value on that page alone."""
     root = tmp_path_factory.mktemp("scored")
-    bundle, answer = Bundle(), Annotation(answer=original.answer)
+    bundle, answer = Bundle(), Annotation(answer=ANSWER)
     (root / "replies").mkdir()
     for rung in (0, 4):
         source = Source(name="test", id="a")
@@ -122,29 +104,29 @@ def scored(original, page, tmp_path_factory):
     write_set(root / "set", Generator(command="import"), [bundle])
     scoring = ["eval", root / "set", "--predictions", root / "replies", "--task", "extract"]
     assert main([*map(str, scoring), "--json", str(root / "r.json"), "--min-accuracy", "0.9"]) == 0
-    for name in "abcd":
+    for name in "ab":
         Image.fromarray(page).save(root / f"{name}.png")
     Image.new("L", (200, 200), 255).save(root / "blank.png")
     return root, [*root.glob("*.png"), "--result", root / "r.json"]
 
 
-def test_wrong_values_follow_the_rungs_of_the_result(scored, original, capsys):
+def test_wrong_values_follow_the_rungs_of_the_result(scored, capsys):
     grades = grade(capsys, *scored[1], "--max-rung", 1)
-    values = 4 * len(original.answer["items"]) + 1
-    assert grades["by_rung"]["0"] == 4 and grades["by_rung"][str(BEYOND)] == 1
-    assert grades["thresholds"][1]["review_share"] == 0.2
-    assert grades["thresholds"][1]["through"]["values"] == 4 * values
+    values = 4 * len(ANSWER["items"]) + 1
+    assert grades["by_rung"]["0"] == 2 and grades["by_rung"][str(BEYOND)] == 1
+    assert grades["thresholds"][1]["review_share"] == 1 / 3
+    assert grades["thresholds"][1]["through"]["values"] == 2 * values
     assert grades["thresholds"][1]["through"]["wrong_values"] == 0
 
 
 def test_with_the_set_a_hard_page_that_looks_clean_counts_against_the_threshold(scored, capsys):
     root, arguments = scored
     through = grade(capsys, *arguments, "--set", root / "set")["thresholds"][1]["through"]
-    assert through["wrong_values"] == through["faulty_pages"] == 4 * 0.5
+    assert through["wrong_values"] == through["faulty_pages"] == 2 * 0.5
 
 
 def test_a_rung_that_the_result_lacks_is_unknown_and_not_free_of_errors(scored, page, tmp_path):
-    Image.fromarray(blurred(page, 1.4)).save(tmp_path / "soft.png")
+    Image.fromarray(blurred(page, 1.0)).save(tmp_path / "soft.png")
     result, out = scored[0] / "r.json", tmp_path / "grades.json"
     assert main(["grade", str(tmp_path), "--result", str(result), "--json", str(out)]) == 0
     assert "through" not in json.loads(out.read_text())["thresholds"][4]
@@ -157,8 +139,28 @@ def test_where_no_rung_holds_every_page_goes_to_review(scored, capsys):
 
 
 @pytest.mark.parametrize(
+    ("fields", "values", "wrong"),
+    [("date", 1, 0.5), ("items", 4, 0), ("items/0/price,date", 2, 0.5)],
+)
+def test_only_the_chosen_fields_count(scored, capsys, fields, values, wrong):
+    root = scored[0]
+    given = root / "a.png", "--result", root / "r.json", "--set", root / "set"
+    through = grade(capsys, *given, "--field", fields)["thresholds"][4]["through"]
+    assert (through["values"], through["wrong_values"]) == (values, wrong)
+
+
+@pytest.mark.parametrize(("field", "max_rung"), [("date", 0), ("price", 4)])
+def test_the_threshold_follows_the_chosen_fields(scored, capsys, field, max_rung):
+    given = scored[0] / "blank.png", "--result", scored[0] / "r.json", "--min-accuracy", 0.04
+    assert grade(capsys, *given, "--field", field)["max_rung"] == max_rung
+
+
+@pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        ("a.png --result r.json --field vat", "no field 'vat'. Choose from: date, "),
+        ("a.png --field date", "without --result"),
+        ("a.png --csv r.json", "would be lost"),
         ("nowhere", "no such file"),
         ("replies", "holds no image"),
         ("a.png --set set", "without --result"),
