@@ -108,7 +108,8 @@ def match_summary(match: Match) -> str:
 def _spread(values: Sequence[float]) -> str:
     if not values:
         return "-"
-    middle, low, high = (f"{round(v, 1) + 0.0:g}" for v in np.percentile(values, (50, 10, 90)))
+    marks = np.percentile(values, (50, 10, 90), method="nearest")
+    middle, low, high = (f"{round(v, 1) + 0.0:g}" for v in marks)
     return f"{middle} ({low} to {high})"
 
 
@@ -119,7 +120,7 @@ def _shortfalls(match: Match) -> Iterator[str]:
         f"{counted(match.total, 'photo')}."
     )
     if len(match.imitated) < len(photos.measures):
-        yield "More --documents would reach the others."
+        yield "More documents, or a higher --effort, would reach the others."
     yield f"{match.beyond_share:.0%} of the photos are worse than any legible page."
     if eased:
         yield f"{eased:,} of the pages had to be milder than their photo, to keep a true label."

@@ -2,6 +2,7 @@
 
 import io
 import math
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -18,19 +19,22 @@ _TILE = 8  # pixels
 _WIDEST_SKEW = 25  # degrees
 _SKEW_POINTS = 12_000
 _LEAST_COLOUR = 6  # levels of Cb or Cr
+_DARKEST_SHADE = 0.55
 _DESK_SHARE = 0.4  # of the frame's rim
 
 
 def measures_of(upright: Pixels, letters: Letters, quality: int, turns: int) -> Measures:
     """Of a grey or RGB image, whose letters have been found."""
-    places = letters.some_places(_PLACES)
-    blur, contrast = _edges(letters, places)
     # The lightest ground nearby, so that a table's shaded band does not count as shade.
     shrink = letters.paper.shape[1] / letters.luma.shape[1]
     reach = 2 * round(2 * letters.height * shrink) + 1
     ground = cv2.dilate(letters.paper, np.ones((reach, reach), np.uint8))
     x, y = (letters.places * shrink).astype(int).clip(0, np.array(ground.shape[::-1]) - 1).T
-    darkest, lightest = np.percentile(ground[y, x], (5, 95))
+    # The grain of a desk passes for letters too.
+    on_paper = ground[y, x] >= _DARKEST_SHADE * np.percentile(ground[y, x], 75)
+    darkest, lightest = np.percentile(ground[y, x][on_paper], (8, 92))
+    places = replace(letters, places=letters.places[on_paper]).some_places(_PLACES)
+    blur, contrast = _edges(letters, places)
     level, noise = _blank_paper(letters, places)
     blueness, redness, has_colour = _colour(upright, places)
     rim = np.concatenate([ground[0], ground[-1], ground[:, 0], ground[:, -1]])

@@ -8,6 +8,8 @@ from PIL import Image
 
 import tashif
 from tashif.cli.main import main
+from tashif.evaluate.bootstrap import Sums
+from tashif.evaluate.results import SampleResult, Tally
 from tashif.like.photos import measure_file
 
 
@@ -98,3 +100,14 @@ def test_bad_photos_are_refused_before_anything_is_written(tmp_path, capsys, con
     build = ["build", tmp_path / "set", "--like", tmp_path, "--category", "chat", "--documents", 1]
     assert main([*map(str, build), *more]) == 2
     assert cause in capsys.readouterr().err and not (tmp_path / "set").exists()
+
+
+def test_the_interval_allows_for_few_photos_however_many_documents_there_are():
+    pages = [
+        SampleResult(id="", document=str(n), category="", tallies={"cer": Tally(count=hard, of=2)})
+        for n in range(20)
+        for hard in (0, 1)
+    ]
+    sums = Sums.of_samples(pages)
+    draws = sums.resampled_both_ways([page.document for page in pages], [0, 1] * 20)
+    assert sums.intervals(draws)["cer"] == (0, 0.5)
