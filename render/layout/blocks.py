@@ -204,6 +204,7 @@ def _at_box(block: Block, outer: Setting, box: Box) -> Frame:
         raise UndrawableError(
             f"The box at {list(box)} reaches outside the page, which is {outer.paper.width} wide."
         )
+    outer = replace(outer, style=replace(outer.style, even_lines=False))  # only its ink has to fit
     loose = replace(block, format=replace(block.format, at=None, valign="middle"))
     if block.tag == "stamp":
         middle = (box.left + box.right) // 2, (box.top + box.bottom) // 2

@@ -178,12 +178,12 @@ def test_sixty_lines_become_pages_that_each_hold_their_own_answer(
 
 
 def test_a_short_sheet_grows_before_it_breaks_and_totals_never_stand_alone(tmp_path):
-    (tmp_path / "short.toml").write_text("schema_version = 1\n[layout]\nheight = 900")
+    (tmp_path / "short.toml").write_text("schema_version = 1\n[layout]\nheight = 940")
     design = read_design(tmp_path / "short.toml")
     orders = [drawn(long_order("purchase_order", count), design) for count in (1, *range(7, 21))]
     heights = [parts[0].page.size[1] for parts in orders if len(parts) == 1]
     assert heights == sorted(heights)
-    assert (heights[0], len(orders[-1])) == (900, 2)
+    assert (heights[0], len(orders[-1])) == (940, 2)
     assert 1600 < heights[-1] <= 1754
     assert all(part.answer["items"] for parts in orders for part in parts)
 
