@@ -171,7 +171,10 @@ def _place(
     distances = (lefts - aim[0]) ** 2 + (tops - aim[1]) ** 2
     order = np.argsort(distances, kind="stable")
     nearby = order[distances[order] < (_DETOUR * size) ** 2]
-    rules = Box(0, 0, canvas.width, canvas.height), canvas.without_text() < _DARK
+    rules = (
+        Box(0, 0, canvas.width, canvas.height),
+        np.asarray(canvas.without_text() < _DARK, np.uint8),
+    )
     for places, marks in ((nearby, [rules, *canvas.signed]), (order, canvas.signed)):
         for left, top in zip(map(int, lefts[places]), map(int, tops[places]), strict=True):
             if any(_touches(lettered, box.moved(-left, -top), ink) for box, ink in marks):
@@ -189,7 +192,7 @@ def _may_be_grazed(field: PlacedField, word: Word) -> bool:
     return field.kind == "text" and not word.glyphs and not is_dotted
 
 
-def _touches(mask: Pixels, box: Box, ink: Pixels | NDArray[np.bool_]) -> bool:
+def _touches(mask: Pixels, box: Box, ink: Pixels) -> bool:
     """Whether any of the ink, which stands at `box` on the mask, lies on it."""
     size = len(mask)
     if min(box.right, box.bottom) <= 0 or max(box.left, box.top) >= size:
