@@ -9,7 +9,7 @@ import numpy as np
 from tashif.documents.scripts import DIGITS
 from tashif.ocr.cleaning import Darkness, EvenPage
 from tashif.ocr.optics import Optics, coverage
-from tashif.render.page import Box, Face, Glyph, Word
+from tashif.render.page import Box, Face, Glyph, SampledFace, Word
 from tashif.render.shaping import draw_word
 
 WESTERN = DIGITS["western"] + ".,/-:"
@@ -80,8 +80,12 @@ def pasted(ink: Darkness, at: Box, window: Box) -> Darkness:
 @functools.lru_cache(maxsize=2048)
 def _centred(char: str, face: Face) -> Darkness:
     drawn = draw_word(char, face)
-    at = drawn.box.moved(-(drawn.box.width // 2) - drawn.box.left, 0)
-    return pasted(coverage(drawn.ink), at, _window(face.size))
+    box, ink = drawn.box, drawn.ink
+    for own, place, pixels in face.specimens if isinstance(face, SampledFace) else ():
+        if own == char:
+            box, ink = place, np.frombuffer(pixels, np.uint8).reshape(place.height, place.width)
+    at = box.moved(-(box.width // 2) - box.left, 0)
+    return pasted(coverage(ink), at, _window(face.size))
 
 
 @functools.lru_cache(maxsize=128)

@@ -69,6 +69,13 @@ class Face:
     size: int
 
 
+@dataclass(frozen=True, slots=True)
+class SampledFace(Face):
+    """Stands in for a font that we do not have, with those of its glyphs that a page shows."""
+
+    specimens: tuple[tuple[str, Box, bytes], ...] = ()  # each on baseline 0, with its coverage
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Glyph:
     """A digit, or a separator between digits. Each is drawn alone, so rivals can take its place."""
@@ -144,7 +151,13 @@ class Page:
     gaps: tuple[PlacedField, ...] = ()  # where a value is hidden or left out; they have no runs
     dpi: int | None = None  # None for scans, and for pages drawn as the first release drew them
     preprinted: Pixels | None = None  # height x width: the blank form's rules and bands, in grey
+    dark_ground: NDArray[np.bool_] | None = None  # height x width: where the text is light instead
 
     @property
     def size(self) -> tuple[int, int]:
         return self.image.shape[1], self.image.shape[0]
+
+
+def dark_on_light(luma: Pixels, dark_ground: NDArray[np.bool_] | None) -> Pixels:
+    """The top rows of a page, with the negative of any ground that has light text."""
+    return luma if dark_ground is None else np.where(dark_ground[: len(luma)], ~luma, luma)

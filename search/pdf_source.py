@@ -1,18 +1,17 @@
 """A page of a born-digital PDF as a source: its pixels are given, and its words are known."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from random import Random
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tashif.documents.model import Block, Field
 from tashif.documents.schema import Json, Kind, joined
 from tashif.documents.seeds import derive_seed
-from tashif.render.page import Box, Face, Glyph, Page, Pixels, PlacedField, Run, Word
+from tashif.render.page import Box, Face, Page, PlacedField, Run, Word
 from tashif.search.recipe import Recipe
 from tashif.search.results import Label
 from tashif.search.sources import Original, PageSource
@@ -23,7 +22,6 @@ from tashif.traps.step import with_traps
 # In ems: the room of a word, whatever its letters are.
 _ABOVE, _BELOW, _BESIDE = 0.85, 0.27, 0.1
 _WIDEST_SPACE = 1.0
-_LIGHT_ON_DARK = 0.7  # times its size: no rival can be drawn for it, so it is given less blur
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +36,7 @@ class PdfWord:
     pen: tuple[int, int]  # where it starts and ends, from the left
     figures: tuple[tuple[str, int, int], ...] = ()  # each `Glyph`, with its left and right
     spaced: bool = True
+    typeface: int = 0  # shared by the words of one font of the PDF
 
     @property
     def room(self) -> Box:
@@ -93,9 +92,9 @@ class PdfSource:
         return Site(fixed=self._tree().with_fields(offered).lines())
 
     def draw(self, recipe: Recipe) -> Original:
-        from tashif.degrade_img.sheet import USUAL_EM, decode, grey
-        from tashif.ocr.cleaning import EvenPage
+        from tashif.degrade_img.sheet import decode, grey
         from tashif.render.losses import loss_of, with_covers
+        from tashif.search.pdf_ink import PdfInk, wipe
 
         tree = with_traps(with_traps(self._tree(), recipe.traps), recipe.controls, is_twin=True)
         fields = list(tree.fields())
@@ -103,19 +102,21 @@ class PdfSource:
         image = decode(self.image)
         image = np.dstack([image] * 3) if image.ndim == 2 else image.copy()
         for word in (word for field in lost for word in field.words):
-            _wipe(image, word.room.clipped(image.shape[1], image.shape[0]))
-        luma = grey(image)
-        even = EvenPage(luma, USUAL_EM)
+            wipe(image, word.room)
+        kept = [own for field, own in zip(fields, self.fields, strict=True) if not loss_of(field)]
+        ink = PdfInk(grey(image), [word for field in kept for word in field.words])
         placed = []
         for field, own in zip(fields, self.fields, strict=True):
-            words = [replace(w, box=w.room) for w in own.words] if loss_of(field) else own.words
-            runs = tuple(_runs(words, [_with_ink(word, luma, even.darkness) for word in words]))
+            rooms = [replace(word, box=word.room, figures=()) for word in own.words]
+            words = rooms if loss_of(field) else own.words
+            runs = tuple(_runs(words, [ink.word(word) for word in words]))
             box = Box.around(run.box for run in runs)
             details = field.kind, field.path, own.line, field.mark
             placed.append(
                 PlacedField(field.id, field.role, field.text, "printed", box, runs, *details)
             )
-        page = Page(image, _without(self.truth, lost), tuple(placed), dpi=self.dpi)
+        truth = _without(self.truth, lost)
+        page = Page(image, truth, tuple(placed), dpi=self.dpi, dark_ground=ink.dark_ground)
         return Original(
             with_covers(page, fields, Random(derive_seed(0, self.id, "covers"))),
             _with_nulls(self.answer, {field.path for field in lost if field.path}),
@@ -134,34 +135,6 @@ class PdfSource:
 def _meet(one: Box, other: Box) -> bool:
     both = one.union(other)
     return both.width < one.width + other.width and both.height < one.height + other.height
-
-
-def _rim(image: Pixels, box: Box) -> Pixels:
-    patch = image[box.slices]
-    return np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])
-
-
-def _wipe(image: Pixels, room: Box) -> None:
-    """With the colour around it, so that no pixel is left that the value had a part in."""
-    around = room.grown(1, 1).clipped(image.shape[1], image.shape[0])
-    image[room.slices] = np.median(_rim(image, around), axis=0)
-
-
-def _with_ink(word: PdfWord, luma: Pixels, darkness: Callable[[Box], NDArray[np.float32]]) -> Word:
-    box, face, figures = word.box, word.face, word.figures
-    dark = np.maximum(darkness(box), 0)
-    around = box.grown(2, 2).clipped(luma.shape[1], luma.shape[0])
-    paper, patch = float(np.median(_rim(luma, around))), luma[around.slices]
-    if word.text == UNSCORED:  # without ink, it is not judged
-        dark[:] = 0
-    elif patch.max() - paper > paper - patch.min():  # then the dark between its strokes is judged
-        face, figures = replace(face, size=round(_LIGHT_ON_DARK * face.size)), ()
-    ink = np.rint(dark * (255 / max(float(dark.max()), 1e-6))).astype(np.uint8)
-    glyphs = []
-    for char, left, right in figures:
-        own = ink[:, left - box.left : right - box.left]
-        glyphs.append(Glyph(char, face, box._replace(left=left, right=right), own, word.baseline))
-    return Word(word.text, face, box, ink, word.baseline, tuple(glyphs), word.spaced)
 
 
 def _runs(words: Sequence[PdfWord], inked: Sequence[Word]) -> Iterator[Run]:

@@ -88,7 +88,7 @@ def pdf_fields(
         first, value = typed[page.word_at(spot[0].start)], values.get(spot)
         kind, text, role = value.part.kind if value else "text", field.text, field.role
         if value or first.is_scored:
-            words = [_word(each, fonts[each.font], kind == "code") for each in stretches[spot]]
+            words = [_word(each, fonts, kind == "code") for each in stretches[spot]]
         else:  # like a formula, it has a place and is never read
             box, text, role = _whole(first.box), UNSCORED, "unscored"
             words = [PdfWord(text, "math", usual, box, box.bottom, (box.left, box.right))]
@@ -132,8 +132,8 @@ def _language(text: str, chinese: str) -> str:
     return "" if not text.isalnum() else "eng" if text.isascii() else languages_of(text)[0]
 
 
-def _word(stretch: _Stretch, font: str, is_code: bool) -> PdfWord:
-    glyphs, text = stretch.glyphs, stretch.text
+def _word(stretch: _Stretch, fonts: Mapping[tuple[str, str], str], is_code: bool) -> PdfWord:
+    glyphs, text, font = stretch.glyphs, stretch.text, fonts[stretch.font]
     # Where a font draws O as 0, no damage is to blame for that.
     has_letters = is_code and text.isascii() and not ambiguous_in(text, font)
     spans = [found.span() for found in (_CODE if has_letters else _FIGURE).finditer(text)]
@@ -141,7 +141,7 @@ def _word(stretch: _Stretch, font: str, is_code: bool) -> PdfWord:
     figures = [
         (glyph.text, _whole(glyph.box).left, _whole(glyph.box).right)
         for glyph, at in zip(glyphs, starts, strict=False)
-        if glyph.text in coverage(font) and any(start <= at < end for start, end in spans)
+        if len(glyph.text) == 1 and any(start <= at < end for start, end in spans)
     ]
     return PdfWord(
         text,
@@ -152,6 +152,7 @@ def _word(stretch: _Stretch, font: str, is_code: bool) -> PdfWord:
         (round(min(glyph.start for glyph in glyphs)), round(max(glyph.end for glyph in glyphs))),
         tuple(sorted(figures, key=lambda figure: figure[1])),
         stretch.spaced,
+        list(fonts).index(stretch.font),
     )
 
 

@@ -19,7 +19,7 @@ Grey = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
 VISIBLE_CONTRAST = 32
-_SOLID, _FAINT = 128, 48  # how much of a pixel a glyph covers, of 255
+_SOLID, _FAINT = 128, 24  # how much of a pixel a glyph covers, of 255
 _MOST_ERASED = 0.03  # of a glyph's ink
 _MOST_RULED_OVER = 0.2  # an underline crosses descenders
 _MOST_SHARED = 0.4  # with another glyph

@@ -135,10 +135,12 @@ def _touching(words: Sequence[Word]) -> list[list[Word]]:
 
 def _reach(word: Word) -> Box:
     """Without the ascenders and descenders, which may pass those of the next line."""
-    box = word.box.grown(_SPACE * word.em, 0)
-    if not word.glyphs:
-        return box
-    return box._replace(top=word.baseline - 0.65 * word.em, bottom=word.baseline)
+    box = word.box
+    if word.glyphs:  # an Arabic zero fills little of its room
+        start, end = word.glyphs[0].start, word.glyphs[-1].end
+        top = word.baseline - 0.65 * word.em
+        box = Box(min(box.left, start), top, max(box.right, end), word.baseline)
+    return box.grown(_SPACE * word.em, 0)
 
 
 def _as_one(words: Sequence[Word]) -> Word:

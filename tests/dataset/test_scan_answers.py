@@ -115,17 +115,19 @@ def test_rows_that_were_not_found_count_neither_way(tmp_path):
         assert (values.right, values.total, values.extra) == (4, 4, 0)
 
 
-def test_a_hidden_value_is_gone_and_another_does_not_pass_for_it(tmp_path):
+@pytest.mark.parametrize("style", ["", "#set page(fill: navy)\n#set text(white)\n"])
+def test_a_hidden_value_is_gone_and_another_does_not_pass_for_it(tmp_path, style):
     def source(total):
-        files = {"a.pdf": written(SECOND.replace("12,936.75", total)), "a.json": {"Total": total}}
+        text = style + SECOND.replace("12,936.75", total)
+        files = {"a.pdf": written(text), "a.json": {"Total": total}}
         return pages_of(tmp_path, files)[0]
 
     true, forged = source("12,936.75"), source("12,986.75")
     target = str(next(n for n, field in enumerate(true.fields) if field.path))
     recipe = Recipe(traps=(TrapStep("hidden", (Change(target, loss="fluid"),)),))
     assert replay(true, recipe).image == replay(forged, recipe).image
-    assert not recheck(true, recipe.twin, true.image)
-    turned = Recipe(traps=(TrapStep("turned"),))
+    turned = Recipe(traps=(TrapStep("turned"),))  # any step has the image judged
+    assert not recheck(true, turned, true.image)
     assert ["12,936.75" in fault for fault in recheck(true, turned, forged.image)] == [True]
 
 

@@ -8,13 +8,14 @@ from itertools import chain, starmap, zip_longest
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.sheet import USUAL_EM, grey
 from tashif.ocr.cleaning import Darkness, EvenPage
 from tashif.ocr.optics import Optics
-from tashif.render.page import Box, Page, Pixels
+from tashif.render.page import Box, Page, Pixels, dark_on_light
 from tashif.validate.legibility.checks import BLUR_CHECKS, Loads, loads
 from tashif.validate.legibility.drawn_pieces import drawn_pieces
 from tashif.validate.legibility.fit import Fit, fit_piece, page_optics
@@ -74,10 +75,15 @@ class Verdict:
 
 class Judge:
     def __init__(
-        self, pieces: Sequence[Piece], em: float, rows: int, clean: EvenPage | None = None
+        self,
+        pieces: Sequence[Piece],
+        em: float,
+        rows: int,
+        clean: EvenPage | None = None,
+        dark_ground: NDArray[np.bool_] | None = None,
     ) -> None:
         """`clean` is the undamaged page, if it was drawn."""
-        self._clean = clean
+        self._clean, self._dark_ground = clean, dark_ground
         self.pieces = tuple(pieces)
         self._em = em
         self._rows = rows
@@ -102,9 +108,9 @@ class Judge:
     ) -> "Judge":
         """`rivals` holds, by field id, the other names that a field could be taken for."""
         rows = min(page.size[1], max(field.box.bottom for field in page.fields) + 3 * USUAL_EM)
-        even = EvenPage(grey(page.image[:rows]), USUAL_EM)
+        even = EvenPage(dark_on_light(grey(page.image[:rows]), page.dark_ground), USUAL_EM)
         pieces = list(drawn_pieces(page, even, rivals, {} if known is None else known))
-        return cls(pieces, USUAL_EM, rows, even)
+        return cls(pieces, USUAL_EM, rows, even, page.dark_ground)
 
     @classmethod
     def of_scan(cls, luma: Pixels, em: float) -> "Judge":
@@ -112,7 +118,8 @@ class Judge:
         return cls(list(scan_pieces(EvenPage(luma, em), (columns, rows), em)), em, rows)
 
     def even_page(self, luma: Pixels, geometry: Geometry) -> EvenPage:
-        return EvenPage(geometry.flatten(luma, self._rows), self._em)
+        flat = geometry.flatten(luma, self._rows)
+        return EvenPage(dark_on_light(flat, self._dark_ground), self._em)
 
     def verdict(self, luma: Pixels, geometry: Geometry) -> Verdict:
         """Stops soon after the first fault."""
