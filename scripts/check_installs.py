@@ -1,7 +1,7 @@
 """Installs the last commit as users do, into new environments, and runs the main job in each.
 
 pip and uv each install from a wheel and from a git URL, and each of those meets both Pythons.
-One more install has every extra, and each of our dependencies at its lowest version.
+One more install has the extras, and each of our dependencies at its lowest version.
 Tesseract must be there already.
 """
 
