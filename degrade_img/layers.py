@@ -27,13 +27,14 @@ def _grain_tile(coarseness: float) -> Pixels:
 
 def grain(size: Size, rng: Generator, coarseness: float = 0.0) -> Pixels:
     """Gaussian noise around mid grey, cut from a fixed tile: ten times cheaper than drawing it."""
-    tile = _grain_tile(coarseness)
     top, left = (int(rng.integers(side)) for side in _GRAIN_TILE)
-    if top + size[1] <= tile.shape[0] and left + size[0] <= tile.shape[1]:
-        return tile[top : top + size[1], left : left + size[0]].copy()
-    first = np.roll(tile, (-top, -left), axis=(0, 1))[: size[1], : size[0]]
-    below, beside = size[1] - first.shape[0], size[0] - first.shape[1]
-    return as_pixels(cv2.copyMakeBorder(first, 0, below, 0, beside, cv2.BORDER_WRAP))
+    tile, (rows, columns) = _grain_tile(coarseness), _GRAIN_TILE
+    noise = np.empty((size[1], size[0]), np.uint8)
+    for y in range(-top, size[1], rows):
+        for x in range(-left, size[0], columns):
+            part = noise[max(y, 0) : y + rows, max(x, 0) : x + columns]
+            part[:] = tile[max(-y, 0) :, max(-x, 0) :][: len(part), : part.shape[1]]
+    return noise
 
 
 def with_grain(luma: Pixels, noise: Pixels, deviation: float) -> Pixels:
@@ -115,11 +116,13 @@ def _fade(
         down = short(256 * (place - int(place)))
         up, source, specks, target = short(256 - down), luma[y], noise[y], result[y]
         for x in range(len(target)):
-            smooth = short(above[x] * up + below[x] * down + 128) >> 8
-            rough = signed(signed(signed(specks[x]) - 128) * signed(weight)) >> 7
-            kept = short(min(max(signed(signed(smooth) + rough), signed(0)), signed(255)))
-            total = short(source[x] * kept + short(level) * short(255 - kept) + 128)
-            target[x] = short(total + (total >> 8)) >> 8
+            # Numba widens every result to 64 bits. Narrowing each again keeps the vectors long.
+            smooth = signed(short(short(above[x] * up) + short(below[x] * down) + short(128)) >> 8)
+            rough = signed(signed(signed(signed(specks[x]) - signed(128)) * signed(weight)) >> 7)
+            kept = short(min(max(signed(smooth + rough), signed(0)), signed(255)))
+            total = short(short(source[x] * kept) + short(short(level) * short(255 - kept)))
+            total = short(total + short(128))
+            target[x] = short(total + short(total >> 8)) >> 8
 
 
 def tinted(sheet: Sheet, cb: float, cr: float, where: Pixels | None = None) -> Sheet:

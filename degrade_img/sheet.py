@@ -135,7 +135,7 @@ def as_pixels(array: cv2.typing.MatLike) -> Pixels:
 
 def points_of(x: NDArray[np.floating], y: NDArray[np.floating]) -> Points:
     """With each coordinate in one piece of memory, where arithmetic on it is quickest."""
-    return np.moveaxis(np.array([x, y], np.float64), 0, -1)
+    return np.array([x, y], np.float64).transpose(*range(1, np.ndim(x) + 1), 0)
 
 
 def grey(image: Pixels) -> Pixels:

@@ -1,4 +1,4 @@
-"""Writes docs/gallery.md and its pictures from the registries of operators, effects and scenes.
+"""Writes docs/gallery.md and its pictures from the kinds, scenes, effects and operators.
 
 python scripts/gallery.py [--docs FOLDER]
 """
@@ -23,7 +23,7 @@ from tashif.degrade_img.step import Damage
 from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.model import Line
 from tashif.documents.seeds import derive_seed
-from tashif.kinds import generate
+from tashif.kinds import KINDS, generate
 from tashif.render.page import Box, Medium
 from tashif.search.mutation import random_recipe
 from tashif.search.recipe import Recipe
@@ -40,7 +40,8 @@ STRENGTHS = (0.3, 0.25, 0.2, 0.15, 0.1, 0.05)  # of a scene's chain, until one i
 MOST_BYTES = 3_000_000
 
 HEIGHT, THUMBNAIL, DETAIL, GAP = 132, 116, 220, 10
-WHOLE_PAGE = 1300  # pixels on its longer side
+WHOLE_PAGE = 1_000_000  # pixels
+QUALITY = 50  # of the WebP files
 DETAIL_SPAN = 260  # of the page's own pixels
 DOCUMENTS_TRIED = 60
 KIND_ON: dict[Medium, str] = {
@@ -66,8 +67,13 @@ SEEN_IN = dict.fromkeys(
 INTRODUCTION = """\
 # Gallery
 
-Every text operator, pixel effect and scene, as `make gallery` draws them. That command rewrites
-this page, so change `scripts/gallery.py` instead.
+Every [kind of document](#kinds), [scene](#scenes), [pixel effect](#pixel-effects) and
+[text operator](#text-operators). `make gallery` rewrites this page from `scripts/gallery.py`.
+"""
+ABOUT_KINDS = """\
+## Kinds
+
+The first page of one document of each, undamaged. Another seed gives another layout.
 """
 ABOUT_OPERATORS = """\
 ## Text operators
@@ -88,11 +94,11 @@ those with a rung could enter a set.
 
 | Effect | Pages | Verdicts |
 |---|---|---|"""
-ABOUT_SCENES = f"""\
+ABOUT_SCENES = """\
 ## Scenes
 
 A variant takes all its damage from one scene, and only the effects that could act on what the page
-is printed on. Each picture is a random chain at {WHOLE_PAGE} pixels, with the judge's verdict.
+is printed on. Each picture is a random chain, reduced, with the judge's verdict.
 """
 
 
@@ -115,12 +121,19 @@ def webp(pictures: Sequence[Image.Image]) -> bytes:
         strip.paste(picture, (left, 0))
         left += picture.width + GAP
     file = io.BytesIO()
-    strip.save(file, "WEBP", quality=72)
+    strip.save(file, "WEBP", quality=QUALITY)
     return file.getvalue()
 
 
 def picture_of(printed: Print) -> Image.Image:
     return Image.open(io.BytesIO(printed.file()[0])).convert("RGB")
+
+
+def whole(printed: Print) -> bytes:
+    page = picture_of(printed)
+    shrink = min(1.0, (WHOLE_PAGE / (page.width * page.height)) ** 0.5)
+    page.thumbnail((page.width * shrink, page.height * shrink), Image.Resampling.LANCZOS)
+    return webp([page])
 
 
 def damaged(medium: Medium, recipe: Recipe) -> tuple[Image.Image, str]:
@@ -219,14 +232,16 @@ class Gallery:
         order = sorted(EFFECTS, key=lambda name: EFFECTS[name].stage)
         parts = (
             INTRODUCTION,
-            ABOUT_OPERATORS,
-            *map(self._operator, OPERATORS),
-            "",
+            ABOUT_KINDS,
+            *map(self._kind, KINDS),
+            ABOUT_SCENES,
+            *map(self._scene, SCENES.values()),
             ABOUT_EFFECTS,
             *map(self._effect, order),
             "",
-            ABOUT_SCENES,
-            *map(self._scene, SCENES.values()),
+            ABOUT_OPERATORS,
+            *map(self._operator, OPERATORS),
+            "",
         )
         return "\n".join(parts)
 
@@ -234,6 +249,10 @@ class Gallery:
         print(kind, name, file=sys.stderr)
         self.pictures[f"{kind}-{name}.webp"] = content
         return f"![{name}](gallery/{kind}-{name}.webp)"
+
+    def _kind(self, name: str) -> str:
+        page = whole(Replayer(sample_source(name)).print(Recipe()))
+        return f"### `{name}`\n\n{self._picture('kind', name, page)}\n"
 
     def _operator(self, name: str) -> str:
         drawn = drawn_example(name)
@@ -251,14 +270,12 @@ class Gallery:
 
     def _scene(self, scene: Scene) -> str:
         printed, verdict = chain_of(scene)
-        page = picture_of(printed)
-        page.thumbnail((WHOLE_PAGE, WHOLE_PAGE), Image.Resampling.LANCZOS)
         shown = ", ".join(f"`{step.effect}` {step.severity}" for step in printed.recipe.pixels)
         always, sometimes = (
             ", ".join(f"`{name}`" for name in names) for names in (scene.always, scene.sometimes)
         )
         return (
-            f"### `{scene.name}`\n\n{self._picture('scene', scene.name, webp([page]))}\n\n"
+            f"### `{scene.name}`\n\n{self._picture('scene', scene.name, whole(printed))}\n\n"
             f"Family: {scene.family}. Media: {', '.join(scene.media)}.\n"
             f"Always {always}; sometimes {sometimes}.\n\n"
             f"This page ({in_words(verdict)}): {shown}.\n"
@@ -276,7 +293,7 @@ def main() -> None:
         sys.exit(f"The pictures take {size:,} bytes, over {MOST_BYTES:,}. Make them smaller.")
     folder = docs / "gallery"
     folder.mkdir(parents=True, exist_ok=True)
-    for kind in ("operator", "effect", "scene"):
+    for kind in ("kind", "scene", "effect", "operator"):
         for stale in folder.glob(f"{kind}-*.webp"):
             stale.unlink()
     for name, content in gallery.pictures.items():

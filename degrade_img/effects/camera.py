@@ -11,9 +11,9 @@ from tashif.degrade_img import layers
 from tashif.degrade_img.effect import Effect, Stage
 from tashif.degrade_img.geometry import Geometry
 from tashif.degrade_img.sheet import Sheet, as_pixels, resized
-from tashif.render.page import Box, Pixels
+from tashif.render.page import Pixels
 
-FOCUS_TILE = 384  # pixels
+FOCUS_BAND = 192  # rows; a phone is tilted mostly toward the head of the page
 DEPTH_OF_FIELD = 0.12  # as a share of the distance to the sheet
 
 
@@ -22,16 +22,15 @@ def focus_falloff(sheet: Sheet, geometry: Geometry, severity: float, rng: Genera
     softest = (0.5 + 1.8 * severity) * sheet.zoom
     if geometry.camera is None:
         return sheet.with_luma(layers.blurred(sheet.luma, softest))
-    # Tile by tile: the blur of neighbours differs too little to show a seam.
-    tiles = math.ceil(sheet.size[0] / FOCUS_TILE), math.ceil(sheet.size[1] / FOCUS_TILE)
-    middles = (np.stack(np.meshgrid(*map(np.arange, tiles)), axis=-1) + 0.5) * FOCUS_TILE
+    # Band by band: the blur of neighbours differs too little to show a seam.
+    tops = np.arange(0, sheet.size[1], FOCUS_BAND)
+    middles = np.column_stack([np.full(len(tops), sheet.size[0] / 2), tops + FOCUS_BAND / 2])
     away = np.abs(geometry.camera.depths(middles) - rng.uniform(0.96, 1.04)) / DEPTH_OF_FIELD
     luma, reach = np.empty_like(sheet.luma), math.ceil(2.5 * softest) + 1
-    for (row, column), share in np.ndenumerate(0.65 + 0.35 * np.minimum(away, 1)):
-        corner = Box(0, 0, FOCUS_TILE, FOCUS_TILE).moved(column * FOCUS_TILE, row * FOCUS_TILE)
-        tile, around = corner.clipped(*sheet.size), corner.grown(reach, reach).clipped(*sheet.size)
-        soft = layers.softened(sheet.luma[around.slices], float(share) * softest)
-        luma[tile.slices] = soft[tile.moved(-around.left, -around.top).slices]
+    for top, share in zip(tops.tolist(), 0.65 + 0.35 * np.minimum(away, 1), strict=True):
+        start = max(0, top - reach)
+        soft = layers.softened(sheet.luma[start : top + FOCUS_BAND + reach], share * softest)
+        luma[top : top + FOCUS_BAND] = soft[top - start :][:FOCUS_BAND]
     return sheet.with_luma(luma)
 
 

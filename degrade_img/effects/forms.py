@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from tashif.degrade_img import layers
 from tashif.degrade_img.effect import Effect, Stage
-from tashif.degrade_img.sheet import Sheet, as_pixels, half_size, resized
+from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, half_size, resized
 from tashif.render.page import Pixels
 
 # Brightness, Cb and Cr: pink, yellow, blue, green.
@@ -88,9 +88,14 @@ def carbon_sheet(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     def colours(chroma: Pixels) -> Pixels:
         direct = layers.coloured_ink(sheet)  # each sheet of a set is stamped for itself
         ink = layers.mixed(resized(~pressed, half_size(*sheet.size)), np.zeros_like(direct), direct)
-        return layers.tinted(sheet.in_grey().recoloured(lambda _: chroma), *carbon, ink).chroma()
+        # The under-sheet's tint takes the place of the top sheet's.
+        own_cb, own_cr = np.median(chroma[::16, ::16], axis=(0, 1)) - NEUTRAL
+        under = layers.tinted(
+            sheet.in_grey().recoloured(lambda _: chroma), cb - own_cb, cr - own_cr
+        )
+        return layers.tinted(under, *carbon, ink).chroma()
 
-    return layers.tinted(copy.recoloured(colours), cb, cr)
+    return copy.recoloured(colours)
 
 
 EFFECTS = tuple(

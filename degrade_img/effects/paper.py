@@ -13,6 +13,7 @@ from tashif.degrade_img.effect import CUT_SHEETS, Effect, Stage
 from tashif.degrade_img.sheet import NEUTRAL, Sheet, as_pixels, resized
 from tashif.render.page import Box, Pixels
 
+UNPRINTED_MARGIN = 15  # millimetres; what is dark there, such as a hole, does not show through
 _SMUDGES = 480  # the side of the one patch of dirt that all are cut from
 
 
@@ -116,6 +117,9 @@ def damp(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def bleed_through(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     # At a quarter of the size the mirrored text is a shadow, never something to read.
     front = layers.reduced(sheet.luma, layers.small_size(sheet, max(2, round(4 * sheet.zoom))))
+    margin = round(UNPRINTED_MARGIN * sheet.millimetre * front.shape[1] / sheet.size[0])
+    if margin := min(margin, front.shape[1] // 8):
+        front[:, :margin] = front[:, -margin:] = np.median(front[::4, ::4])
     back = cv2.GaussianBlur(np.roll(front[:, ::-1], rng.integers(2, 9, 2), (0, 1)), (5, 5), 1.4)
     weight = 0.07 + 0.33 * severity
     light = as_pixels(cv2.convertScaleAbs(back, alpha=weight, beta=255 * (1 - weight)))

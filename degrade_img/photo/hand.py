@@ -16,7 +16,7 @@ from tashif.render.page import Box, Pixels
 SKINS = ((176, 114, 146), (150, 112, 147), (122, 113, 146), (88, 117, 142))  # brightness, Cb, Cr
 # Lengths are in millimetres, along the thumb from its tip.
 DETAIL = 6  # pixels to each, as it is drawn
-SPAN = (-8, 100), (-38, 46)
+SPAN = (-8, 110), (-38, 46)
 HALF_WIDTHS = (0, 14, 24, 31, 42, 56, 75, 110), (8.8, 9.4, 9.8, 10.8, 9.9, 12, 21, 32)
 TIP = 11  # the length of its rounded end
 THUMBS = 3

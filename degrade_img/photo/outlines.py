@@ -9,6 +9,9 @@ from tashif.degrade_img import layers
 from tashif.degrade_img.sheet import Points, Size, as_pixels
 from tashif.render.page import Pixels
 
+_TURNS = (np.arange(4)[:, None] + np.linspace(0, 1, 12)) * math.pi / 2
+_ARCS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=-1)
+_QUARTERS = np.arange(4)[:, None] / 4
 _NEIGHBOURS = np.array([[-1], [0], [1]])
 
 
@@ -16,11 +19,9 @@ def rounded(low: tuple[float, float], high: tuple[float, float], radius: float) 
     """A box with round corners, with points along each side so that a lens can bend it."""
     left, top, right, bottom = low[0] + radius, low[1] + radius, high[0] - radius, high[1] - radius
     centres = np.array([[right, bottom], [left, bottom], [left, top], [right, top]])
-    turns = (np.arange(4)[:, None] + np.linspace(0, 1, 12)) * math.pi / 2
-    arcs = centres[:, None] + radius * np.stack([np.cos(turns), np.sin(turns)], axis=-1)
-    corners = arcs.reshape(-1, 2)
-    sides = np.linspace(corners, np.roll(corners, -1, axis=0), 4, endpoint=False, axis=1)
-    return sides.reshape(-1, 2)
+    corners = (centres[:, None] + radius * _ARCS).reshape(-1, 1, 2)
+    following = np.concatenate([corners[1:], corners[:1]])
+    return np.asarray(corners + (following - corners) * _QUARTERS).reshape(-1, 2)
 
 
 def filled(size: Size, outline: Points) -> Pixels:

@@ -178,7 +178,9 @@ def folds(size: Size, rng: Generator) -> Bends:
 def crumple(size: Size, rng: Generator, sharp: bool = True) -> Bends:
     """Cut from a fixed tile at any angle, place and scale, and deeper in some parts."""
     angle, scale, left, top = rng.uniform((0, 0.8, 0, 0), (360, 1.25, _TILE, _TILE)).tolist()
-    cut = cv2.getRotationMatrix2D((0, 0), angle, 1 / scale) + np.array([[0, 0, left], [0, 0, top]])
+    cut = cv2.getRotationMatrix2D((0, 0), angle, 1 / scale)
+    # Its middle lies well inside four tiles, since OpenCV is slow to wrap around an edge.
+    cut[:, 2] = np.array([left, top]) + _TILE / 2 - cut[:, :2] @ size / 2
     flags, tile = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, _creased_tile()
     heights = cv2.warpAffine(tile.heights, cut, size, None, flags, cv2.BORDER_WRAP)
     depth = _patches(size, rng, 2) * 0.75 + 0.45
@@ -225,4 +227,4 @@ def _creased_tile() -> Bends:
                 crests.append([crest.real, crest.imag, shown])
     tile = tile.reshape(2, _TILE, 2, _TILE).sum(axis=(0, 2))  # so that it repeats without a seam
     heights = np.asarray(tile / np.percentile(np.hypot(*_slopes(tile))[::3, ::3], 98), np.float32)
-    return Bends(heights, np.hstack(crests).astype(np.float32))
+    return Bends(np.tile(heights, (2, 2)), np.hstack(crests).astype(np.float32))

@@ -67,7 +67,10 @@ def behind(
         things = on_desk(camera.page, camera.to_page(sides), millimetre, rng)
     painted = []
     for parts, height in things:
-        outlines = [_on_desk(camera, part.outline, size) for part in parts]
+        points = _on_desk(camera, np.vstack([part.outline for part in parts]), size)
+        outlines = np.split(
+            points, np.cumsum([len(part.outline) for part in parts[:-1]], dtype=int)
+        )
         if height > millimetre:
             luma = _shadowed(luma, camera, parts[0].outline, np.array([height]), height / 3)
         else:  # a sheet, whose shadow is a line

@@ -117,7 +117,15 @@ def _cup(rng: Generator) -> Thing:
         (36, 0.8),
     )
     parts = [Part(circle * radius, china * light) for radius, light in rings]
-    return Thing([*parts, Part(circle * 32, 62, (104, 158))], 6)
+    turn = cv2.getRotationMatrix2D((0, 0), float(rng.uniform(0, 360)), 1)[:, :2]
+    parts += [
+        Part(_box(38, -5, 57, 5, 3) @ turn, 0.7 * china),
+        Part(_box(37, -3.5, 56, 3.5, 3) @ turn, 1.08 * china),
+        Part(circle * 32.5, 96, (100, 158)),
+        Part(circle * 31, 58, (106, 156)),
+        Part(circle * (5, 2.5) @ turn + (12, -16), 150, (120, 136)),  # the lamp's reflection
+    ]
+    return Thing(parts, 6)
 
 
 def _clip(rng: Generator) -> Thing:

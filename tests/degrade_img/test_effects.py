@@ -200,6 +200,14 @@ def test_a_carbon_copy_is_blue_and_its_form_is_not(sheet):
     assert blueness[sheet.luma < 40].mean() > blueness[sheet.preprinted < 100].mean() + 25
 
 
+def test_a_carbon_copy_s_tint_does_not_add_to_that_of_the_top_sheet():
+    def tint(paper):
+        sheet = Sheet.of(np.full((64, 64, 3), paper, np.uint8))
+        return damaged(sheet, Damage("carbon_sheet", 0.2, 1)).chroma()[16, 16].astype(int)
+
+    assert tint((255, 235, 240)) == pytest.approx(tint((255, 255, 255)), abs=2)
+
+
 @pytest.mark.parametrize("name", ["thermal_fade", "low_toner", "pin_printer"])
 def test_a_printer_s_fault_spares_pen_and_stamp(name):
     image = np.full((200, 300, 3), 255, np.uint8)
