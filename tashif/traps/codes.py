@@ -1,6 +1,7 @@
 """Traps in long codes, which nothing else on a page implies."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
 from string import ascii_uppercase, digits
@@ -16,12 +17,17 @@ from tashif.traps.check_digits import checked_like, is_gtin, is_iban
 from tashif.traps.site import Site, answers_first, in_script_of, some_of, western, with_code
 from tashif.traps.step import Change, TrapStep
 
-_RUNS = (5, 9)  # the shortest and the longest, in digits
-_LOT_RUNS = (7, 12)
-_LOT_ENDS = (2, 4)  # characters on each side of the run; a GS1 lot number has at most 20 in all
-_TARIFF_DIGITS = 12
-_RUN_DIGITS = "0000000011125789"
-_REFERENCE = re.compile(r"(?<![\d.,/])\d{3,}(?![\d.,/]\d)(?!\d)")
+_PADDED_SHARE = 0.8  # of a page's codes
+_RUNS = (5, 9)  # the fewest and the most zeros in a lone code
+_SERIES = 6  # the most issuers in a column: makers of lots, or a bank's channels
+_SERIES_PREFIXES, _SERIES_LENGTHS = (1, 4), (16, 20)  # a GS1 lot number has at most 20 characters
+_COUNTER_POWERS = (2, 5)  # of ten
+_TARIFF_CODE, _SUBHEADING_DIGITS = re.compile(r"\d{8}00\d\d"), 6
+_LAST_NUMBER = re.compile(r"\d+(?=\D*$)")
+# A number after letters or a sign of numbering, or one that stands alone: no house or telephone's.
+_REFERENCE = re.compile(
+    r"(?:(?<=[A-Z#第])|(?<=[A-Z][-/])|(?<=[Nn]o\. )|(?<=رقم )|^(?=\d+$))\d{3,}(?![.,/-]?\d)"
+)
 _SERIAL = re.compile(r"[A-Z]{1,4}[-/]?[0-9][A-Z0-9/-]{3,}")
 _YEAR = re.compile(r"(19|20)\d\d")
 _LOOK_ALIKES = ("O0", "I1", "l1", "Il", "B8", "S5", "Z2")
@@ -30,9 +36,11 @@ _LEAST_UNLIKE = 0.55  # the difference between two characters, as a share of the
 
 
 def repeated_digits(site: Site, rng: Random) -> TrapStep | None:
-    """In a page without codes, the references in its text get the runs."""
+    """Codes padded with zeros. In a page without codes, the references in its text are."""
     codes = [f for f in site.free if f.kind == "code" and not f.listed and _digit_places(f.text)]
-    changes = [_with_run(field, rng) for field in answers_first(codes)]
+    chosen = some_of(answers_first(codes), _PADDED_SHARE, rng)
+    changes = [_with_zeros(field, rng) for field in chosen if not _has_any_length(field)]
+    changes += _in_series([field for field in chosen if _has_any_length(field)], rng)
     changes = changes or [c for f in site.free if not f.path and (c := _in_text(f, rng))]
     return TrapStep("repeated_digits", tuple(changes)) if changes else None
 
@@ -79,35 +87,44 @@ def _digit_places(text: str) -> list[int]:
     return [place for place, char in enumerate(text) if char.isdecimal()]
 
 
-def _with_run(field: Field, rng: Random) -> Change:
+def _with_zeros(field: Field, rng: Random) -> Change:
     """A code of a fixed form keeps its length, its ends and its check digits."""
-    if _has_any_length(field):
-        return _padded(field, rng)
-    text, digit = list(western(field.text)), rng.choice(_RUN_DIGITS)
-    places = _digit_places(field.text)
-    inner = places[4 if is_iban(field.text) else 2 : -2]
-    if len(inner) >= _RUNS[0] + 1:
-        length = rng.randint(_RUNS[0], min(_RUNS[1], len(inner)))
-        start = rng.randint(0, len(inner) - length)
-        for place in inner[start : start + length]:
-            text[place] = digit
-    else:
-        text.insert(places[-min(3, len(places))], "0" * rng.randint(*_RUNS))
-    return with_code(field, checked_like(western(field.text), "".join(text)))
+    code = western(field.text)
+    kept = _SUBHEADING_DIGITS if _is_tariff_code(field) else 4 if is_iban(code) else 3
+    inner = _digit_places(code)[kept : -1 if _is_tariff_code(field) else -2]
+    if len(inner) < _RUNS[0]:
+        zeros = "0" * rng.randint(*_RUNS)
+        return with_code(field, _LAST_NUMBER.sub(lambda number: zeros + number[0], code))
+    length = rng.randint(_RUNS[0], min(_RUNS[1], len(inner)))
+    start = rng.randint(0, len(inner) - length)
+    run = inner[start : start + length]
+    text = "".join("0" if place in run else char for place, char in enumerate(code))
+    return with_code(field, checked_like(code, text))
+
+
+def _is_tariff_code(field: Field) -> bool:
+    return "/" in field.path and bool(_TARIFF_CODE.fullmatch(western(field.text)))
 
 
 def _has_any_length(field: Field) -> bool:
     """Each maker numbers its own lots, so in a column of them no length tells of another."""
     code = western(field.text)
-    is_tariff_code = code.isdecimal() and len(code) == _TARIFF_DIGITS
-    return "/" in field.path and not (is_tariff_code or is_gtin(code) or is_iban(code))
+    return "/" in field.path and not (_is_tariff_code(field) or is_gtin(code) or is_iban(code))
 
 
-def _padded(field: Field, rng: Random) -> Change:
-    """Its own beginning and end, with a run between them."""
-    code, run = western(field.text), rng.choice(_RUN_DIGITS) * rng.randint(*_LOT_RUNS)
-    head, tail = (rng.randint(*_LOT_ENDS) for _ in range(2))
-    return with_code(field, code[:head] + run + code[-tail:])
+def _in_series(fields: Sequence[Field], rng: Random) -> Iterator[Change]:
+    """Each issuer has its own prefix, and pads its counter to its own width."""
+    series = [
+        (western(field.text)[: rng.randint(*_SERIES_PREFIXES)], rng.randint(*_SERIES_LENGTHS))
+        for field in rng.sample(fields, min(_SERIES, len(fields)))
+    ]
+    used = {0}
+    for field in fields:
+        (prefix, length), counter = rng.choice(series), 0
+        while counter in used:
+            counter = int(10 ** rng.uniform(*_COUNTER_POWERS))
+        used.add(counter)
+        yield with_code(field, prefix + str(counter).zfill(length - len(prefix)))
 
 
 def _in_text(field: Field, rng: Random) -> Change | None:
@@ -116,6 +133,6 @@ def _in_text(field: Field, rng: Random) -> Change | None:
         return None
     (reference,) = some_of(found, 0, rng)
     start, end = reference.span()
-    longer = reference[0][:-2] + "0" * rng.randint(*_RUNS) + reference[0][-2:]
+    longer = "0" * rng.randint(*_RUNS) + reference[0]
     text = field.text[:start] + in_script_of(field.text[start:end], longer) + field.text[end:]
     return Change(field.id, text, span=(start, start + len(longer)))
