@@ -3,20 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from math import ceil
 from random import Random
 
+from tashif.degrade_img.effect import Wear
 from tashif.degrade_img.scenes import Scene
 from tashif.documents.seeds import derive_seed
 from tashif.render.layout_steps import LayoutStep
+from tashif.render.shaping import UndrawableError
 from tashif.search.archive import Archive, Cell
 from tashif.search.loop import evolve
-from tashif.search.mutation import crossed, mutated, random_recipe, steered, with_steps
+from tashif.search.mutation import crossed, mutated, random_recipe, steered, traded, with_steps
 from tashif.search.recipe import Recipe
 from tashif.search.settings import SearchSettings
 from tashif.search.trap_tuning import TUNING
 from tashif.search.trials import Legible, Trials
 from tashif.traps.stacks import stacked
 from tashif.traps.step import TrapStep
+from tashif.validate.legibility.judge import Verdict
+
+_STEERED: tuple[Wear, ...] = ("sharpness", "clarity")  # both wear the figures too
 
 
 def search_traps(
@@ -39,11 +45,13 @@ def search_traps(
     last_read, rounds = trials.read + reads, iter(range(TUNING.tries_per_read * reads))
     waiting = [*filter(None, map(emitter.adopted, first))] if settings.strategy == "evolve" else []
 
+    batch = min(TUNING.batch, ceil(reads / TUNING.least_generations))
+
     def emit(archive: Archive[Legible]) -> list[Recipe]:
-        room = min(TUNING.batch, last_read - trials.read) if emitter.leads else 0
+        room = min(batch, last_read - trials.read) if emitter.leads else 0
         is_late = last_read - trials.read < reads / 2
         return [
-            waiting.pop(0) if waiting else emitter.child(archive, is_late)
+            emitter.at_limit(waiting.pop(0)) if waiting else emitter.child(archive, is_late)
             for _ in islice(rounds, room)
         ]
 
@@ -66,7 +74,6 @@ class _TrapEmitter:
         self._site = trials.replayer.source.trap_site(trials.clean.print.drawing.page)
         self.leads = [name for name in settings.traps if stacked(self._site, [name], 1, rng)]
         self._untried = list(self.leads)
-        self._seen = 0  # of the attempts, for those that were refused
 
     def legible(self, lead: str) -> Legible | None:
         """Without a reader: the stack that was measured to be hardest, on as much of a photo as
@@ -87,18 +94,19 @@ class _TrapEmitter:
         return None
 
     def child(self, archive: Archive[Legible], is_late: bool) -> Recipe:
-        rng = self._rng
+        rng, names = self._rng, self._settings.traps
         if self._settings.strategy == "random":
-            return self._fresh(rng.choice(self.leads))
-        refused = [a for a in list(self._trials.attempts.values())[self._seen :] if a.refusal]
-        self._seen = len(self._trials.attempts)
-        if refused and refused[-1].recipe.traps and rng.random() < TUNING.easing_odds:
-            return self._eased(refused[-1].recipe)
-        if not archive.hardest or (self._untried and not is_late):
-            return self._fresh(self._untried.pop(0) if self._untried else rng.choice(self.leads))
+            return self._trapped(self._fresh(), rng.sample(self.leads, len(self.leads)))
+        if not archive.hardest:
+            lead = self._untried.pop(0) if self._untried else rng.choice(self.leads)
+            return self.at_limit(self._trapped(self._fresh(), [lead, *names]))
         best = archive.hardest[0]
+        if self._untried and not is_late:  # a new cell starts from the hardest page's stack
+            damaged = self._fresh() if rng.random() < TUNING.fresh_odds else best.recipe
+            stack = [self._untried.pop(0), *(step.name for step in best.recipe.traps), *names]
+            return self.at_limit(self._trapped(damaged, stack))
         parent = best if rng.random() < TUNING.best_odds else rng.choice(archive.elites())
-        return self._varied(parent.recipe, rng.choice(archive.hardest).recipe)
+        return self.at_limit(self._varied(parent.recipe, rng.choice(archive.hardest).recipe))
 
     def adopted(self, recipe: Recipe) -> Recipe | None:
         names = [step.name for step in recipe.traps if step.name in self.leads]
@@ -106,16 +114,34 @@ class _TrapEmitter:
             return None
         return self._trapped(recipe, [*names, *self._settings.traps])
 
-    def _fresh(self, lead: str) -> Recipe:
-        rng, names = self._rng, self._settings.traps
+    def at_limit(self, recipe: Recipe) -> Recipe:
+        """With as much damage as leaves it and its twin legible. The judge costs no call."""
+        replayer, scene = self._trials.replayer, self._scenes[recipe.scene]
+        passed: dict[Recipe, float] = {}
+        for _ in range(TUNING.steerings):
+            try:
+                verdict = replayer.print(recipe).verdict()
+            except UndrawableError:
+                break
+            if verdict.legible and recipe not in self._trials.attempts:
+                passed[recipe] = sum(verdict.loads.values())
+            recipe = steered(recipe, scene, _factors(verdict), self._rng)
+        ranked = sorted(passed, key=passed.__getitem__, reverse=True)
+        return next((r for r in ranked if replayer.print(r.twin).verdict().legible), recipe)
+
+    def _fresh(self) -> Recipe:
+        """Any damage and layout, without traps."""
+        rng = self._rng
         scene = rng.choice(list(self._scenes.values()))
-        recipe = random_recipe(scene, rng.choice(TUNING.strengths), rng)
-        return self._trapped(recipe, [lead, *rng.sample(names, len(names))])
+        recipe = random_recipe(scene, rng.uniform(*TUNING.searched_strengths), rng)
+        steps = [LayoutStep(name, rng.choice(values)) for name, values in TUNING.layouts]
+        layout = (step for step in steps if self._site.page and rng.random() < TUNING.layout_odds)
+        return replace(recipe, layout=tuple(layout))
 
     def _varied(self, recipe: Recipe, mate: Recipe) -> Recipe:
         rng, scene = self._rng, self._scenes[recipe.scene]
         names, others = self._settings.traps, [step.name for step in mate.traps]
-        (change,) = rng.choices(("trap", "cross", "layout", "harden", "mutate"), TUNING.change_odds)
+        (change,) = rng.choices(("trap", "cross", "layout", "trade", "mutate"), TUNING.change_odds)
         if change == "trap":  # one is set anew, or gives its place to another
             dropped = rng.choice(recipe.traps)
             kept = [step for step in recipe.traps if step is not dropped]
@@ -129,10 +155,8 @@ class _TrapEmitter:
             name, values = rng.choice(TUNING.layouts)
             layout = [step for step in recipe.layout if step.name != name]
             return replace(recipe, layout=(*layout, LayoutStep(name, rng.choice(values))))
-        if change == "harden":
-            wear = rng.choice(("sharpness", "clarity"))
-            factors = {"sharpness": 1.0, "clarity": 1.0, "surface": 1.2, wear: TUNING.hardening}
-            return steered(recipe, scene, factors, rng)  # type: ignore[arg-type]
+        if change == "trade":
+            return traded(recipe, scene, rng)
         return mutated(recipe, scene, rng)
 
     def _trapped(
@@ -147,3 +171,13 @@ class _TrapEmitter:
     def _eased(self, recipe: Recipe) -> Recipe:
         milder = (replace(s, severity=s.severity * TUNING.easing) for s in recipe.pixels)
         return with_steps(recipe, milder)
+
+
+def _factors(verdict: Verdict) -> dict[Wear, float]:
+    """For the severities of each kind of wear, to bring its load near the judge's limit."""
+    least, most = TUNING.factors
+    factors: dict[Wear, float] = {"surface": TUNING.surface_factors[verdict.legible]}
+    for wear in _STEERED:
+        load = max(verdict.loads.get(wear, 0), verdict.loads.get("figures", 0), TUNING.least_load)
+        factors[wear] = min(most, max(least, TUNING.aimed_load / load))
+    return factors

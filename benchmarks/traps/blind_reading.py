@@ -1,4 +1,4 @@
-"""Stacked invoices for a reader that is given only images, and the scores of its replies.
+"""Stacked papers for a reader that is given only images, and the scores of its replies.
 
 `pages OUT` writes OUT/set, and OUT/trapped and OUT/twins with the images under names that tell
 nothing. The reader writes NAME.json into a folder, and `score OUT FOLDER` counts the codes in it.
@@ -29,11 +29,11 @@ from tashif.search.settings import SearchSettings
 from tashif.templates.design import NO_DESIGN
 from tashif.workers import WorkerSettings
 
-KIND = "tax_invoice"
 LEAST_CODES = 18  # on the first page
-# Nothing else on an invoice implies these.
-CODES = ("number", "order_reference", "seller_tax_number", "buyer_tax_number", "iban")
-CODES += ("code", "batch")
+# Every code in the answers of these papers. Nothing else on a page implies one.
+PAPERS = ("goods_received", "bank_statement", "tax_invoice")
+CODES = ("number", "order_reference", "delivery_note", "customer_number", "iban")
+CODES += ("seller_tax_number", "buyer_tax_number", "code", "batch", "reference")
 
 
 def is_code(path: str | None) -> bool:
@@ -41,13 +41,10 @@ def is_code(path: str | None) -> bool:
 
 
 def suits(job: Job, traps: list[str]) -> bool:
-    page = job.source.pages()[0]
-    paths = {field.path for line in page.editable().lines for field in line.fields}
-    if "indic_digits" in traps:
-        has_its_digits = page.languages[0] == "ara"
-    else:
-        has_its_digits = page.languages[0] == "eng"
-    return has_its_digits and sum(map(is_code, paths)) >= LEAST_CODES
+    if job.source.languages[0] != ("ara" if "indic_digits" in traps else "eng"):
+        return False
+    paths = {field.path for line in job.source.pages()[0].written() for field in line.fields}
+    return sum(map(is_code, paths)) >= LEAST_CODES
 
 
 def blind_name(sample: tashif.Sample) -> str:
@@ -65,9 +62,10 @@ def paired(out: Path) -> dict[str, list[tashif.Sample]]:
 
 def write_pages(given: argparse.Namespace) -> None:
     goods, traps = trade_catalogue(), given.traps.split(",")
-    job = generated_jobs([KIND], given.seed, NO_DESIGN, goods, None)
-    suited = (each for each in map(job, count()) if suits(each, traps))
-    jobs = list(islice(suited, given.documents))
+    jobs = []
+    for kind in given.kinds:
+        job = generated_jobs([kind], given.seed, NO_DESIGN, goods, None)
+        jobs += islice((each for each in map(job, count()) if suits(each, traps)), given.documents)
     search = SearchSettings(given.seed, traps=tuple(traps), stack=len(traps))
     generator = Generator(command="release", seed=given.seed, settings={"traps": traps})
     part = Part(len(jobs), jobs.__getitem__)
@@ -77,7 +75,7 @@ def write_pages(given: argparse.Namespace) -> None:
         (given.out / name).mkdir(exist_ok=True)
         for sample in samples:
             sample.image.save(given.out / name / f"{blind_name(sample)}.png")
-    prompt = extraction_prompt([read_schema(KINDS[KIND].schema)])
+    prompt = extraction_prompt(read_schema(KINDS[kind].schema) for kind in given.kinds)
     (given.out / "prompt.txt").write_text(prompt + "\n", "utf-8")
 
 
@@ -114,7 +112,8 @@ if __name__ == "__main__":
         command.add_argument("out", type=Path)
         command.set_defaults(work=work)
     pages.add_argument("--traps", default="small_print,turned,repeated_digits,indic_digits")
-    pages.add_argument("--documents", type=int, default=12)
+    pages.add_argument("--kinds", nargs="+", choices=PAPERS, default=PAPERS[:2])
+    pages.add_argument("--documents", type=int, default=4, help="of each kind")
     pages.add_argument("--seed", type=int, default=3101)
     pages.add_argument("--jobs", type=int, default=2)
     scores.add_argument("replies", type=Path)
