@@ -16,7 +16,7 @@ from tashif.cli.main import cli
 PROJECT = Path(__file__).parents[1]
 PAGES = [
     page
-    for pattern in ("README.md", "docs/*.md", "examples/README.md", "fonts/README.md")
+    for pattern in ("README.md", "docs/*.md", "examples/**/README.md", "fonts/README.md")
     for page in sorted(PROJECT.glob(pattern))
 ]
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
@@ -66,7 +66,7 @@ def test_sh_blocks_run_in_order(page, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         ["bash", "-euxo", "pipefail", "-c", "\n".join([SHORT_BUILDS, *blocks(page, "sh")])],
-        cwd=tmp_path,
+        cwd=tmp_path / "examples/wholesaler" if "wholesaler" in page.parts else tmp_path,
         env=os.environ | {"PATH": path},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,

@@ -28,6 +28,9 @@ def read_sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], 
     catalogue = read_catalogue(options.catalogue) if options.catalogue else None
     records = _read_records(options, catalogue)
     if options.scans:
+        if records and records.unused:
+            names = ", ".join(map(repr, records.unused))
+            progress.note(f"Columns left out: {names}. To score other fields, give --answers.")
         return read_scans(options, records, progress)
 
     design = read_design(
