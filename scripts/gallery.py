@@ -1,4 +1,4 @@
-"""Writes docs/gallery.md and its pictures from the kinds, scenes, effects and operators.
+"""Writes docs/reference/gallery.md and its pictures from the kinds, scenes, effects and operators.
 
 python scripts/gallery.py [--docs FOLDER]
 """
@@ -284,7 +284,7 @@ class Gallery:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--docs", type=Path, default=Path(__file__).parents[1] / "docs")
+    parser.add_argument("--docs", type=Path, default=Path(__file__).parents[1] / "docs/reference")
     docs = parser.parse_args().docs
     gallery = Gallery()
     text = gallery.text()

@@ -16,23 +16,12 @@ from tashif.cli.main import cli
 PROJECT = Path(__file__).parents[1]
 PAGES = [
     page
-    for pattern in ("README.md", "docs/*.md", "examples/**/README.md", "fonts/README.md")
+    for pattern in ("README.md", "docs/**/*.md", "examples/**/README.md", "fonts/README.md")
     for page in sorted(PROJECT.glob(pattern))
 ]
 FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
+PAGE_NAME = re.compile(r"(?<![\w/])docs/[\w/-]+\.md")
 LINK = re.compile(r'\]\(([^)\s]+)[^)]*\)|(?:src|href)="([^"]+)"')
-
-# A whole search costs most of a page's time, and tests/dataset runs one. Here a build reads four
-# pages, unless its command says how to search.
-SHORT_BUILDS = """
-tashif() {
-    case " $* " in
-    *" --target-calls "* | *" --strategy "* | *" --help "*) command tashif "$@" ;;
-    " build "*) command tashif "$@" --strategy random --target-calls 4 ;;
-    *) command tashif "$@" ;;
-    esac
-}
-"""
 
 
 def each(pages):
@@ -65,7 +54,7 @@ def test_sh_blocks_run_in_order(page, tmp_path):
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
-        ["bash", "-euxo", "pipefail", "-c", "\n".join([SHORT_BUILDS, *blocks(page, "sh")])],
+        ["bash", "-euxo", "pipefail", "-c", "\n".join(blocks(page, "sh"))],
         cwd=tmp_path / "examples/wholesaler" if "wholesaler" in page.parts else tmp_path,
         env=os.environ | {"PATH": path},
         stdin=subprocess.DEVNULL,
@@ -105,3 +94,18 @@ def test_commands_that_are_only_shown_name_real_options_scripts_and_targets(page
             else:
                 unknown.append(name)
     assert unknown == []
+
+
+def test_the_readme_leads_to_every_page():
+    links = {link for link, _ in LINK.findall(prose(PROJECT / "README.md"))}
+    pages = {page.relative_to(PROJECT).as_posix() for page in PROJECT.glob("docs/**/*.md")}
+    assert pages - links == set()
+
+
+def test_the_pages_that_code_and_examples_name_exist():
+    files = [*PROJECT.glob("examples/*.toml"), *PROJECT.glob("examples/*.xml")]
+    for folder in ("tashif", "benchmarks", "scripts", "search", "render", "ocr", "degrade_img"):
+        files += (PROJECT / folder).rglob("*.py")
+    named = {name for file in files for name in PAGE_NAME.findall(file.read_text("utf-8"))}
+    assert named
+    assert {name for name in named if not (PROJECT / name).is_file()} == set()

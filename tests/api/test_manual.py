@@ -1,4 +1,4 @@
-"""Runs the blocks of docs/python.md as one script, then looks at what it left."""
+"""Runs the blocks of docs/reference/python.md as one script, then looks at what it left."""
 
 import re
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import tashif
 
-PAGE = Path(__file__).parents[2] / "docs" / "python.md"
+PAGE = Path(__file__).parents[2] / "docs/reference/python.md"
 
 
 def test_the_manuals_python_blocks(tmp_path, schema_faults):

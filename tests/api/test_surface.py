@@ -39,7 +39,7 @@ def test_type_checkers_see_the_same_names_from_the_same_places():
 
 
 def test_every_public_name_is_documented():
-    page = (HERE.parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+    page = (HERE.parents[1] / "docs/reference/python.md").read_text(encoding="utf-8")
     assert [name for name in tashif.__all__ if not re.search(rf"`{name}\b", page)] == []
 
 

@@ -5,7 +5,7 @@ from tashif.degrade_img.effects import EFFECTS
 from tashif.degrade_img.scenes import SCENES
 from tashif.textops.operators import BUILT_IN
 
-DOCS = Path(__file__).resolve().parents[2] / "docs"
+DOCS = Path(__file__).resolve().parents[2] / "docs/reference"
 
 
 def test_the_gallery_shows_every_operator_effect_and_scene():
