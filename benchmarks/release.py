@@ -1,6 +1,6 @@
 """Builds a calibration and an evaluation release, times them, and verifies that they are apart.
 
-The seeds and FUNSD ids are those of docs/release-sets.md. Run it on a quiet machine.
+Run it on a quiet machine.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-{# A company's own tax invoice. Blocks and attributes are in docs/templates.md.
+{# A company's own tax invoice. Blocks and attributes are in docs/reference/templates.md.
    See it with: tashif preview examples/invoice.xml --category tax_invoice #}
 <document languages="en ar" gap="0.8" stroke="#143468" latin="Carlito">
   <header>

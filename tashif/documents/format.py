@@ -1,4 +1,4 @@
-"""How a block and its paper look. Each key is an attribute of a template: see docs/templates.md."""
+"""How a block and its paper look. Each key is an attribute in docs/reference/templates.md."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal

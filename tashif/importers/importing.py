@@ -54,7 +54,9 @@ def import_set(
         found = list(itertools.islice(READERS[format](job), limit))
         job.problems.raise_any()
         if not found:
-            raise InputError(f"{source} holds no {format} sample; see docs/import-export.md.")
+            raise InputError(
+                f"{source} holds no {format} sample; see docs/reference/import-export.md."
+            )
         scans = with_safe_ids(found)
         generator = Generator(
             command="import",

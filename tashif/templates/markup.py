@@ -210,4 +210,4 @@ class MarkupReader:
 
 def _suggested(name: str, known: frozenset[str]) -> str:
     close = difflib.get_close_matches(name, sorted(known), 1)
-    return f" Did you mean `{close[0]}`?" if close else " See docs/templates.md"
+    return f" Did you mean `{close[0]}`?" if close else " See docs/reference/templates.md"

@@ -1,4 +1,4 @@
-"""The keys of a TOML template, which sets options of built-in ones. See docs/templates.md."""
+"""A TOML template's keys, which set options of built-in ones. See docs/reference/templates.md."""
 
 from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self

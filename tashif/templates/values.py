@@ -54,7 +54,7 @@ class Printer:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Value:
-    """What a template may use of it has no underscore: see docs/templates.md."""
+    """What a template may use of it has no underscore: see docs/reference/templates.md."""
 
     _printer: Printer
     raw: Any

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tashif.errors import InputError
 
-# Without a target, stacks fill in this order. docs/trap-measurements.md says why.
+# Without a target, stacks fill in this order. docs/measurements/traps.md says why.
 TRAP_NAMES = (
     *("small_print", "turned", "repeated_digits", "indic_digits", "random_codes", "similar_rows"),
     *("altered_word", "empty_cells", "wrong_sum", "corrected", "decoy", "hidden"),

@@ -3,7 +3,7 @@
 `english.toml` holds `slots` (names and places), `frames` (the fixed parts of letters and reports)
 and `spelling` (rules for words that change beside another). In the folder `english`, `words.toml`
 holds slots for any story, and each other file is a genre, such as a project or a study: its moves,
-its own `words`, and `topics` that give the moves something to be about. docs/text.md has more.
+its own `words`, and `topics` that give the moves something to be about.
 """
 
 import datetime

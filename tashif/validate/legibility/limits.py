@@ -1,4 +1,4 @@
-"""Every threshold of the judge. docs/labels.md says how they were set and what they let through."""
+"""The limits of the judge's checks. docs/measurements/labels.md says what they let through."""
 
 from dataclasses import dataclass, replace
 
