@@ -44,4 +44,4 @@ def _answered(
     )
     if kept := [scan for scan in found if scan]:
         return kept
-    raise InputError(f"No value of the answers in {files.folder} was found on its scan.")
+    raise InputError(f"Too few values of the answers in {files.folder} were found on their scans.")

@@ -25,6 +25,9 @@ logger = logging.getLogger(__name__)
 
 OPEN = ""  # in an answer: a value that is not scored, whatever a model gives
 
+# Of an answer's values. Another invoice of the same supplier shares a few with the page.
+_LEAST_FOUND = 0.25
+
 
 @dataclass(frozen=True, slots=True)
 class _Seen:
@@ -39,8 +42,9 @@ def with_values_found(scan: ScanReference, json_schema: Json) -> ScanReference |
     values = list(_values(scan.answer, schema, ()))
     seen = [_seen(page, values) for page in pages]
     found = place_values(values, [each.page for each in seen])
-    _report(scan, values, found, any(each.evidence == "tesseract" for each in seen))
-    if not found:
+    is_its_own = bool(found) and len(found) >= _LEAST_FOUND * len(values)
+    _report(scan, values, found, is_its_own, any(each.evidence == "tesseract" for each in seen))
+    if not is_its_own:
         kept = tuple(replace(page, answer=None) for page in pages if page.truth)
         return _as_document(scan, kept) if kept else None
     rows = _pages_of_rows(values, found, len(pages))
@@ -117,14 +121,18 @@ def _with_english(languages: Sequence[str]) -> tuple[str, ...]:
 
 
 def _report(
-    scan: ScanReference, values: Sequence[Value], found: Mapping[Steps, object], by_ocr: bool
+    scan: ScanReference,
+    values: Sequence[Value],
+    found: Mapping[Steps, object],
+    is_its_own: bool,
+    by_ocr: bool,
 ) -> None:
     lost = [f"{v.path}: {v.text[:80]!r}" for v in values if v.steps not in found]
     if not lost:
         return
     heading = f"{scan.path}: not found{' by Tesseract' * by_ocr} on its page, and so not scored"
     share = f"{len(lost)} of {counted(len(values), 'value')}"
-    ending = ":" if found else ". Its answer is left out:"
+    ending = ":" if is_its_own else ". The answer may be another document's, and is left out:"
     logger.warning("%s", listing(f"{heading} ({share}){ending}", lost))
 
 

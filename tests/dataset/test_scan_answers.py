@@ -150,6 +150,13 @@ def test_values_are_found_on_a_sideways_photo(tmp_path, has_transcript):
     assert 2 * ink.shape[1] < ink.shape[0] < 130
 
 
+def test_the_answer_of_another_invoice_labels_nothing(tmp_path, caplog):
+    rows = [{"What": what, "Qty": 55} for what in ("White Sugar", "Flour", "Salt")]
+    (page,) = pages_of(tmp_path, {"a.pdf": written(SECOND), "a.json": {"Lines": rows}})
+    assert (page.answer, "White Sugar" in page.truth) == (None, True)
+    assert "(5 of 6 values). The answer may be another document's" in caplog.text
+
+
 def test_a_schema_chooses_the_values_and_may_leave_their_kinds_out(tmp_path, caplog):
     head = {"properties": {"When": {"type": "string"}, "Due": {"type": "string"}}}
     files = {"a.pdf": written(FIRST), "a.json": ANSWER, "own.json": {"properties": {"Head": head}}}
