@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, get_args
 
+from tashif.documents.scripts import TO_WESTERN
 from tashif.errors import InputError
 
 Kind = Literal["text", "name", "code", "number", "money", "date"]
@@ -24,14 +25,21 @@ FIGURES: frozenset[Kind] = AMOUNTS.union(["code", "date"])
 
 _DEEPEST = 12
 _ROW_NUMBER = re.compile(r"(?<![^/])\d+(?![^/])")
+_WHOLE = r"(?:0|[1-9][\d,]*|[1-9]\d{0,2}(?:[. ]\d{3})+(?=,)|[1-9]\d{0,2}(?: \d{3})+)"
+_MONEY = r"(?:\d[\d,]*\.\d{2,3}|\d[\d.]*,\d\d)"
+_CURRENCY = "[$€£¥]|RM|[A-Z]{3} "
+_NO_VALUE = ("", "-", "–", "—", "n/a", "na", "none", "null")  # these say nothing of a kind
 # The first of these that all the texts at one place of an answer match is their kind.
 _LOOKS: dict[Kind, re.Pattern[str]] = {
     "date": re.compile(
-        r"\d{4}-\d\d-\d\d(?:T.*)?|\d\d?([-/.])\d\d?\1(?:\d\d){1,2}"
-        r"|\d\d?[- ][^\W\d]{3,9}[- ]\d{4}"
+        r"\d{4}-\d\d-\d\d(?:T.*| \d\d?:\d\d.*)?|\d\d?([-/.])\d\d?\1(?:\d\d){1,2}"
+        r"|(?:19|20)\d\d[/.年][01]?\d[/.月][0-3]?\d日?"
+        r"|\d\d?[- ][^\W\d]{3,9}[- ]\d{4}|\d\d?-[^\W\d]{3}-\d\d|[^\W\d]{3,9} \d\d?, \d{4}"
     ),
-    "number": re.compile(r"-?(?:(?:0|[1-9][\d,]*)\.\d+|0|[1-9]\d{0,6}|[1-9]\d{0,2}(?:,\d{3})+)"),
-    "money": re.compile(r"(?:[$€£¥]|RM|[A-Z]{3} )? ?-?\d[\d,]*\.\d{2,3}(?: [A-Z]{3})?"),
+    "number": re.compile(rf"-?(?:{_WHOLE}[.,]\d+|0|[1-9]\d{{0,6}}|[1-9]\d{{0,2}}(?:,\d{{3}})+)"),
+    "money": re.compile(
+        rf"(?:{_CURRENCY})? ?(?:-?{_MONEY}|\({_MONEY}\))(?: ?[€£]| [A-Z]{{3}}| [ء-ي][ء-ي.]{{1,4}})?"
+    ),
     "code": re.compile(r"(?=.*\d)[A-Za-z\d/.#_-]+(?: \d[A-Z\d]*)*"),
 }
 
@@ -111,7 +119,8 @@ def _inferred(nodes: Sequence[Any], depth: int) -> Json:
     values = [node for node in nodes if node not in (None, "", {})]
     if values and all(type(value) in (int, float) for value in values):
         return {"type": ["number", "null"], "x-kind": "number"}
-    texts = [str(value).strip() for value in values]
+    texts = [" ".join(str(value).translate(TO_WESTERN).split()) for value in values]
+    texts = [text for text in texts if text.casefold() not in _NO_VALUE]
     kinds = (kind for kind, look in _LOOKS.items() if texts and all(map(look.fullmatch, texts)))
     return {"type": ["string", "null"], "x-kind": next(kinds, "text")}
 

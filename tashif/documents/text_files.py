@@ -1,5 +1,6 @@
 """Text files in the encodings that people save them in."""
 
+import json
 import logging
 import re
 import stat
@@ -26,6 +27,11 @@ _CODE_PAGES = {
 _BETWEEN_WORDS = re.compile(rb'[\s,;"]')
 _LINES_OF_EVIDENCE = 2000
 _CHUNK_BYTES = 1 << 16
+_JSON_CURES = {  # by what stands where the fault is
+    ("```",): " Remove the ``` lines around it.",
+    ("//", "/*", "#"): " Remove the comment.",
+    ("'", "“", "”", "‘"): ' Put text in straight double quotes (").',
+}
 
 # The user's encoding, and the folders and encodings that have been announced.
 _RUN: ContextVar[tuple[str | None, set[tuple[Path, str]]]] = ContextVar("text files")
@@ -105,6 +111,18 @@ def decode_text(content: bytes, path: Path) -> str:
         cure = "" if given else " If that is wrong, name its encoding with --encoding."
         logger.warning("%s: read as %s, as in %r.%s", path, name, example and example[0], cure)
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def invalid_json(error: json.JSONDecodeError, path: Path) -> InputError:
+    """The error to raise: it names the place, and the cause where that is a common one."""
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
+    if not before and not rest:
+        return InputError(f"{path} is empty.")
+    cure = next((cure for start, cure in _JSON_CURES.items() if rest.startswith(start)), "")
+    if re.match(r",\s*[]}]", rest) or (before.endswith(",") and rest.startswith(("]", "}"))):
+        cure = " Remove the comma before the closing bracket."
+    place = f"line {error.lineno}, column {error.colno}"
+    return InputError(f"{path}, {place}: not valid JSON ({error.msg}).{cure}")
 
 
 def _detected(content: bytes) -> str | None:

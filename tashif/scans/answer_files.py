@@ -18,9 +18,10 @@ from tashif.documents.schema import (
     joined,
     read_schema,
 )
-from tashif.documents.text_files import read_text, refuse_special_file
+from tashif.documents.text_files import invalid_json, read_text, refuse_special_file
 from tashif.errors import InputError
 from tashif.messages import listing, some_of
+from tashif.scans.conventions import follow_conventions
 from tashif.scans.folder import visible_files
 
 logger = logging.getLogger(__name__)
@@ -82,6 +83,8 @@ class AnswerFiles(Mapping[str, Json]):
             for misfit in _misfits(answer, schema):
                 problems.add(f"{self.paths[name]}: {misfit}.")
         problems.raise_any()
+        if rewritten := follow_conventions(self.read.values(), schema):
+            logger.warning("%s: read %s.", self.folder, "; ".join(rewritten))
         given = read_schema(infer_schema(*self.read.values())).values()
         if spare := [pattern for pattern, _ in given if not schema.at(pattern)]:
             logger.warning("Not in the schema, and so not scored: %s.", some_of(spare, 40))
@@ -122,8 +125,7 @@ def _read_object(path: Path) -> Json:
             parse_float=_exact,
         )
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"{path}, {place}: not valid JSON ({error.msg}).") from error
+        raise invalid_json(error, path) from error
     except RecursionError as error:
         raise InputError(f"{path}: is nested too deeply.") from error
     if not isinstance(found, dict) or not found:

@@ -21,6 +21,7 @@ from tashif.errors import InputError
 from tashif.evaluate.results import Result
 from tashif.fonts.library import font_source
 from tashif.progress import SILENT
+from tashif.scans.answer_files import AnswerFiles
 from tashif.search.recipe import Recipe
 from tashif.search.replay import recheck, replay
 from tashif.search.settings import SearchSettings
@@ -157,6 +158,45 @@ def test_the_answer_of_another_invoice_labels_nothing(tmp_path, caplog):
     assert "(5 of 6 values). The answer may be another document's" in caplog.text
 
 
+def read_answers(folder, values):
+    """The kind of the key that holds them, and the values as they are then scored."""
+    for number, value in enumerate(values):
+        (folder / f"{number}.json").write_text(json.dumps({"key": value}))
+    files = AnswerFiles(folder, None)
+    answers = list(files.values())
+    return files.checked_schema()["properties"]["key"]["x-kind"], [a["key"] for a in answers]
+
+
+@pytest.mark.parametrize(
+    ("kind", "values"),
+    [
+        ("date", ["2026/05/14", "May 14, 2026", "14-May-26", "2026-05-14 10:00", "2026年5月14日"]),
+        ("date", ["4/2/2026", "14/5/2026", "N/A"]),
+        ("number", ["11,35", "1.234,50", "1\xa0234,50", "-"]),
+        ("number", ["١٢٣٫٥٠", "1,250", 3, "n/a"]),
+        ("money", ["(12.50)", "12.500 ر.ع", "OMR 3.250"]),
+        ("money", ["1.234,50 €"]),
+        ("code", ["00412", "2026/44/7", "1.2.3"]),
+        ("text", ["n/a"]),
+    ],
+)
+def test_kinds_are_inferred_however_the_values_are_written(tmp_path, kind, values):
+    assert read_answers(tmp_path, values) == (kind, values)
+
+
+@pytest.mark.parametrize(
+    ("values", "meant"),
+    [
+        (["4/2/2026", "5/14/2026"], "2026-04-02"),
+        (["11,350", "0,850"], "11.35"),
+        (["1.250", "1.234,50"], "1250"),
+    ],
+)
+def test_a_value_in_doubt_is_read_as_the_others_are_written(tmp_path, caplog, values, meant):
+    assert read_answers(tmp_path, values)[1] == [meant, values[1]]
+    assert f"read {values[0]!r} as {meant}" in caplog.text
+
+
 def test_a_schema_chooses_the_values_and_may_leave_their_kinds_out(tmp_path, caplog):
     head = {"properties": {"When": {"type": "string"}, "Due": {"type": "string"}}}
     files = {"a.pdf": written(FIRST), "a.json": ANSWER, "own.json": {"properties": {"Head": head}}}
@@ -168,7 +208,11 @@ def test_a_schema_chooses_the_values_and_may_leave_their_kinds_out(tmp_path, cap
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"a.json": '{"a": 1,}'}, "a.json, line 1, column"),
+        ({"a.json": '{"a": 1,}'}, "a.json, line 1, column .* Remove the comma"),
+        ({"a.json": '```json\n{"a": 1}\n```'}, "Remove the ``` lines"),
+        ({"a.json": '{"a": 1 // one\n}'}, "Remove the comment"),
+        ({"a.json": "{'a': 1}"}, "straight double quotes"),
+        ({"a.json": "\n"}, "a.json is empty"),
         ({"a.json": '{"a": 1, "a": 2}'}, "the key 'a' twice"),
         ({"a.json": '{"a": NaN}'}, "not a number"),
         ({"a.json": "3"}, "should be a JSON object"),

@@ -190,6 +190,15 @@ def test_a_tax_number_is_that_of_the_party_that_it_goes_with(answers, second, ke
     assert answers(text)["7"][key] == "OM1"
 
 
+def test_a_tax_number_that_may_be_either_partys_is_named(answers, caplog):
+    text = invoice("Supplier,Customer,VAT No", "Nakhla,Souq,OM1", "Nakhla,Souq,OM1")
+    assert answers(text)["7"]["buyer_tax_number"] == "OM1"
+    assert "If it is the supplier's, add --column 'seller_tax_number=VAT No'" in caplog.text
+    caplog.clear()
+    assert answers(text, columns=["seller_tax_number=VAT No"])["7"]["seller_tax_number"] == "OM1"
+    assert "by its place" not in caplog.text
+
+
 def test_each_category_takes_its_own_number_and_quantity(answers):
     text = (
         "GRN No,PO No,Date,Item,Qty Ordered,Qty Received,Expiry\nG1,P1,2026-04-02,Rice,9,8,09/2027"

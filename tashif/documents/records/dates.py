@@ -2,10 +2,11 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from tashif.documents.records.cells import CellError, ascii_digits, cell_text, folded
+from tashif.documents.records.rows import DataRow
 from tashif.documents.records.vocabulary import DATE_FILLERS, HIJRI, MONTHS
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -22,6 +23,52 @@ _EXCEL_SERIAL = re.compile(r"([3-6]\d{4})(?:[.,]\d+)?")  # 1982 to 2091
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 _HIJRI_YEARS = range(1300, 1600)
 _YEARS = range(1900, 2200)
+
+
+class Dates:
+    """Reads one column of dates, in the order that its rows share."""
+
+    def __init__(self, rows: Sequence[DataRow], field: str, order: DateOrder | None) -> None:
+        self._field = field
+        self._readings: dict[str, Readings | str] = {}
+        real_days = set()
+        for row in rows:
+            if text := row.texts.get(field):
+                if isinstance(cell := row.cell(field), datetime.date):
+                    real_days.add(cell.day)
+                if text not in self._readings:
+                    try:
+                        self._readings[text] = date_readings(text)
+                    except CellError as error:
+                        self._readings[text] = str(error)
+        readable = [each for each in self._readings.values() if not isinstance(each, str)]
+        self._orders = frozenset([order]) if order else settle_date_order(readable)
+        # Opening day-first text in a month-first Excel swaps the dates that it can read, and
+        # leaves the others as text.
+        left_as_text = [each for each in readable if None not in each]
+        self._half_converted = (
+            order is None
+            and max(real_days, default=31) <= 12
+            and bool(left_as_text)
+            and not any({"dmy", "mdy"} <= each.keys() for each in left_as_text)
+        )
+
+    @property
+    def order(self) -> DateOrder | None:
+        """The one that the column settles, if it does."""
+        return next(iter(self._orders)) if len(self._orders) == 1 else None
+
+    def date(self, row: DataRow) -> datetime.date:
+        text = row.texts[self._field]
+        readings = self._readings[text]
+        if isinstance(readings, str):
+            raise CellError(readings)
+        if self._half_converted and None not in readings:
+            raise CellError(
+                f"{text!r} is text among real dates, which Excel may have turned day for month; "
+                "export again, or confirm them with --date-order"
+            )
+        return _choose_date(text, readings, self._orders)
 
 
 def date_readings(cell: object) -> Readings:
@@ -59,7 +106,7 @@ def settle_date_order(column: Iterable[Readings]) -> frozenset[DateOrder]:
     return frozenset(order for order, count in fits.items() if count == max(fits.values()))
 
 
-def choose_date(cell: object, readings: Readings, orders: frozenset[DateOrder]) -> datetime.date:
+def _choose_date(cell: object, readings: Readings, orders: frozenset[DateOrder]) -> datetime.date:
     if None in readings:
         return readings[None]
     dates = {date for order, date in readings.items() if order in orders}

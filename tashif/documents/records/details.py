@@ -3,6 +3,7 @@
 import datetime
 import logging
 import re
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
@@ -10,6 +11,7 @@ from itertools import permutations
 from pathlib import Path
 
 from tashif.documents.records.cells import CellError, ascii_digits, folded
+from tashif.documents.records.dates import Dates
 from tashif.documents.records.detailed import Cell, Column
 from tashif.documents.records.drafts import Draft
 from tashif.documents.records.fields import ALL, DETAILS, FIGURES, OF_A_DOCUMENT, OF_A_LINE
@@ -17,7 +19,6 @@ from tashif.documents.records.figures import Written, settle_meanings, sums_of
 from tashif.documents.records.header import FileKind, HeadedTable
 from tashif.documents.records.rows import DataRow, Faults, text_fault
 from tashif.documents.records.sums import Check, Figures
-from tashif.documents.records.values import Dates
 from tashif.documents.records.vocabulary import OF_A_PARTY
 from tashif.documents.schema import Kind
 from tashif.messages import listing
@@ -61,6 +62,7 @@ class Details:
         self._meanings = settle_meanings(documents, layout.chosen)
         self._disagreements: list[str] = []
         self._left_out: list[str] = []
+        self._guessed_parties: list[str] = []
         self._is_rounded = False
         known = [self._with_its_party(source, layout) for source in self._known_sources(dates)]
         self._sources = [*known, *self._other_sources(layout)]
@@ -88,7 +90,9 @@ class Details:
         path = self._path
         if self.columns:
             kept = ", ".join(f"{column.heading!r} as {column.key}" for column in self.columns)
-            logger.warning("%s: read %s. --column says otherwise.", path, kept)
+            logger.warning("%s: read %s. To change that, add --column FIELD=HEADING.", path, kept)
+        for guess in self._guessed_parties:
+            logger.warning("%s: %s", path, guess)
         if self._left_out:
             names = ", ".join(map(repr, self._left_out))
             cure = "--column omit=HEADING makes room"
@@ -131,12 +135,20 @@ class Details:
             pairs = {(row.texts.get(party), source.text(row)) for row in rows if source.text(row)}
             return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
 
-        key = source.column.key
-        for owned in OF_A_PARTY.values() if layout.names_no_party(source.column.heading) else ():
+        key, heading = source.column.key, source.column.heading
+        for owned in OF_A_PARTY.values() if layout.names_no_party(heading) else ():
             for own, other in permutations(("supplier", "customer")):
                 is_free = not any(owned[other] in sheet.columns for sheet in self._sheets)
-                if key == owned[own] and is_free and goes_with(other) and not goes_with(own):
+                if key != owned[own] or not is_free or not goes_with(other):
+                    continue
+                if not goes_with(own):
                     return replace(source, column=replace(source.column, key=owned[other]))
+                if any(other in row.texts for row in self._rows):
+                    option = shlex.quote(f"{owned[other]}={heading}")
+                    self._guessed_parties.append(
+                        f"{heading!r} is taken as the {own}'s, by its place alone. "
+                        f"If it is the {other}'s, add --column {option}"
+                    )
         return source
 
     def _other_sources(self, layout: FileKind) -> Iterator[_Source]:

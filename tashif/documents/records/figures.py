@@ -13,9 +13,9 @@ from typing import NamedTuple
 from tashif.documents.records.cells import CellError, bare_words
 from tashif.documents.records.drafts import Draft
 from tashif.documents.records.fields import FIGURES, OF_A_DOCUMENT
+from tashif.documents.records.numbers import Numbers
 from tashif.documents.records.rows import DataRow, Faults
 from tashif.documents.records.sums import USUAL_VAT_PERCENTS, Figures, Sums, work_out
-from tashif.documents.records.values import Numbers
 from tashif.documents.records.vocabulary import TAXES, TOTALS, WIDER_TOTALS
 
 # What a column may hold, beside what its heading says.

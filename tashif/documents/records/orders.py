@@ -13,18 +13,17 @@ from tashif.documents.countries import currency_decimals
 from tashif.documents.order import Order, OrderLine
 from tashif.documents.records import fields
 from tashif.documents.records.cells import CellError, folded
-from tashif.documents.records.dates import DateOrder
+from tashif.documents.records.dates import DateOrder, Dates
 from tashif.documents.records.detailed import DetailedLine, DetailedOrder
 from tashif.documents.records.details import Details
 from tashif.documents.records.drafts import Draft, gather_drafts, named_drafts
 from tashif.documents.records.figures import Written, read_figures
 from tashif.documents.records.goods import Goods
 from tashif.documents.records.header import FileKind, chosen_headings, heading_currency
-from tashif.documents.records.numbers import DecimalMark
+from tashif.documents.records.numbers import DecimalMark, Numbers
 from tashif.documents.records.records import Records
 from tashif.documents.records.rows import DataRow, Faults, data_rows
 from tashif.documents.records.sums import Figures
-from tashif.documents.records.values import Dates, Numbers
 from tashif.documents.records.vocabulary import CREDIT_NOTES, KINDS, PREFERRED, currency_code
 from tashif.errors import InputError
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tashif.documents.records.workbook import is_workbook, read_workbook
-from tashif.documents.text_files import decode_text, read_bytes
+from tashif.documents.text_files import decode_text, invalid_json, read_bytes
 from tashif.errors import InputError
 
 MAX_BYTES = 200 << 20
@@ -101,8 +101,7 @@ def _json_table(text: str, path: Path) -> Table:
             value, position = decoder.raw_decode(text, start.start())
             records += _flattened(value, {})
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"{path}, {place}: not valid JSON ({error.msg}).") from error
+        raise invalid_json(error, path) from error
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise InputError(f"{path}: cannot be read as records ({error}).") from error
     keys = list(dict.fromkeys(key for record in records for key in record))
