@@ -24,6 +24,7 @@ _OPTIONAL_LIBRARIES = (
     ("tesserocr", "tesserocr", "makes the search many times faster"),
     ("rapidocr", "rapidocr onnxruntime", "for --engine rapidocr"),
     ("pypdfium2", "pypdfium2", "for PDF scans"),
+    ("pillow_heif", "pillow-heif", "for HEIC photos"),
     ("pyarrow", "pyarrow", "for Parquet files"),
     ("distributed", "distributed", "for --scheduler"),
 )

@@ -14,8 +14,8 @@ from tashif.cli.parameters import (
     encoding_option,
     json_option,
     report_option,
+    worker_options,
 )
-from tashif.cli.worker_options import worker_options
 from tashif.dataset.hashes import fingerprint
 from tashif.errors import CheckFailedError
 from tashif.ocr.engines import EngineSpec

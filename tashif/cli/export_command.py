@@ -5,6 +5,7 @@ import click
 
 from tashif.cli.parameters import PATH, encoding_option
 from tashif.dataset.formats import EXPORT_FORMATS, SPLITS
+from tashif.messages import counted
 
 
 @click.command(name="export")
@@ -27,4 +28,4 @@ def command(format: str, source: Path, out: Path, **options: Any) -> None:
     from tashif.progress import ProgressBar
 
     exported = export_set(format, source, out, progress=ProgressBar(), **options)
-    click.echo(f"{exported.samples} samples as {exported.files} files in {out}")
+    click.echo(f"{counted(exported.samples, 'sample')} as {exported.files} files in {out}")

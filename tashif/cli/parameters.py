@@ -1,4 +1,4 @@
-"""The types and single options that several commands take."""
+"""The types and options that several commands take."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -58,3 +58,29 @@ set_option = click.option(
     help="The set, for the report's pages.  [default: a folder of its name nearby]",
 )
 details_option = click.option("--details", is_flag=True, help="Print every group's figures too.")
+
+
+def worker_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds --jobs, --scheduler and --deadline. The command gets `workers: WorkerSettings`."""
+
+    @jobs_option
+    @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    @click.option(
+        "--deadline",
+        type=click.IntRange(1, 1_000_000),
+        metavar="SECONDS",
+        help="Kill a worker that spends longer on one document, and try it once more.",
+    )
+    @wraps(command)
+    def with_workers(
+        *arguments: Any,
+        jobs: int | None,
+        scheduler: str | None,
+        deadline: int | None,
+        **options: Any,
+    ) -> Any:
+        from tashif.workers import WorkerSettings
+
+        return command(*arguments, workers=WorkerSettings(jobs, scheduler, deadline), **options)
+
+    return with_workers

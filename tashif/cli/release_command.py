@@ -3,10 +3,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tashif.cli.closing import close_run
-from tashif.cli.parameters import PATH, SEED, encoding_option
-from tashif.cli.set_options import set_options, trap_options
-from tashif.cli.worker_options import worker_options
+from tashif.cli.parameters import PATH, SEED, encoding_option, worker_options
+from tashif.cli.set_making import close_run, set_options, trap_options
 from tashif.messages import table
 
 if TYPE_CHECKING:

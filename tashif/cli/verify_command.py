@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tashif.cli.parameters import PATH
-from tashif.cli.worker_options import worker_options
+from tashif.cli.parameters import PATH, worker_options
 from tashif.errors import CheckFailedError
 from tashif.messages import listing
 

@@ -46,7 +46,7 @@ def around(polygons: Iterable[Polygon]) -> Polygon:
     return rectangle(*bounds(tuple(point for polygon in polygons for point in polygon)))
 
 
-def joined(words: list[LocatedWord]) -> LocatedWord:
+def as_line(words: list[LocatedWord]) -> LocatedWord:
     """The words as one line."""
     return LocatedWord(" ".join(w.text for w in words), around(w.polygon for w in words))
 

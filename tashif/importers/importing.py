@@ -15,10 +15,10 @@ from tashif.dataset.summary import Summary
 from tashif.dataset.writer import write_set
 from tashif.documents.problems import Problems
 from tashif.errors import InputError
-from tashif.importers import cord, funsd, omnidocbench, pairs, pubtabnet, sroie
+from tashif.importers import cord, funsd, omnidocbench, pubtabnet, sroie
 from tashif.importers.annotations import ImportJob
 from tashif.progress import SILENT, Progress
-from tashif.scans import ScanReference, load_scan
+from tashif.scans import ScanReference, find_scans, load_scan
 from tashif.scans.find import with_safe_ids
 
 READERS: dict[str, Callable[[ImportJob], Iterable[ScanReference]]] = {
@@ -27,7 +27,7 @@ READERS: dict[str, Callable[[ImportJob], Iterable[ScanReference]]] = {
     "cord": cord.read,
     "pubtabnet": pubtabnet.read,
     "omnidocbench": omnidocbench.read,
-    "pairs": pairs.read,
+    "pairs": lambda job: find_scans(job.source),
 }
 
 

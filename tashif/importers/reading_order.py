@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from tashif.dataset.polygons import bounds, joined
+from tashif.dataset.polygons import as_line, bounds
 from tashif.search.results import LocatedWord
 from tashif.textops.markup.unscored import UNSCORED
 
@@ -23,7 +23,7 @@ def rows_of(pieces: Sequence[LocatedWord]) -> list[list[LocatedWord]]:
 def lines_of(words: Sequence[LocatedWord]) -> list[LocatedWord]:
     """One entity's words as its visual lines. Ink without text stands apart."""
     read = [word for word in words if word.text != UNSCORED]
-    return [*map(joined, rows_of(read)), *(word for word in words if word.text == UNSCORED)]
+    return [*map(as_line, rows_of(read)), *(word for word in words if word.text == UNSCORED)]
 
 
 def _step(before: LocatedWord, after: LocatedWord) -> float:

@@ -18,9 +18,9 @@ from tashif.documents.truth_form import truth_form
 from tashif.ocr.tesseract_setup import installed_languages
 from tashif.ocr.warm import LINE, RAW_LINE, read_crop
 from tashif.scans.languages import languages_of
-from tashif.scans.pdf_glyphs import Box, Grey, PageInk, PdfGlyph
+from tashif.scans.pdf_glyphs import GlyphBox, Grey, PageInk, PdfGlyph
 from tashif.scans.pdf_shapes import Dots, dots_of, looks_like
-from tashif.scans.pdf_words import RIGHT_TO_LEFT, Word
+from tashif.scans.pdf_words import RIGHT_TO_LEFT, GlyphWord
 
 MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
@@ -37,7 +37,7 @@ class GlyphBook:
     def __init__(self) -> None:
         self._votes: defaultdict[Hashable, Counter[str]] = defaultdict(Counter)
 
-    def confirmed(self, words: Sequence[Word], ink: PageInk) -> list[Word]:
+    def confirmed(self, words: Sequence[GlyphWord], ink: PageInk) -> list[GlyphWord]:
         """The words with each glyph's text as it is seen. Any other word is unscored."""
         by_shape = {g: _by_shape(g, ink.layers[g.layer]) for word in words for g in word.glyphs}
         dots = {g: dots_of(g, ink.layers[g.layer]) for g in by_shape if RIGHT_TO_LEFT.match(g.text)}
@@ -71,7 +71,9 @@ def _composed(glyphs: Sequence[PdfGlyph]) -> tuple[PdfGlyph, ...]:
     for glyph in glyphs:
         pair = unicodedata.normalize("NFC", joined[-1].text + glyph.text) if joined else ""
         if joined and len(pair) < len(joined[-1].text + glyph.text):
-            joined[-1] = replace(joined[-1], text=pair, box=Box.around((joined[-1].box, glyph.box)))
+            joined[-1] = replace(
+                joined[-1], text=pair, box=GlyphBox.around((joined[-1].box, glyph.box))
+            )
         else:
             joined.append(glyph)
     return tuple(joined)
@@ -93,7 +95,7 @@ def _by_shape(glyph: PdfGlyph, layer: Grey) -> str:
     return next((t for t in (glyph.text, glyph.text.translate(MIRRORED)) if t in alike), "")
 
 
-def _read_glyphs(word: Word, ink: Grey, mode: int, em: int) -> Iterator[tuple[PdfGlyph, str]]:
+def _read_glyphs(word: GlyphWord, ink: Grey, mode: int, em: int) -> Iterator[tuple[PdfGlyph, str]]:
     """Each glyph with its letters in order, or with none if Tesseract reads it as others."""
     claimed = "".join(glyph.text for glyph in word.glyphs)
     is_backwards = bool(RIGHT_TO_LEFT.search(claimed))
@@ -126,7 +128,7 @@ def _in_order(ligature: str, reading: str) -> str:
     return ligature if ligature in reading else ligature[::-1]
 
 
-def _crop(word: Word, ink: Grey, em: int) -> Grey:
+def _crop(word: GlyphWord, ink: Grey, em: int) -> Grey:
     """The word alone, black on white."""
     own = ink[word.box.grown(1, 1).window]
     scale = em / word.em
@@ -136,10 +138,10 @@ def _crop(word: Word, ink: Grey, em: int) -> Grey:
     return (255 - padded).astype(np.uint8)
 
 
-def _parts(word: Word) -> list[Word]:
+def _parts(word: GlyphWord) -> list[GlyphWord]:
     """Where words are not spaced, a character that is not confirmed costs only itself."""
     if all(glyph.text for glyph in word.glyphs):
         return [word]
     runs = [list(run) for _, run in groupby(word.glyphs, lambda g: bool(_UNSPACED.match(g.text)))]
-    parts = [Word.of(run) for run in runs]
+    parts = [GlyphWord.of(run) for run in runs]
     return [part if all(g.text for g in part.glyphs) else part.unscored() for part in parts]

@@ -16,10 +16,9 @@ from tashif.fonts.library import coverage
 from tashif.render.look_alikes import ambiguous_in
 from tashif.render.page import Box, Face, Pixels
 from tashif.render.shaping import draw_word
-from tashif.scans import pdf_glyphs
 from tashif.scans.languages import languages_of
 from tashif.scans.page_fields import page_fields
-from tashif.scans.pdf_glyphs import PdfGlyph
+from tashif.scans.pdf_glyphs import GlyphBox, PdfGlyph
 from tashif.scans.pdf_order import TypedWord
 from tashif.scans.spellings import Span, Spot
 from tashif.scans.value_places import Value, WordPage
@@ -49,7 +48,7 @@ class _Stretch:
 
     @property
     def box(self) -> Box:
-        return _whole(pdf_glyphs.Box.around(glyph.box for glyph in self.glyphs))
+        return _whole(GlyphBox.around(glyph.box for glyph in self.glyphs))
 
     @property
     def size(self) -> int:
@@ -99,7 +98,7 @@ def pdf_fields(
     return tuple(fields)
 
 
-def _whole(box: pdf_glyphs.Box) -> Box:
+def _whole(box: GlyphBox) -> Box:
     left, top = max(0, math.floor(box.left)), max(0, math.floor(box.top))
     return Box(left, top, max(left + 1, math.ceil(box.right)), max(top + 1, math.ceil(box.bottom)))
 

@@ -31,14 +31,14 @@ _HYPHENS = {0x02: "-", 0xAD: "-"}  # pdfium gives 0x02 for a hyphen at a line's 
 _UNMAPPED = regex.compile(r"[\p{Co}\p{Cc}\p{Cn}\p{Cs}]")
 
 
-class Box(NamedTuple):
+class GlyphBox(NamedTuple):
     left: float
     top: float
     right: float
     bottom: float
 
     @classmethod
-    def around(cls, boxes: Iterable["Box"]) -> "Box":
+    def around(cls, boxes: Iterable["GlyphBox"]) -> "GlyphBox":
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
@@ -54,10 +54,12 @@ class Box(NamedTuple):
     def middle(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
-    def grown(self, across: float, down: float) -> "Box":
-        return Box(self.left - across, self.top - down, self.right + across, self.bottom + down)
+    def grown(self, across: float, down: float) -> "GlyphBox":
+        return GlyphBox(
+            self.left - across, self.top - down, self.right + across, self.bottom + down
+        )
 
-    def meets(self, other: "Box") -> bool:
+    def meets(self, other: "GlyphBox") -> bool:
         return (self.left < other.right and other.left < self.right) and (
             self.top < other.bottom and other.top < self.bottom
         )
@@ -76,7 +78,7 @@ class PdfGlyph:
     """One drawn shape, in the page's pixels."""
 
     text: str  # what the file says that it is; several letters for a ligature
-    box: Box  # of its ink
+    box: GlyphBox  # of its ink
     start: float  # of the pen
     end: float
     baseline: float
@@ -161,7 +163,7 @@ def _characters(page: Any) -> Iterator[PdfGlyph]:
             fonts[_address(font)] = _font_digest(font)
         raw.FPDFText_GetCharOrigin(text, index, x, y)
         start, baseline = to_pixels.on_point(x.value, y.value)
-        box = Box(*to_pixels.on_rect(*text.get_charbox(index)))
+        box = GlyphBox(*to_pixels.on_rect(*text.get_charbox(index)))
         yield PdfGlyph(
             text=_UNMAPPED.sub("\ufffd", character),
             box=box,
@@ -194,7 +196,7 @@ def _with_ligatures(characters: Iterable[PdfGlyph]) -> list[PdfGlyph]:
             and math.dist((old.start, old.baseline), (new.start, new.baseline)) < 0.02 * new.em
             and (old.run == new.run or regex.match(r"\p{Arabic}{2}", old.text[-1] + new.text))
         ):
-            box, end = Box.around((old.box, new.box)), max(old.end, new.end)
+            box, end = GlyphBox.around((old.box, new.box)), max(old.end, new.end)
             glyphs[-1] = replace(old, text=old.text + new.text, box=box, end=end)
         else:
             glyphs.append(new)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tashif.scans.pdf_glyphs import VISIBLE_CONTRAST, Box, Mask, PageInk
+from tashif.scans.pdf_glyphs import VISIBLE_CONTRAST, GlyphBox, Mask, PageInk
 
 # In points.
 _STRAIGHT = 8  # the shortest stretch of a rule
@@ -20,9 +20,9 @@ _LEAST_STRAY = 4  # pixels
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    drawn: list[Box]  # pictures, logos and lettering made of outlines
-    stray: list[Box]  # ink of text that is cut, covered, slanted or without characters
-    bars: list[Box]  # level lines that stand alone
+    drawn: list[GlyphBox]  # pictures, logos and lettering made of outlines
+    stray: list[GlyphBox]  # ink of text that is cut, covered, slanted or without characters
+    bars: list[GlyphBox]  # level lines that stand alone
     rules: Mask
 
 
@@ -35,7 +35,7 @@ def find_marks(ink: PageInk, scale: float) -> Marks:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(edges)
     rules, drawn, bars = np.zeros_like(straight), np.zeros_like(straight), []
     for label, (left, top, width, height, _) in enumerate(stats[1:].tolist(), 1):
-        box = Box(left, top, left + width, top + height)
+        box = GlyphBox(left, top, left + width, top + height)
         own = labels[box.window] == label
         ruled = own & straight[box.window]
         if height < _LEAST_MARK * scale:
@@ -67,23 +67,23 @@ def _is_frame(edges: Mask, straight: Mask, scale: float) -> bool:
     return is_hollow or bool(max(edges.shape) >= _LEAST_FRAME * scale and edges.mean() < 0.4)
 
 
-def _patches(mask: Mask, scale: float) -> list[Box]:
+def _patches(mask: Mask, scale: float) -> list[GlyphBox]:
     if not mask.any():
         return []
     reach = np.ones((3, round(_MARK_GAP * scale) | 1), np.uint8)
     closed = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, reach)
     stats = cv2.connectedComponentsWithStats(closed)[2]
-    return [Box(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]
+    return [GlyphBox(x, y, x + width, y + height) for x, y, width, height, _ in stats[1:].tolist()]
 
 
-def _in_lines(boxes: list[Box]) -> list[Box]:
+def _in_lines(boxes: list[GlyphBox]) -> list[GlyphBox]:
     """Neighbours of like height as one box, as the words of a logo are."""
-    lines: list[Box] = []
+    lines: list[GlyphBox] = []
     for box in sorted(boxes):
         for index, line in enumerate(lines):
             low, high = sorted((line.height, box.height))
             if high < 2 * low and line.grown(low, 0).meets(box):
-                lines[index] = Box.around((line, box))
+                lines[index] = GlyphBox.around((line, box))
                 break
         else:
             lines.append(box)

@@ -12,8 +12,8 @@ import regex
 
 from tashif.dataset.polygons import rectangle
 from tashif.scans.pdf_confirm import MIRRORED
-from tashif.scans.pdf_glyphs import Box, Mask, PdfGlyph
-from tashif.scans.pdf_words import RIGHT_TO_LEFT, Word
+from tashif.scans.pdf_glyphs import GlyphBox, Mask, PdfGlyph
+from tashif.scans.pdf_words import RIGHT_TO_LEFT, GlyphWord
 from tashif.search.results import LocatedWord
 from tashif.textops.markup.unscored import UNSCORED
 
@@ -38,7 +38,7 @@ _FIGURE = regex.compile(r"^[-+(]*\d+[-+)]*$")  # such as a group of a telephone 
 @dataclass(frozen=True, slots=True)
 class TypedWord:
     glyphs: tuple[PdfGlyph, ...]  # as they would be typed; none if it is not confirmed
-    box: Box
+    box: GlyphBox
     is_scored: bool  # false too where the page does not show the order of its parts
 
     @property
@@ -60,14 +60,14 @@ _Seen = tuple[str, int, PdfGlyph | None]  # a glyph's text, the place of its wor
 class _Block:
     """Words that are read in one go: a stretch of a line, or the lines of a ruled cell."""
 
-    lines: list[list[Word]]
+    lines: list[list[GlyphWord]]
 
     @property
-    def box(self) -> Box:
-        return Box.around(word.box for line in self.lines for word in line)
+    def box(self) -> GlyphBox:
+        return GlyphBox.around(word.box for line in self.lines for word in line)
 
 
-def reading_order(words: Sequence[Word], rules: Mask) -> list[list[TypedWord]]:
+def reading_order(words: Sequence[GlyphWord], rules: Mask) -> list[list[TypedWord]]:
     is_backwards = _is_mostly_backwards(words)
     return [
         [
@@ -89,12 +89,12 @@ def _classes(texts: Iterable[str]) -> str:
     )
 
 
-def _is_mostly_backwards(words: Sequence[Word]) -> bool:
+def _is_mostly_backwards(words: Sequence[GlyphWord]) -> bool:
     text = "".join(glyph.text for word in words for glyph in word.glyphs)
     return 2 * len(RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
 
 
-def _blocks(words: Sequence[Word], rules: Mask) -> list[tuple[_Block, float, float]]:
+def _blocks(words: Sequence[GlyphWord], rules: Mask) -> list[tuple[_Block, float, float]]:
     """Each with the top and bottom of the band that it shares with its row."""
     _, cells, stats, _ = cv2.connectedComponentsWithStats((~rules).astype(np.uint8), connectivity=4)
     height, width = rules.shape
@@ -118,9 +118,9 @@ def _blocks(words: Sequence[Word], rules: Mask) -> list[tuple[_Block, float, flo
     return blocks
 
 
-def _stretches(words: Sequence[Word]) -> Iterator[list[Word]]:
+def _stretches(words: Sequence[GlyphWord]) -> Iterator[list[GlyphWord]]:
     """Runs of words along a line with no wide gap, from the top down."""
-    stretches: list[list[Word]] = []
+    stretches: list[list[GlyphWord]] = []
     for word in sorted(words, key=lambda word: word.box.left):
         for stretch in stretches:
             last = stretch[-1]
@@ -189,7 +189,7 @@ def _is_prose(rows: list[list[_Block]]) -> bool:
     )
 
 
-def _in_logical_order(line: list[Word], page_is_backwards: bool) -> Iterator[TypedWord]:
+def _in_logical_order(line: list[GlyphWord], page_is_backwards: bool) -> Iterator[TypedWord]:
     """A stretch's words, and their letters, as they would be typed."""
     seen: list[_Seen] = []  # from left to right
     for index, word in enumerate(line):

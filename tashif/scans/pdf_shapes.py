@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from tashif.fonts.families import FAMILIES
 from tashif.fonts.library import coverage, font_source
-from tashif.scans.pdf_glyphs import Box, Grey, Mask, PdfGlyph
+from tashif.scans.pdf_glyphs import GlyphBox, Grey, Mask, PdfGlyph
 
 _CHARACTERS = {
     "latin": string.ascii_letters + string.digits + string.punctuation
@@ -49,7 +49,7 @@ class Dots(NamedTuple):
 def looks_like(glyph: PdfGlyph, layer: Grey) -> set[str]:
     """The nearest character and any that ties with it; none if nothing is near."""
     rows, columns = glyph.box.window
-    box = Box(*np.subtract(glyph.box, (columns.start, rows.start) * 2))
+    box = GlyphBox(*np.subtract(glyph.box, (columns.start, rows.start) * 2))
     shape = _shape(
         Image.fromarray(layer[rows, columns]), box, glyph.baseline - rows.start, glyph.em
     )
@@ -81,7 +81,7 @@ def dots_of(glyph: PdfGlyph, layer: Grey) -> Dots:
     return Dots(outline((is_dot & ~is_low)[labels]), outline((is_dot & is_low)[labels]))
 
 
-def _shape(ink: Image.Image, box: Box, baseline: float, em: float) -> NDArray[np.float32]:
+def _shape(ink: Image.Image, box: GlyphBox, baseline: float, em: float) -> NDArray[np.float32]:
     margin = _MARGIN_EMS * em
     pad = int(margin) + 2
     padded = ink.crop((-pad, -pad, ink.width + pad, ink.height + pad))
@@ -110,5 +110,5 @@ def _known_shapes() -> tuple[NDArray[np.str_], NDArray[np.float32], NDArray[np.f
                 ImageDraw.Draw(ink).text((_EM // 2, 1.5 * _EM), character, 255, font, "ls")
                 if bounds := ink.point(_IS_INKED).getbbox():
                     characters.append(character)
-                    shapes.append(_shape(ink, Box(*bounds), 1.5 * _EM, _EM))
+                    shapes.append(_shape(ink, GlyphBox(*bounds), 1.5 * _EM, _EM))
     return np.array(characters), np.array(shapes), np.square(shapes).sum(axis=1)

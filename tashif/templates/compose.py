@@ -46,17 +46,17 @@ class Content:
     catalogue: Catalogue
 
 
-def compose(draft: Content, template: Template, fonts: Mapping[str, str] = {}) -> Document:
+def compose(content: Content, template: Template, fonts: Mapping[str, str] = {}) -> Document:
     """`fonts` take the place of the template's own, by script: latin, arabic or chinese."""
-    rng = Random(derive_seed(draft.seed, draft.id, "template"))
-    printer = Printer(draft.catalogue)
-    facts = printer.wrapped(draft.facts, read_schema(draft.schema) if draft.schema else None)
+    rng = Random(derive_seed(content.seed, content.id, "template"))
+    printer = Printer(content.catalogue)
+    facts = printer.wrapped(content.facts, read_schema(content.schema) if content.schema else None)
     markup = _run(template, facts | dict(template.variables), printer, rng)
     paper, wording, pages = MarkupReader(template.name, printer).read(markup)
     seeded = _seeded_fonts(wording, rng)
     pages = tuple(_with_fonts(page, seeded, fonts).with_blocks(_with_clear_codes) for page in pages)
-    seed = derive_seed(draft.seed, draft.id, "pen")
-    document = Document(draft.id, draft.category, seed, pages, paper, draft.schema)
+    seed = derive_seed(content.seed, content.id, "pen")
+    document = Document(content.id, content.category, seed, pages, paper, content.schema)
     return replace(document, languages=_languages(document, wording))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from tashif.documents.model import Direction
+from tashif.documents.format import Direction, is_dark, is_light, rgb
 
 SMALLEST_TEXT = 22
 
@@ -19,26 +19,23 @@ LabelName = Literal[
 BoxName = Literal["supplier", "address", "title", "currency", "note", Detail, Sum]
 
 
-def _parse_colour(value: Any) -> Any:
+def _colour(value: Any) -> tuple[int, int, int]:
     try:
-        red, green, blue = bytes.fromhex(value.removeprefix("#"))
+        return rgb(value)
     except (ValueError, AttributeError):
         raise ValueError('should be a colour written like "#1a4d80"') from None
-    return red, green, blue
 
 
-def _lightness(colour: tuple[int, int, int]) -> float:
-    return (0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]) / 255
-
-
-def _dark(colour: tuple[int, int, int]) -> tuple[int, int, int]:
-    if _lightness(colour) > 0.5:
+def _ink(value: Any) -> tuple[int, int, int]:
+    colour = _colour(value)
+    if not is_dark(value):
         raise ValueError("is too light for text; choose a darker colour")
     return colour
 
 
-def _light(colour: tuple[int, int, int]) -> tuple[int, int, int]:
-    if _lightness(colour) < 0.8:
+def _tint(value: Any) -> tuple[int, int, int]:
+    colour = _colour(value)
+    if not is_light(value):
         raise ValueError("is too dark to write on; choose a lighter colour")
     return colour
 
@@ -63,8 +60,8 @@ def _hold_the_answer(columns: Collection[str]) -> Collection[str]:
 
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
-Ink = Annotated[tuple[int, int, int], BeforeValidator(_parse_colour), AfterValidator(_dark)]
-Tint = Annotated[tuple[int, int, int], BeforeValidator(_parse_colour), AfterValidator(_light)]
+Ink = Annotated[tuple[int, int, int], BeforeValidator(_ink)]
+Tint = Annotated[tuple[int, int, int], BeforeValidator(_tint)]
 Pixel = Annotated[int, Field(ge=0)]
 Edges = Annotated[tuple[Pixel, Pixel, Pixel, Pixel], AfterValidator(_ordered)]
 Span = Annotated[tuple[Pixel, Pixel], AfterValidator(_ordered)]

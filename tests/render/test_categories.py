@@ -3,13 +3,14 @@ from decimal import Decimal
 from functools import cache
 from itertools import combinations, pairwise
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from rapidfuzz.distance import Levenshtein
 
 from tashif.building.release import CATEGORIES
 from tashif.documents.answers import answer_of
-from tashif.documents.corpus.library import TESSERACT_CODES, load_library, read_data
+from tashif.documents.corpus.library import Language, load_library, read_data
 from tashif.documents.corpus.repertoire import hanzi, simplified_hanzi
 from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.schema import read_schema
@@ -88,7 +89,7 @@ def test_an_unknown_category_is_refused_with_the_known_ones():
         generate("english", "d", 0, GOODS)
 
 
-@pytest.mark.parametrize("name", [*TESSERACT_CODES, "tables", "forms", "sales"])
+@pytest.mark.parametrize("name", [*get_args(Language), "tables", "forms", "sales"])
 def test_the_fonts_have_every_character_of_the_built_in_text(name):
     chain = library.fallback_chain("LiberationSerif-Regular")
     assert not set(repr(read_data(name))).difference(*map(library.coverage, chain))

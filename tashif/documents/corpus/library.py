@@ -20,14 +20,6 @@ from tashif.documents.corpus.grammar import Filler
 
 Language = Literal["english", "simplified", "traditional", "mixed", "arabic"]
 
-TESSERACT_CODES: Mapping[Language, tuple[str, ...]] = {
-    "english": ("eng",),
-    "simplified": ("chi_sim", "eng"),
-    "traditional": ("chi_tra", "eng"),
-    "mixed": ("chi_sim", "eng"),
-    "arabic": ("ara", "eng"),
-}
-
 _FIRST_DAY = datetime.date(2022, 1, 1)
 _ROC_EPOCH = 1911
 

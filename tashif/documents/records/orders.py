@@ -15,8 +15,8 @@ from tashif.documents.records import fields
 from tashif.documents.records.cells import CellError, folded
 from tashif.documents.records.dates import DateOrder, Dates
 from tashif.documents.records.detailed import DetailedLine, DetailedOrder
-from tashif.documents.records.details import Details
 from tashif.documents.records.drafts import Draft, gather_drafts, named_drafts
+from tashif.documents.records.extra_columns import ExtraColumns
 from tashif.documents.records.figures import Written, read_figures
 from tashif.documents.records.goods import Goods
 from tashif.documents.records.header import FileKind, chosen_headings, heading_currency
@@ -239,10 +239,10 @@ class _Reader:
         def dates(rows: Sequence[DataRow], field: str) -> Dates:
             return Dates(rows, field, self._dates.order)
 
-        details = Details(self._path, self._layout, list(written.values()), dates, self._faults)
+        extra = ExtraColumns(self._path, self._layout, list(written.values()), dates, self._faults)
         orders = {}
         for name, figures in written.items():
-            facts, (own, cells) = read[name].facts, details.cells(figures)
+            facts, (own, cells) = read[name].facts, extra.cells(figures)
             lines = zip(read[name].lines, cells, strict=True)
             signed = [own["total"]] if "total" in own else [n.get("quantity") for n in cells]
             orders[name] = DetailedOrder(
@@ -254,13 +254,13 @@ class _Reader:
                 supplier=facts.get("supplier", ""),
                 customer=facts.get("customer", ""),
                 cells=own,
-                columns=details.columns,
+                columns=extra.columns,
                 is_credit_note="title" in facts
                 or all(isinstance(figure, Decimal) and figure < 0 for figure in signed)
                 or any(folded(str(cell)) in CREDIT_NOTES for cell in own.values()),
             )
         self._faults.raise_any(len(read))
-        details.announce()
+        extra.announce()
         return orders
 
 

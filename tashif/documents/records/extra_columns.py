@@ -26,7 +26,7 @@ from tashif.messages import listing
 logger = logging.getLogger(__name__)
 
 # What a sheet has room for, beside the columns that we know.
-MOST_OTHERS = {True: 6, False: 16}  # of a line, and of a document
+_MOST_OTHERS = {True: 6, False: 16}  # of a line, and of a document
 
 _CODE = re.compile(r"(?=.*\d)[A-Za-z\d/.#_+-]+(?: \d[A-Z\d]*)*")
 _LONGEST_IN_A_WORKBOOK = 1e15  # it keeps 15 digits of a number
@@ -44,7 +44,7 @@ class _Source:
         return row.text_at(self.places[row.sheet]) if row.sheet in self.places else ""
 
 
-class Details:
+class ExtraColumns:
     """Settles what each column holds from all the documents, then gives each one's cells."""
 
     def __init__(
@@ -159,7 +159,7 @@ class Details:
                     name = heading or f"Column {index + 1}"
                     twins = sheet.headings[:index].count(heading) if heading else 0
                     places.setdefault((name, twins), {})[sheet] = index
-        keys, room = {*ALL, "number", "line", "items"}, dict(MOST_OTHERS)
+        keys, room = {*ALL, "number", "line", "items"}, dict(_MOST_OTHERS)
         for (heading, _), found in places.items():
             source = _Source(Column("", heading, "text", False, False), found)
             filled = [row for row in self._rows if source.text(row)]
