@@ -11,7 +11,7 @@ from pydantic_core import core_schema
 from tashif.dataset.schema import Annotation, Manifest
 from tashif.evaluate.compare import Comparison
 from tashif.evaluate.results import Result
-from tashif.evaluate.shrink_record import ShrinkRecord
+from tashif.evaluate.shrink_folder import ShrinkRecord
 from tashif.grading.results import Grades
 from tashif.templates.toml_format import TomlTemplate
 

@@ -8,7 +8,7 @@ from typing import Any
 from tashif.api.arguments import as_path, checked, progress_of
 from tashif.api.results import Summarised
 from tashif.paper.command import run_and_write
-from tashif.paper.terminal import format_figures
+from tashif.paper.tables import format_figures
 
 
 @checked

@@ -83,7 +83,7 @@ def command(
     Text only: it needs neither Tesseract nor fonts.
     """
     from tashif.paper.command import run_and_write
-    from tashif.paper.terminal import format_figures
+    from tashif.paper.tables import format_figures
     from tashif.progress import ProgressBar
 
     experiment = run_and_write(options, seeds, json_file, report, out, ProgressBar())

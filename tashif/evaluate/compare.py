@@ -1,17 +1,18 @@
 """Two results on one set compared page by page, as a gate for a release."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
 from tashif.evaluate.bootstrap import Sums
+from tashif.evaluate.comparability import other_differences, refuse_unlike
 from tashif.evaluate.groups import slices
-from tashif.evaluate.labels import METRIC_NAMES
-from tashif.evaluate.likeness import other_differences, refuse_unlike
-from tashif.evaluate.result_file import read_result
-from tashif.evaluate.results import Interval, Model, Result
+from tashif.evaluate.results import Interval, Mistake, Model, Result, SampleResult, read_result
+from tashif.evaluate.rises import error_of, is_by_text
+from tashif.evaluate.wording import METRIC_NAMES
 
 SCHEMA_VERSION = 1
 
@@ -153,6 +154,38 @@ def compare(
 
 def worsening(metric: str, difference: float) -> float:
     return difference if metric in LOWER_IS_BETTER else -difference
+
+
+@dataclass(frozen=True, slots=True)
+class WorsePage:
+    id: str
+    base: float  # its error
+    new: float
+    lost: list[Mistake]
+
+
+def changed_values(base: SampleResult, new: SampleResult) -> list[Mistake]:
+    """The mistakes of `new` on values that `base` is known to have right."""
+    if not base.lists_every_mistake:
+        return []
+    old = {mistake.path for mistake in base.mistakes or ()}
+    return [mistake for mistake in new.mistakes or () if mistake.path not in old]
+
+
+def worse_pages(base: Result, new: Result) -> list[WorsePage]:
+    """The page that lost most comes first."""
+    by_text, before = is_by_text(base.samples), {sample.id: sample for sample in base.samples}
+    pages = [
+        WorsePage(
+            sample.id,
+            error_of(before[sample.id], by_text) or 0,
+            error_of(sample, by_text) or 0,
+            changed_values(before[sample.id], sample),
+        )
+        for sample in new.samples
+    ]
+    worse = [page for page in pages if page.lost or page.new > page.base]
+    return sorted(worse, key=lambda page: (-len(page.lost), page.base - page.new))
 
 
 class _Pair:

@@ -3,12 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from tashif.evaluate.changes import WorsePage, worse_pages
-from tashif.evaluate.compare import Comparison, Difference, GroupComparison, worsening
-from tashif.evaluate.labels import METRIC_NAMES, extent, percent
+from tashif.evaluate.compare import (
+    Comparison,
+    Difference,
+    GroupComparison,
+    WorsePage,
+    worse_pages,
+    worsening,
+)
 from tashif.evaluate.outputs import MARKDOWN_MARK
 from tashif.evaluate.ranking import model_names
 from tashif.evaluate.results import Result
+from tashif.evaluate.wording import METRIC_NAMES, extent, percent
 from tashif.messages import counted, some_of, table, wrapped
 
 _VERDICTS = {None: "", "pass": "pass", "fail": "FAIL", "too_few": "too few samples"}

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tashif.documents.schema import pattern_of
-from tashif.evaluate import labels
-from tashif.evaluate.labels import percent, points
+from tashif.evaluate import wording
 from tashif.evaluate.results import Group, Mistake, Result, SampleResult, Values, add_values
 from tashif.evaluate.rises import (
     FEWEST_DOCUMENTS,
@@ -18,6 +17,7 @@ from tashif.evaluate.rises import (
     rung_rises,
     trap_rises,
 )
+from tashif.evaluate.wording import percent, points
 from tashif.messages import counted, some_of
 
 LEADING = 3  # findings with which a result opens
@@ -111,7 +111,7 @@ class _Study:
     def __init__(self, result: Result) -> None:
         self._result = result
         self._by_text = is_by_text(result.samples)
-        self._measure = labels.error_name(self._by_text)
+        self._measure = wording.error_name(self._by_text)
         self._read = sorted((s for s in result.samples if not s.failure), key=self._error)[::-1]
         self._ladders = sorted(ladder_pages(result.samples), key=self._error)[::-1]
 
@@ -309,7 +309,7 @@ class _Study:
         """Numbers, tables and formulas, where they fare worse than the text around them."""
         overall: Group = self._result.overall
         said = {"number_accuracy"} if overall.fields else set()  # the weakest field says it
-        for metric in sorted(_PARTS.keys() & set(labels.shown_metrics(overall)) - said):
+        for metric in sorted(_PARTS.keys() & set(wording.shown_metrics(overall)) - said):
             headline, meaning = _PARTS[metric]
             score, text_error = getattr(overall, metric), overall.capped_cer or 0
             pages = [sample for sample in self._read if getattr(sample, metric) is not None]

@@ -7,16 +7,18 @@ from typing import TypeVar
 
 from tashif.evaluate.bootstrap import Sums
 from tashif.evaluate.breaking_point import breaking_point
-from tashif.evaluate.pairs import effect_rises, summed_traps, with_twins
 from tashif.evaluate.results import (
     Confusion,
+    ErrorRise,
     Group,
     Protocol,
     Result,
     SampleResult,
     Tally,
+    TrapCounts,
     add_values,
 )
+from tashif.evaluate.rises import Rise, effect_rises, trap_rises
 
 Key = TypeVar("Key", str, int, tuple[str, int])
 
@@ -29,10 +31,10 @@ def summed_result(
     confusions: Mapping[tuple[str, str], int],
     min_accuracy: float | None,
 ) -> Result:
-    samples = with_twins(samples)
+    samples = _with_twins(samples)
     grouper = _Grouper(samples)
     effects = grouper.by(lambda s: set() if s.traps else set(s.effects or ()))
-    rises = effect_rises(samples)
+    rises = {rise.name: _stored(rise) for rise in effect_rises(samples)}
     cells = grouper.by(lambda s: [(s.family, s.rung)] if s.family and s.rung is not None else [])
     any_writing = any(sample.writing for sample in samples)
     commonest = nsmallest(_CONFUSIONS_KEPT, confusions.items(), key=lambda p: (-p[1], p[0]))
@@ -46,7 +48,7 @@ def summed_result(
         by_effect={
             n: group.model_copy(update={"rise": rises.get(n)}) for n, group in effects.items()
         },
-        by_trap=summed_traps(samples),
+        by_trap=_summed_traps(samples),
         by_family_and_rung={
             family: {str(rung): group for (name, rung), group in cells.items() if name == family}
             for family, _ in cells
@@ -116,3 +118,46 @@ class _Grouper:
                 "seconds_per_page": round(fmean(times), 4) if times else None,
             }
         )
+
+
+def _with_twins(samples: Sequence[SampleResult]) -> list[SampleResult]:
+    """Each trapped page, with its twin's counts beside its own."""
+    controls = {sample.id: sample.controls for sample in samples if sample.controls}
+
+    def joined(sample: SampleResult) -> SampleResult:
+        if not sample.by_trap or not (twin := controls.get(sample.twin or "")):
+            return sample
+        counts = {n: c.model_copy(update={"twin": twin.get(n)}) for n, c in sample.by_trap.items()}
+        return sample.model_copy(update={"by_trap": counts})
+
+    return list(map(joined, samples))
+
+
+def _summed_traps(samples: Sequence[SampleResult]) -> dict[str, TrapCounts]:
+    found: dict[str, list[TrapCounts]] = {}
+    for sample in samples:
+        for name, counts in (sample.by_trap or {}).items():
+            found.setdefault(name, []).append(counts)
+    rises = {rise.name: _stored(rise) for rise in trap_rises(samples)}
+    return {
+        name: _added(parts).model_copy(update={"rise": rises.get(name)})
+        for name, parts in sorted(found.items())
+    }
+
+
+def _stored(rise: Rise) -> ErrorRise:
+    return ErrorRise(size=rise.size, interval=rise.interval, documents=len(rise.pairs))
+
+
+def _added(parts: Iterable[TrapCounts]) -> TrapCounts:
+    every = list(parts)
+    twins = [part.twin for part in every if part.twin]
+    inferred = [part.inferred for part in every if part.inferred is not None]
+    return TrapCounts(
+        right=sum(part.right for part in every),
+        fooled=sum(part.fooled for part in every),
+        wrong=sum(part.wrong for part in every),
+        missing=sum(part.missing for part in every),
+        inferred=sum(inferred) if inferred else None,
+        twin=_added(twins) if twins else None,
+    )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from tashif.documents.scripts import has_arabic
 from tashif.evaluate.cases import Entry, languages_of
 from tashif.evaluate.results import Result
-from tashif.evaluate.scoring import Case
+from tashif.evaluate.scorer import Case
 from tashif.messages import some_of
 from tashif.ocr.engines.presets import advice_on_empty_replies
 from tashif.progress import Progress

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from tashif.evaluate import labels
+from tashif.evaluate import wording
 from tashif.evaluate.findings import rise_in_words
 from tashif.evaluate.results import Result
 from tashif.evaluate.rises import Rise, error_of, is_by_text
@@ -13,7 +13,7 @@ from tashif.messages import table, wrapped
 
 def model_names(results: Sequence[Result], files: Sequence[str] = ()) -> list[str]:
     """Each model's own name if that tells it from the others, or else its file's."""
-    own = [labels.model_name(result.protocol) for result in results]
+    own = [wording.model_name(result.protocol) for result in results]
     choices = [own]
     if len(files) == len(own):
         vague = {"predictions", *(name for name in own if own.count(name) > 1)}
@@ -34,7 +34,7 @@ def ranking(results: Sequence[Result], names: Sequence[str]) -> list[str]:
         return []
     best, second, *_ = sorted(range(len(results)), key=lambda n: sum(errors[n][d] for d in shared))
     lead = Rise("", {name: (errors[best][name], errors[second][name]) for name in shared})
-    measure = labels.error_name(by_text)
+    measure = wording.error_name(by_text)
     if not lead.size:
         return [f"{names[best]} and {names[second]} are level in {measure}."]
     doubt = "" if lead.is_proven else ", though its lead may be chance"
@@ -45,12 +45,12 @@ def ranking(results: Sequence[Result], names: Sequence[str]) -> list[str]:
 
 
 def models_summary(results: Sequence[Result], names: Sequence[str]) -> str:
-    shown = [labels.shown_metrics(result.overall) for result in results]
-    metrics = [name for name in labels.METRIC_NAMES if any(name in each for each in shown)]
-    rows = [["", *(labels.METRIC_NAMES[name] for name in metrics)]]
+    shown = [wording.shown_metrics(result.overall) for result in results]
+    metrics = [name for name in wording.METRIC_NAMES if any(name in each for each in shown)]
+    rows = [["", *(wording.METRIC_NAMES[name] for name in metrics)]]
     for name, result, own in zip(names, results, shown, strict=True):
         rates = (getattr(result.overall, metric) if metric in own else None for metric in metrics)
-        rows.append([name, *map(labels.percent, rates)])
+        rows.append([name, *map(wording.percent, rates)])
     return "\n".join([*wrapped(" ".join(ranking(results, names))), "", table(rows)])
 
 

@@ -10,7 +10,7 @@ from rapidfuzz.distance.Levenshtein import normalized_similarity
 
 from tashif.dataset.atomic import write_atomically
 from tashif.dataset.index import INDEX
-from tashif.evaluate import labels
+from tashif.evaluate import wording
 from tashif.evaluate.compare import LOWER_IS_BETTER, Comparison
 from tashif.evaluate.comparison_summary import conclusion
 from tashif.evaluate.findings import LEADING, Insight, findings
@@ -61,9 +61,9 @@ def write_report(
     kept_replies = all(any(s.reply is not None or s.failure for s in r.samples) for r in results)
     head: Json = {
         "models": models,
-        "metrics": [_metric(key) for key in labels.METRIC_NAMES],
+        "metrics": [_metric(key) for key in wording.METRIC_NAMES],
         "errorMetric": "capped_cer" if by_text else "field_accuracy",
-        "errorName": labels.error_name(by_text),
+        "errorName": wording.error_name(by_text),
         "hasValues": first.overall.values is not None,
         "leading": LEADING,
         "lists": shown.lists,
@@ -76,9 +76,9 @@ def write_report(
         head |= {
             "comparison": comparison.model_dump(exclude_none=True),
             "conclusion": conclusion(comparison),
-            "limits": {key: comparison.limits.of(key) for key in labels.METRIC_NAMES},
+            "limits": {key: comparison.limits.of(key) for key in wording.METRIC_NAMES},
         }
-    subtitle = f"{labels.extent(first.overall)}; {labels.conditions(first.protocol)}"
+    subtitle = f"{wording.extent(first.overall)}; {wording.conditions(first.protocol)}"
     write_atomically(path, viewer_page("tashif eval", title, subtitle, head, stored))
 
 
@@ -93,7 +93,7 @@ def _links(root: Path, report: Path) -> Json:
 
 
 def _metric(key: str) -> Json:
-    name, meaning = labels.METRIC_NAMES[key], labels.METRIC_MEANINGS[key]
+    name, meaning = wording.METRIC_NAMES[key], wording.METRIC_MEANINGS[key]
     return {"key": key, "name": name, "meaning": meaning, "lowerIsBetter": key in LOWER_IS_BETTER}
 
 
@@ -103,8 +103,8 @@ def _model(result: Result, name: str) -> Json:
     return {
         "name": name,
         "result": result.model_dump(mode="json", exclude={"samples"}, exclude_none=True),
-        "shownMetrics": labels.shown_metrics(result.overall),
-        "notes": labels.notes(result),
+        "shownMetrics": wording.shown_metrics(result.overall),
+        "notes": wording.notes(result),
         "findings": [_finding(finding, pictured) for finding in findings(result)],
         "rungRises": list(map(_rise, rung_rises(result.samples))),
         "familyRises": list(map(_rise, family_rises(result.samples))),

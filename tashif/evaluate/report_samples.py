@@ -13,9 +13,9 @@ from tashif.dataset.schema import Annotation, Sample, Transcript
 from tashif.dataset.shown import entry_details, entry_row, shown_annotation
 from tashif.documents import images
 from tashif.errors import InputError
-from tashif.evaluate import labels
+from tashif.evaluate import wording
 from tashif.evaluate.cases import pages_of
-from tashif.evaluate.changes import changed_values
+from tashif.evaluate.compare import changed_values
 from tashif.evaluate.findings import field_of
 from tashif.evaluate.results import Mistake, Result, SampleResult
 from tashif.evaluate.rises import error_of, is_by_text
@@ -123,7 +123,7 @@ class ShownSamples:
         }
         values = sample.values
         return present(
-            {metric: getattr(sample, metric, None) for metric in labels.METRIC_NAMES}
+            {metric: getattr(sample, metric, None) for metric in wording.METRIC_NAMES}
             | {
                 "error": error_of(sample, self._by_text),
                 "values": values and values.total + values.extra,

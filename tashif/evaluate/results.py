@@ -1,13 +1,20 @@
-"""The result of an evaluation, as it is written to JSON. Keys may be added, never renamed."""
+"""The result of an evaluation, as it is stored in JSON. Keys may be added, never renamed."""
 
+import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from tashif.documents.parsed_values import unusable_values
+from tashif.documents.problems import json_faults
+from tashif.documents.text_files import read_text
+from tashif.errors import InputError
 from tashif.textops.normal_forms import Profile
 
 SCHEMA_VERSION = 1
+_MAX_RESULT_BYTES = 2048 << 20
 
 Task = Literal["ocr", "extract"]
 Inputs = Literal["images", "transcripts"]
@@ -94,7 +101,7 @@ class Mistake(Model):
     verdict: Literal["wrong", "missing", "extra"]
 
 
-class Difference(Model):
+class ErrorRise(Model):
     """How much higher an error is than on pages that are otherwise alike."""
 
     size: float
@@ -116,7 +123,7 @@ class TrapCounts(Model):
     """A hidden value was given all the same. It counts neither for nor against the model."""
     twin: "TrapCounts | None" = None
     """The same values on the pages without the trap."""
-    rise: Difference | None = None
+    rise: ErrorRise | None = None
     """In the share that is not right, against the twins. A single page has none."""
 
     @property
@@ -215,7 +222,7 @@ class Group(Scores):
     missing: int = 0
     """Samples without a prediction file."""
     seconds_per_page: float | None = None
-    rise: Difference | None = None
+    rise: ErrorRise | None = None
     """Of an effect: in capped CER, or else in values not right, against the same pages on the
     same rungs without it."""
 
@@ -282,3 +289,21 @@ class Result(Model):
     like: OnPhotos | None = None
     confusions: tuple[Confusion, ...] = ()
     samples: tuple[SampleResult, ...]
+
+
+def read_result(path: str | Path) -> Result:
+    cure = "Make one with `tashif eval --json FILE`."
+    try:
+        content = json.loads(read_text(Path(path), _MAX_RESULT_BYTES))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON ({error}). {cure}") from error
+    version = content.get("schema_version") if isinstance(content, dict) else None
+    # A set's manifest, which lists `files`, counts its versions apart.
+    if isinstance(version, int) and version > SCHEMA_VERSION and "files" not in content:
+        raise InputError(f"{path} was written by a newer Tashif (schema {version}). Upgrade.")
+    if faults := unusable_values(content):
+        raise InputError(f"{path} is not a result ({faults[0]}). {cure}")
+    try:
+        return Result.model_validate(content)
+    except ValidationError as error:
+        raise InputError(f"{path} is not a result ({json_faults(error)[0]}). {cure}") from error

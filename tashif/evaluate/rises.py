@@ -1,6 +1,6 @@
-"""How much a rung, a family of damage or a trap raises the error, each document against itself.
+"""How much a rung, a family of damage, an effect or a trap raises the error.
 
-The scores by group cannot say, since each group holds other documents.
+Each document is set against itself, since two groups' scores are of different documents.
 """
 
 from collections import Counter
@@ -97,6 +97,23 @@ def family_rises(samples: Sequence[SampleResult]) -> list[Rise]:
             return sorted(rises, key=lambda rise: -rise.size)
         families.pop()
     return []
+
+
+def effect_rises(samples: Sequence[SampleResult]) -> list[Rise]:
+    """Against the same page on the same rung without the effect, so with as much other damage."""
+    by_text = is_by_text(samples)
+    steps: dict[tuple[str, int | None, int], list[tuple[set[str], float]]] = {}
+    for sample in samples:
+        if sample.rung and not sample.failure and (error := error_of(sample, by_text)) is not None:
+            pages = steps.setdefault((sample.document, sample.page, sample.rung), [])
+            pages.append((set(sample.effects or ()), error))
+    found: dict[str, dict[str, list[tuple[float, float]]]] = {}
+    for (document, *_), pages in steps.items():
+        for effect in {effect for effects, _ in pages for effect in effects}:
+            if without := [error for effects, error in pages if effect not in effects]:
+                own = fmean(error for effects, error in pages if effect in effects)
+                found.setdefault(effect, {}).setdefault(document, []).append((fmean(without), own))
+    return [Rise(effect, _means(pairs)) for effect, pairs in found.items()]
 
 
 def trap_rises(samples: Sequence[SampleResult]) -> list[Rise]:

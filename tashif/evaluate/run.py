@@ -21,7 +21,7 @@ from tashif.evaluate.parts import EVERYTHING, Choice, chosen_part
 from tashif.evaluate.predictions import Prediction, open_predictions
 from tashif.evaluate.results import Inputs, Protocol, Result, SampleResult, Task
 from tashif.evaluate.scored_set import ScoredSet, entry_digest, set_digest
-from tashif.evaluate.scoring import Case, Scorer
+from tashif.evaluate.scorer import Case, Scorer
 from tashif.evaluate.whole_documents import whole_documents as group_pages
 from tashif.messages import counted
 from tashif.progress import SILENT, Progress
@@ -164,7 +164,7 @@ def _checked_steps(names: Sequence[str], inputs: Inputs) -> tuple[str, ...]:
         raise InputError("--preprocess works on images, not on transcripts.")
     from tashif.evaluate.preprocess import check_steps
 
-    return check_steps(names.split(",") if isinstance(names, str) else names)
+    return check_steps(names)
 
 
 def _check_ladder(loaded: LoadedSet, entries: Sequence[cases.Entry], min_accuracy: float) -> None:

@@ -12,8 +12,7 @@ from tashif.dataset.schema import Sample
 from tashif.dataset.stored_sources import load_source
 from tashif.errors import EngineError, InputError
 from tashif.evaluate.engine_run import open_choice
-from tashif.evaluate.shrink_folder import earlier_files, write_folder
-from tashif.evaluate.shrink_record import ReadPage, ShrinkRecord
+from tashif.evaluate.shrink_folder import ReadPage, ShrinkRecord, earlier_files, write_folder
 from tashif.messages import counted, some_of
 from tashif.ocr.engines import Engine, EngineSpec
 from tashif.progress import SILENT, Progress

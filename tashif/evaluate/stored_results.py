@@ -6,11 +6,10 @@ from pathlib import Path
 from tashif.dataset.atomic import write_atomically
 from tashif.errors import InputError
 from tashif.evaluate import outputs
+from tashif.evaluate.comparability import refuse_other_samples
 from tashif.evaluate.compare import Comparison, Limits, compare
 from tashif.evaluate.comparison_summary import comparison_markdown
-from tashif.evaluate.likeness import refuse_other_samples
-from tashif.evaluate.result_file import read_result
-from tashif.evaluate.results import Result
+from tashif.evaluate.results import Result, read_result
 from tashif.progress import SILENT, Progress
 
 Stored = Result | str | Path

@@ -1,10 +1,10 @@
 """A result as text for a terminal: one screen that leads with the findings, or else everything."""
 
-from tashif.evaluate import labels
+from tashif.evaluate import wording
 from tashif.evaluate.findings import LEADING, findings
-from tashif.evaluate.labels import METRIC_NAMES, percent, points
 from tashif.evaluate.results import Group, Result
 from tashif.evaluate.rises import Rise, trap_rises
+from tashif.evaluate.wording import METRIC_NAMES, percent, points
 from tashif.messages import counted, table, wrapped
 
 
@@ -12,8 +12,8 @@ def result_summary(result: Result, details: bool = False, in_terminal: bool = Tr
     """Only a terminal is told of --details."""
     protocol = result.protocol
     heading = (
-        f"{labels.model_name(protocol)} on {protocol.set_name}: {labels.extent(result.overall)}; "
-        f"{labels.conditions(protocol)}"
+        f"{wording.model_name(protocol)} on {protocol.set_name}: {wording.extent(result.overall)}; "
+        f"{wording.conditions(protocol)}"
     )
     found = findings(result)[: None if details else LEADING]
     lines = [
@@ -21,7 +21,7 @@ def result_summary(result: Result, details: bool = False, in_terminal: bool = Tr
         for number, finding in enumerate(found, 1)
         for place, line in enumerate(wrapped(f"{finding.headline} {finding.evidence}"))
     ]
-    notes = [line for note in labels.notes(result) for line in wrapped(note)]
+    notes = [line for note in wording.notes(result) for line in wrapped(note)]
     if details:
         rest = [_traps(result), "\n".join([*_values(result.overall), *notes]), _meanings(result)]
     else:
@@ -35,7 +35,7 @@ def result_summary(result: Result, details: bool = False, in_terminal: bool = Tr
 
 def _scores(result: Result, details: bool) -> str:
     overall = result.overall
-    metrics = labels.shown_metrics(overall)
+    metrics = wording.shown_metrics(overall)
 
     def row(name: str, group: Group) -> list[str]:
         return [name, f"{group.count:,}", *(percent(getattr(group, m)) for m in metrics)]
@@ -45,7 +45,7 @@ def _scores(result: Result, details: bool) -> str:
         ends = [overall.intervals.get(m, (None, None)) for m in metrics]
         rows.append(["  95% from", "", *(percent(low) for low, _ in ends)])
         rows.append(["  to", "", *(percent(high) for _, high in ends)])
-    for title, groups in labels.sections(result).items() if details else ():
+    for title, groups in wording.sections(result).items() if details else ():
         rows += [[f"by {title}"], *(row(f"  {name}", group) for name, group in groups.items())]
     return table(rows)
 
@@ -91,5 +91,5 @@ def _values(overall: Group) -> list[str]:
 
 
 def _meanings(result: Result) -> str:
-    metrics = labels.shown_metrics(result.overall)
-    return "\n".join(f"{METRIC_NAMES[name]}: {labels.METRIC_MEANINGS[name]}" for name in metrics)
+    metrics = wording.shown_metrics(result.overall)
+    return "\n".join(f"{METRIC_NAMES[name]}: {wording.METRIC_MEANINGS[name]}" for name in metrics)

@@ -8,8 +8,7 @@ from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import Schema, read_schema
 from tashif.errors import InputError
 from tashif.evaluate.breaking_point import breaking_point
-from tashif.evaluate.result_file import read_result
-from tashif.evaluate.results import Result, SampleResult
+from tashif.evaluate.results import Result, SampleResult, read_result
 from tashif.grading import review
 from tashif.grading.estimator import BEYOND
 from tashif.grading.files import File, grade_files

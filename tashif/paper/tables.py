@@ -1,11 +1,13 @@
 """Our figures beside the published ones, as tables for the terminal and the report."""
 
 import json
+import textwrap
 from collections.abc import Iterable
 from functools import cache
 from importlib import resources
 from typing import Any, NamedTuple
 
+from tashif.messages import table, wrapped
 from tashif.paper.figures import Figures
 from tashif.search.transcript_settings import RUNGS
 
@@ -203,3 +205,15 @@ def _spread(spread: Figures) -> ResultTable:
     seeds = spread["seeds"]
     title = f"Over {len(seeds)} seeds, {seeds[0]} to {seeds[-1]}"
     return ResultTable(title, ("", "mean", "deviation", "min", "max", "paper"), rows)
+
+
+def format_figures(figures: Figures) -> str:
+    """The summaries come last, where a terminal leaves them in view."""
+    found = tables(figures)
+    ordered = sorted(found, key=lambda name: name in ("headline", "spread"))
+    return "\n\n".join(_as_text(found[name]) for name in ordered)
+
+
+def _as_text(each: ResultTable) -> str:
+    body = "\n".join([table([each.headings, *each.rows]), *wrapped(each.note)])
+    return f"{each.title}\n{textwrap.indent(body, '  ')}"

@@ -15,7 +15,7 @@ from tashif.errors import InputError
 from tashif.evaluate.cases import Expected
 from tashif.evaluate.predictions import Prediction
 from tashif.evaluate.run import evaluate
-from tashif.evaluate.scoring import Case, Scorer
+from tashif.evaluate.scorer import Case, Scorer
 from tashif.scoring.comparable import Rules, comparable
 from tashif.scoring.metrics.loops import is_loop
 from tashif.scoring.metrics.numbers import numbers_found

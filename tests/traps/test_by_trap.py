@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.evaluate.pairs import effect_rises
+from tashif.evaluate.rises import effect_rises
 from tashif.evaluate.results import Result, SampleResult
 from tashif.evaluate.run import evaluate
 from tashif.scoring.locate import PrintedField
@@ -218,8 +218,9 @@ def test_an_effect_is_set_against_the_same_page_on_the_same_rung():
         return SampleResult(id="", document=document, **details)
 
     pages = [page("a", 1, 0.3, "blur", "jpeg"), page("a", 1, 0.1, "jpeg"), page("a", 4, 1, "blur")]
-    rises = effect_rises([*pages, page("b", 2, 0.9, "blur"), page("b", 2, 0.5, "jpeg")])
-    assert (rises["blur"].size, rises["blur"].documents) == (pytest.approx(0.3), 2)
+    pages += [page("b", 2, 0.9, "blur"), page("b", 2, 0.5, "jpeg")]
+    rises = {rise.name: rise for rise in effect_rises(pages)}
+    assert (rises["blur"].size, len(rises["blur"].pairs)) == (pytest.approx(0.3), 2)
     assert (rises["jpeg"].size, rises["jpeg"].interval) == (pytest.approx(-0.4), None)
 
 
