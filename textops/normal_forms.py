@@ -76,6 +76,11 @@ def fold_characters(text: str, profile: Profile) -> str:
     return fold_case(text) if profile == "lenient" else text
 
 
+def lenient_folds() -> dict[str, str]:
+    """What `lenient` puts for each character that it changes, apart from its case."""
+    return {chr(code): chr(code).translate(_LENIENT) for code in _LENIENT}
+
+
 def fold_case(text: str) -> str:
     return unicodedata.normalize("NFC", text.casefold())
 

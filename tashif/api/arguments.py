@@ -1,7 +1,7 @@
 """The API's edge: arguments are checked here, as click checks the commands' options."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -41,6 +41,9 @@ _RANGES = {
     "max_teds_drop": _SHARE,
     "max_loop_rise": _SHARE,
     "max_field_drop": _SHARE,
+    "max_formula_drop": _SHARE,
+    "max_wer_rise": _SHARE,
+    "max_document_drop": _SHARE,
 }
 
 
@@ -92,6 +95,10 @@ def first_fault(error: ValidationError, nested: bool = True) -> str:
 
 def as_path(path: str | Path | None) -> Path | None:
     return None if path is None else Path(path)
+
+
+def as_names(given: str | Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def engine_of(engine: str | Unnamed, options: Mapping[str, Any] | None) -> EngineSpec | Unnamed:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from tashif.api.arguments import as_path, checked, progress_of
+from tashif.api.arguments import as_names, as_path, checked, progress_of
 from tashif.api.datasets import Dataset, folder_of, load_set
 from tashif.api.values import Verdict
 from tashif.building import build, release
@@ -80,9 +80,9 @@ def build_set(
         seed=seed,
         effort=effort,
         strategy=strategy,
-        category=_names(category),
-        family=_names(family),
-        traps=_names(traps),
+        category=as_names(category),
+        family=as_names(family),
+        traps=as_names(traps),
         stack=stack,
         task=task,
         as_category=as_category,
@@ -90,7 +90,7 @@ def build_set(
         answers=as_path(answers),
         schema=as_path(schema),
         like=as_path(like),
-        leave_out=_names(leave_out),
+        leave_out=as_names(leave_out),
         records=as_path(records),
         column=_columns(column),
         date_order=date_order,
@@ -132,7 +132,7 @@ def check_files(
     As `tashif build --check`, it writes nothing, and raises InputError for all faults together.
     """
     options = BuildOptions(
-        category=_names(category),
+        category=as_names(category),
         scans=as_path(scans),
         answers=as_path(answers),
         schema=as_path(schema),
@@ -142,7 +142,7 @@ def check_files(
         decimal_mark=decimal_mark,
         catalogue=as_path(catalogue),
         template=as_path(template),
-        leave_out=_names(leave_out),
+        leave_out=as_names(leave_out),
     )
     with reading_as(encoding):
         return [each._asdict() for each in check_build(options, None, progress_of(progress))]
@@ -180,7 +180,7 @@ def release_set(
     options = release.ReleaseOptions(
         generator_seed=generator_seed,
         scale=scale,
-        traps=_names(traps),
+        traps=as_names(traps),
         stack=stack,
         include=tuple(map(Path, include)),
         funsd_ids=tuple(sorted(set(funsd_ids))),
@@ -233,8 +233,4 @@ def _whole(out: str | Path, summary: Summary) -> Dataset:
 
 def _columns(given: Mapping[str, str | Sequence[str]] | None) -> tuple[str, ...]:
     pairs = (given or {}).items()
-    return tuple(f"{name}={heading}" for name, headings in pairs for heading in _names(headings))
-
-
-def _names(given: str | Sequence[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
+    return tuple(f"{name}={heading}" for name, headings in pairs for heading in as_names(headings))

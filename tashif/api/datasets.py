@@ -51,7 +51,7 @@ class Sample:
         return page_html(heading, self.image, self.truth)
 
 
-class Dataset:
+class Dataset(Sequence[Sample]):
     """A sequence of samples, each read from disk when it is asked for."""
 
     def __init__(self, loaded: load.LoadedSet, part: Sequence[schema.Sample] | None = None) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from PIL import Image
 
-from tashif.api.arguments import checked, engine_of, progress_of
+from tashif.api.arguments import as_names, checked, engine_of, progress_of
 from tashif.api.datasets import Dataset, folder_of
 from tashif.api.scoring import as_result
 from tashif.api.values import as_json
@@ -49,7 +49,7 @@ def grade_images(
         result=None if result is None else as_result("result", result),
         set_path=None if dataset is None else folder_of(dataset),
         max_rung=max_rung,
-        fields=[field] if isinstance(field, str) else field,
+        fields=as_names(field),
         min_accuracy=min_accuracy,
         workers=WorkerSettings(jobs),
         progress=progress_of(progress),

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from tashif.api.arguments import checked, engine_of, first_fault, progress_of
+from tashif.api.arguments import as_names, checked, engine_of, first_fault, progress_of
 from tashif.api.datasets import Dataset, Sample, folder_of, part_of
 from tashif.api.results import Result, Summarised
 from tashif.api.values import as_json
@@ -58,12 +58,13 @@ def evaluate_set(
     folder, ids = part_of(dataset)
     if ids is not None and sample is not None:
         raise InputError("evaluate_set: give some samples of a set or their ids, and not both.")
+    categories, samples = (None if each is None else as_names(each) for each in (category, sample))
     with reading_as(encoding):
         result = evaluate(
             folder,
             engine_of(engine, engine_options),
             predictions=predictions,
-            choice=Choice(_names(category), ids or _names(sample), limit),
+            choice=Choice(categories, ids or samples, limit),
             task=task,
             inputs=inputs,
             field_map=field_map,
@@ -83,10 +84,6 @@ def evaluate_set(
     if reason := shortfall(result):
         progress_of(progress).note(reason)
     return Result(as_json(result))
-
-
-def _names(given: str | Sequence[str] | None) -> tuple[str, ...] | None:
-    return None if given is None else (given,) if isinstance(given, str) else tuple(given)
 
 
 @checked

@@ -21,6 +21,7 @@ from tashif.evaluate.rises import Rise, family_rises, is_by_text, rung_rises, tr
 from tashif.evaluate.scored_set import ScoredSet
 from tashif.messages import counted
 from tashif.progress import SILENT, Progress
+from tashif.textops.normal_forms import lenient_folds
 from tashif.viewer.page import Json, present, viewer_page
 
 _NEAR_MISS = 0.7  # a reading this like its truth makes a telling picture
@@ -65,6 +66,7 @@ def write_report(
         "errorMetric": "capped_cer" if by_text else "field_accuracy",
         "errorName": wording.error_name(by_text),
         "hasValues": first.overall.values is not None,
+        "folds": lenient_folds(),
         "leading": LEADING,
         "lists": shown.lists,
         "notices": [_NO_SET] * (scored is None) + [_NO_REPLIES] * (not kept_replies),

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import random
 from pathlib import Path
 
 import lxml.html
@@ -32,6 +33,7 @@ def test_a_dataset_takes_slices_and_ids(dataset):
     part = pickle.loads(pickle.dumps(dataset[1:]))
     assert (list(part), list(part[::-1][:1]), len(dataset[9:])) == ([second, third], [third], 0)
     assert part[second.id] == second
+    assert {sample.id for sample in random.sample(part, 2)} == {second.id, third.id}
     assert (first in dataset, first.id in dataset, first.id in part) == (True, True, False)
     with pytest.raises(KeyError, match=first.id):
         part[first.id]

@@ -14,6 +14,19 @@ import tashif
 from tashif.cli.main import cli
 
 HERE = Path(__file__).parent
+FUNCTIONS = {
+    "build": "build_set",
+    "release": "release_set",
+    "verify": "verify_set",
+    "eval": "evaluate_set",
+    "compare": "compare_results",
+    "grade": "grade_images",
+    "shrink": "shrink_sample",
+    "import": "import_set",
+    "export": "export_set",
+    "preview": "preview_template",
+    "paper": "run_paper",
+}
 
 
 def test_public_names_signatures_and_flags_are_as_pinned():
@@ -43,22 +56,7 @@ def test_every_public_name_is_documented():
     assert [name for name in tashif.__all__ if not re.search(rf"`{name}\b", page)] == []
 
 
-@pytest.mark.parametrize(
-    ("command", "function"),
-    [
-        ("build", "build_set"),
-        ("release", "release_set"),
-        ("verify", "verify_set"),
-        ("eval", "evaluate_set"),
-        ("compare", "compare_results"),
-        ("grade", "grade_images"),
-        ("shrink", "shrink_sample"),
-        ("import", "import_set"),
-        ("export", "export_set"),
-        ("preview", "preview_template"),
-        ("paper", "run_paper"),
-    ],
-)
+@pytest.mark.parametrize(("command", "function"), FUNCTIONS.items())
 def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, function):
     options = cli.get_command(click.Context(cli), command).params
     flags = {
@@ -84,6 +82,29 @@ def test_each_flag_is_a_keyword_of_its_function_with_the_same_choices(command, f
         "grade": "json csv set",
     }
     assert left == set(others.get(command, "").split())
+
+
+def bounded_flags():
+    for command, function in FUNCTIONS.items():
+        for option in cli.get_command(click.Context(cli), command).params:
+            if isinstance(option.type, click.IntRange | click.FloatRange):
+                yield function, option.opts[0][2:].replace("-", "_"), option.type.min
+
+
+@pytest.mark.parametrize(("function", "name", "lowest"), list(bounded_flags()))
+def test_a_number_that_is_too_low_for_a_flag_is_too_low_for_its_keyword(
+    function, name, lowest, tmp_path
+):
+    function = getattr(tashif, function)
+    needed = {"format": "pairs", "generator_seed": 1}
+    given = {
+        each.name: needed.get(each.name, tmp_path / "absent")
+        for each in inspect.signature(function).parameters.values()
+        if each.default is each.empty
+    }
+    # To a function, no jobs means its own process.
+    with pytest.raises(tashif.InputError, match=name):
+        function(**given | {name: -1 if name == "jobs" else lowest - 1})
 
 
 def test_importing_is_cheap():

@@ -6,8 +6,8 @@ from copy import deepcopy
 import pytest
 
 from tashif.documents.catalogue import builtin_catalogue
-from tashif.evaluate.rises import effect_rises
 from tashif.evaluate.results import Result, SampleResult
+from tashif.evaluate.rises import effect_rises
 from tashif.evaluate.run import evaluate
 from tashif.scoring.locate import PrintedField
 from tashif.scoring.transcribed import read_fields

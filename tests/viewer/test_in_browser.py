@@ -12,6 +12,7 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
+from tashif import evaluate_set
 from tashif.dataset import index
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.schema import Annotation, Generator
@@ -95,6 +96,18 @@ def test_a_wrong_value_is_named_beside_its_crop_truth_and_reading(site, visit):
     expect(page.locator("tr.chosen")).to_be_in_viewport()
     assert page.locator(".truth mark").all_inner_texts() == ["46.50", "remain ours until"]
     assert page.locator(".reading mark").all_inner_texts() == ["48.50", "rcmain"]
+
+
+def test_a_wrong_value_is_marked_only_where_that_costs(site, visit, tmp_path):
+    given = {"reference": "sa44 2000 0001 2345 6789 1207", "rice_cost": "٤٨٫٥٠"}
+    replies = {"d0-r0-clean": given | {"flour_cost": "21. 85"}}
+    options = {"task": "extract", "limit": 1, "report_file": tmp_path / "report.html"}
+    evaluate_set(site.root, predictions=replies, **options)
+    page = visit(options["report_file"], "#values")
+    rows = page.locator(".values tbody tr")
+    expect(rows).to_have_count(3)
+    marks = sorted(row.locator("mark").all_text_contents() for row in rows.all())
+    assert marks == [[" "], ["0", "7"], ["6", "٨"]]
 
 
 @pytest.mark.parametrize("kind", ["base", "index"])

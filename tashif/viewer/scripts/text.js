@@ -1,5 +1,6 @@
 // Truths and readings, laid out in the page's order whatever their scripts.
 
+import { head } from "./data.js";
 import { counted, h, scroller } from "./dom.js";
 
 const ARABIC_LETTER = /(?=\p{L})\p{Script=Arabic}/u;
@@ -87,6 +88,23 @@ function unshared(letters, others) {
   return differs;
 }
 
+/** As a value is scored: without its case, its vowel marks or the script of its digits. */
+function folded(text) {
+  return Array.from(text.normalize(), (letter) => head.folds[letter] ?? letter).join("")
+    .toLowerCase();
+}
+
+/** For each piece of a value, whether to mark it. Spaces are marked only if nothing else is. */
+function differing(pieces, others) {
+  const [keys, otherKeys] = [pieces, others].map((each) => each.map(folded));
+  const [bare, otherBare] = [keys, otherKeys].map((each) => each.filter((key) => key.trim()));
+  if (bare.join("") === otherBare.join("")) return unshared(keys, otherKeys);
+  const differs = unshared(bare, otherBare);
+  const shared = differs.filter((each) => !each).length;
+  if (2 * shared < Math.max(bare.length, otherBare.length)) return keys.map(() => true);
+  return keys.map((key) => key.trim() !== "" && differs.shift());
+}
+
 /** One value. Against `other`, its differing letters are marked; or its words, if letters join. */
 export function shownValue(text, other) {
   if (text == null || text === "") return h("span.quiet", {}, "nothing");
@@ -99,9 +117,7 @@ export function shownValue(text, other) {
   const [pieces, others] = [text, other].map((each) =>
     joins ? each.split(/( )/) : Array.from(graphemes.segment(each), (found) => found.segment)
   );
-  const differs = unshared(pieces, others);
-  const shared = differs.filter((each) => !each).length;
-  if (2 * shared < Math.max(pieces.length, others.length)) differs.fill(true);
+  const differs = differing(pieces, others);
   const stretches = [];
   pieces.forEach((piece, place) => {
     if (differs[place] !== differs[place - 1]) {
