@@ -3,34 +3,79 @@ import os
 import re
 import subprocess
 import sys
+from statistics import fmean
 
 import pytest
+from scipy.stats import binomtest, ttest_1samp
 
 from tashif.cli.main import main
 from tashif.dataset.load import load_set
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.paper.experiment import PaperSettings
 from tashif.paper.run import run_paper
+from tashif.paper.tables import published
 from tashif.search.free_text import validate_text
 
 SMALL = ["paper", "--documents", "3", "--generations", "4"]
+DOCUMENTS = 12  # a quarter of the paper's, each searched from a seed of its own
+PAPER = published()
+RISK = 0.01  # the level of every statistical test here
 
 
-def test_the_papers_findings_hold_on_a_quarter_of_its_documents():
-    figures = run_paper(PaperSettings(documents=12)).figures
-    assert figures["clean_recoverable"] == 12
-    assert figures["children"] == figures["random_variants"] == 12 * 384
-    assert figures["evolved_wins_by_fitness"] >= 11
-    assert figures["hardest_cer_evolved"] >= 1.3 * figures["hardest_cer_random"]
-    assert figures["recoverable_share"] >= 0.8
-    first, *_, last = figures["random_recoverable"]
-    assert first > 0.88 > 0.6 > last
-    assert figures["cells_filled"] >= 188
+@pytest.fixture(scope="module")
+def figures():
+    return run_paper(PaperSettings(documents=DOCUMENTS)).figures
+
+
+def test_evolution_beats_chance_at_equal_cost_by_a_sign_test(figures):
+    assert figures["children"] == figures["random_variants"] == DOCUMENTS * 384
+    for wins in (figures["evolved_wins_by_fitness"], figures["evolved_wins_by_cer"]):
+        assert binomtest(wins, DOCUMENTS, alternative="greater").pvalue < RISK
+
+
+def test_its_lead_is_the_papers_or_more_within_sampling_error(figures):
+    leads = [
+        each["evolved_cer"] - PAPER["cer_ratio"] * each["random_cer"]
+        for each in figures["by_document"]
+    ]
+    assert ttest_1samp(leads, 0, alternative="less").pvalue > RISK
+
+
+def test_children_stay_recoverable_close_to_nine_times_in_ten_also_late(figures):
+    assert figures["clean_recoverable"] == DOCUMENTS
+    shares = [generation["recoverable_share"] for generation in figures["by_generation"]]
+    assert [round(10 * fmean(half)) for half in (shares[:8], shares[8:])] == [9, 9]
+
+
+@pytest.mark.parametrize("level", ["random_recoverable_first", "random_recoverable_last"])
+def test_random_variants_keep_their_answers_as_often_as_the_papers(figures, level):
+    variants = figures["random_variants"] // len(figures["random_recoverable"])
+    assert binomtest(round(figures[level] * variants), variants, PAPER[level]).pvalue > RISK
+
+
+def test_almost_every_cell_is_filled_and_each_rung_is_harder(figures):
+    """The paper's "almost every" is read as 19 in 20."""
+    assert 20 * figures["cells_filled"] >= 19 * figures["cells"]
     assert figures["ladder_cer"] == sorted(set(figures["ladder_cer"]))
+
+
+def test_selection_moves_each_operator_the_way_that_the_paper_found(figures):
+    even = 1 / len(figures["operators"])
+    favoured = {n: o["archive"] > even for n, o in PAPER["operators"].items() if "archive" in o}
+    assert {name: figures["operators"][name]["archive"] > even for name in favoured} == favoured
+
+
+def test_the_papers_two_worst_operators_break_most_and_its_harmless_ones_never(figures):
+    operators = figures["operators"]
+    worst = sorted(operators, key=lambda name: operators[name]["breaks"])[-2:]
+    assert set(worst) == {"field_deletion", "ocr_confusion"}
     for name in ("digit_script", "line_reorder", "correction"):
-        assert (
-            figures["operators"][name]["broke"] == 0 < figures["operators"][name]["applied_alone"]
-        )
+        assert operators[name]["broke"] == 0 < operators[name]["applied_alone"]
+
+
+def test_messages_degrade_further_than_forms(figures):
+    by_template = figures["by_template"]
+    assert max(by_template, key=lambda name: by_template[name]["hardest_cer"]) == "chat"
 
 
 def test_table_json_report_and_set(tmp_path, capsys):

@@ -6,9 +6,12 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 
 from tashif.degrade_img.scenes import SCENES, scenes_for
 from tashif.documents.catalogue import builtin_catalogue
+from tashif.documents.format import Paper
+from tashif.documents.model import Block, Document, Field
 from tashif.errors import EngineError
 from tashif.kinds import generate
 from tashif.ocr.engines import EngineSpec
@@ -39,23 +42,42 @@ def by_damage(print, verdict):
 
 
 @pytest.fixture(scope="module")
-def archives(replayer):
+def elites(replayer):
+    return search_pages(Trials(replayer, by_damage), SearchSettings(1), tries=10).elites()
+
+
+def slip_of_paper():
+    """So small that a whole search of it takes a fraction of a second."""
+    cells = (Field("unit", "unit", "bags"), Field("price", "price", "46.50", "money"))
+    lines = (
+        Block("p", (Field("title", "title", "Delivery of rice"),), id="a", role="title"),
+        Block("p", cells, id="b", role="row"),
+    )
+    paper = Paper(width=300, height=0, margin=30, em=28, paged=False)
+    document = Document("d", "notes", 1, (Block("page", lines),), paper)
+    return Replayer(DrawnSource(document, (), builtin_catalogue()).pages()[0])
+
+
+def test_evolution_fills_more_cells_and_goes_further_than_chance():
+    """By a sign test over seeds, at equal tries. A tie counts against evolution."""
+    slip, seeds = slip_of_paper(), range(6)
+
     def search(strategy):
-        settings = SearchSettings(1, strategy=strategy)
-        return search_pages(Trials(replayer, by_damage), settings, tries=30)
+        settings = (SearchSettings(seed, strategy=strategy) for seed in seeds)
+        return [search_pages(Trials(slip, by_damage), each, tries=24) for each in settings]
 
-    return search("evolve"), search("random")
+    pairs = list(zip(search("evolve"), search("random"), strict=True))
+    fuller = sum(len(evolved.cells) > len(random.cells) for evolved, random in pairs)
+    harder = sum(
+        evolved.hardest[0].fitness > random.hardest[0].fitness for evolved, random in pairs
+    )
+    for wins in (fuller, harder):
+        assert binomtest(wins, len(seeds), alternative="greater").pvalue < 0.05
+    assert all({cell.rung for cell in evolved.cells} == {1, 2, 3, 4} for evolved, _ in pairs)
 
 
-def test_evolution_fills_more_cells_and_goes_further_than_chance(archives):
-    evolved, random = archives
-    assert {cell.rung for cell in evolved.cells} == {1, 2, 3, 4}
-    assert len(evolved.cells) > len(random.cells)
-    assert evolved.hardest[0].fitness > random.hardest[0].fitness
-
-
-def test_a_kept_page_replays_and_its_label_is_checked_again(replayer, archives):
-    source, (mildest, *_, hardest) = replayer.source, archives[0].elites()
+def test_a_kept_page_replays_and_its_label_is_checked_again(replayer, elites):
+    source, (mildest, *_, hardest) = replayer.source, elites
     variant = replay(source, hardest.recipe)
     assert (variant.image, variant.rung) == (hardest.print.file()[0], hardest.cell.rung)
     assert recheck(source, hardest.recipe, variant.image, replayer) == ()
@@ -104,8 +126,8 @@ def test_a_crash_of_the_target_is_never_a_score(replayer):
     assert trials.failures
 
 
-def test_a_search_keeps_to_the_families_that_it_is_given(replayer, archives):
-    settings, others = SearchSettings(1), [elite.recipe for elite in archives[0].elites()]
+def test_a_search_keeps_to_the_families_that_it_is_given(replayer, elites):
+    settings, others = SearchSettings(1), [elite.recipe for elite in elites]
     trials = Trials(replayer, by_damage)
     archive = search_pages(trials, settings, tries=8, first=others, families=["scan"])
     assert archive.cells
