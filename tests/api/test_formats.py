@@ -10,7 +10,7 @@ import tashif
 from tashif.dataset import schema
 from tashif.dataset.load import load_set
 from tashif.dataset.stored_sources import load_source
-from tashif.evaluate import compare, results, shrink_record
+from tashif.evaluate import compare, results, shrink_folder
 from tashif.grading import results as grades
 
 ROOT = Path(__file__).parents[2]
@@ -62,7 +62,7 @@ def test_the_current_versions_have_fixtures_that_fit_the_schemas(schema_faults):
     annotations = list((root / "annotations").iterdir())
     assert annotations
     assert [fault for path in annotations for fault in schema_faults("annotation", path)] == []
-    formats = {"result": results, "comparison": compare, "grades": grades, "shrink": shrink_record}
+    formats = {"result": results, "comparison": compare, "grades": grades, "shrink": shrink_folder}
     for name, module in formats.items():
         assert schema_faults(name, by_name[f"v{module.SCHEMA_VERSION}"] / f"{name}.json") == []
 
@@ -80,7 +80,7 @@ def keys_of(value, path=""):
     [
         ("comparison", compare.Comparison),
         ("grades", grades.Grades),
-        ("shrink", shrink_record.ShrinkRecord),
+        ("shrink", shrink_folder.ShrinkRecord),
     ],
 )
 def test_no_key_of_an_old_output_is_lost(folder, name, model):
