@@ -1,10 +1,12 @@
 """The API's edge: arguments are checked here, as click checks the commands' options."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from types import NoneType, UnionType
+from typing import Any, ParamSpec, TypeVar, Union, get_args, get_origin
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -63,7 +65,8 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
         try:
             accepted = adapter(name).validate_python(value)
         except ValidationError as error:
-            raise InputError(f"{place}{first_fault(error, nested=False)}") from None
+            demand = _union_fault(signature.parameters[name].annotation, value)
+            raise InputError(f"{place}{demand or first_fault(error, nested=False)}") from None
         if name in _RANGES and accepted is not None:
             lowest, highest = _RANGES[name]
             if not lowest <= accepted <= highest:
@@ -80,6 +83,16 @@ def checked(function: Callable[Parameters, Returned]) -> Callable[Parameters, Re
         return function(*given.args, **given.kwargs)
 
     return with_checks
+
+
+def _union_fault(annotation: object, value: object) -> str | None:
+    """Names every type that would do. Pydantic's first fault names only the first."""
+    is_union = get_origin(annotation) in (Union, UnionType)
+    if not is_union or len(set(get_args(annotation)) - {NoneType}) < 2:
+        return None
+    choices = (inspect.formatannotation(each) for each in get_args(annotation) if each != NoneType)
+    types = re.sub(r"(?:\w+\.)+(?=\w)", "", " or ".join(choices))
+    return f" should be {types} (found {value!r:.80})."
 
 
 def first_fault(error: ValidationError, nested: bool = True) -> str:

@@ -58,6 +58,11 @@ def test_samples_must_be_of_one_set(dataset, imported):
             tashif.evaluate_set(samples, str)
 
 
+def test_a_wrong_argument_is_told_every_type_that_would_do(dataset):
+    with pytest.raises(tashif.InputError, match=r"should be str or Path or Mapping\[str, Any\] \("):
+        tashif.evaluate_set(dataset, predictions=["a reply"])
+
+
 def test_rows_are_flat_and_share_their_keys(dataset):
     result = tashif.evaluate_set(dataset, predictions={dataset[0].id: dataset[0].truth})
     stored = tashif.Result(json.loads(json.dumps(result)))
