@@ -12,9 +12,9 @@ from tashif.ocr.cleaning import EvenPage
 from tashif.ocr.guided import read_field, read_uncleaned
 from tashif.render.page import Page, PlacedField
 from tashif.scoring.extracted import extracted_outcomes
-from tashif.scoring.locate import PrintedField, lines_of
 from tashif.scoring.outcomes import Labels
 from tashif.scoring.page_reading import page_error, placed_lines, read_page, text_lines
+from tashif.scoring.printed import PrintedField, lines_of
 from tashif.search.asking import Asker
 from tashif.search.replayer import Print
 from tashif.textops.distance import EditCount, grapheme_edits

@@ -100,15 +100,10 @@ def grapheme_edits(truth: str, prediction: str) -> EditCount:
 
 def align(truth: str, prediction: str) -> list[Stretch]:
     """Both texts cut into matching and differing stretches, never inside a grapheme."""
-    return align_sequences(graphemes(truth), graphemes(prediction))
-
-
-def align_sequences(
-    truth: Sequence[str], prediction: Sequence[str], joiner: str = ""
-) -> list[Stretch]:
-    steps = Levenshtein.opcodes(truth, prediction, score_hint=_LIKELY_EDITS)
+    printed, read = graphemes(truth), graphemes(prediction)
+    steps = Levenshtein.opcodes(printed, read, score_hint=_LIKELY_EDITS)
     return [
-        Stretch(kind, joiner.join(truth[a:b]), joiner.join(prediction[c:d]))  # type: ignore[arg-type]
+        Stretch(kind, "".join(printed[a:b]), "".join(read[c:d]))  # type: ignore[arg-type]
         for kind, a, b, c, d in steps.as_list()
     ]
 

@@ -18,8 +18,8 @@ import numpy as np
 from audit import ARABIC_VALUE, opened, rapidocr
 
 from tashif.dataset.schema import Sample
-from tashif.scoring.locate import PrintedField, lines_of
 from tashif.scoring.page_reading import read_page
+from tashif.scoring.printed import PrintedField, lines_of
 from tashif.search.results import Polygon
 from tashif.textops.distance import EditCount
 

@@ -8,7 +8,7 @@ from tashif.ocr.engines.base import (
     TransportError,
     UnfinishedReplyError,
 )
-from tashif.ocr.engines.registry import engine_names, open_engine
+from tashif.ocr.engines.registry import open_engine
 
 __all__ = [
     "Engine",
@@ -17,6 +17,5 @@ __all__ = [
     "Reply",
     "TransportError",
     "UnfinishedReplyError",
-    "engine_names",
     "open_engine",
 ]

@@ -17,8 +17,8 @@ from tashif.errors import InputError
 from tashif.evaluate.results import Inputs, Task
 from tashif.evaluate.whole_documents import WholeDocument, merged_labels
 from tashif.progress import Progress
-from tashif.scoring.locate import PrintedField, PrintedLine, lines_of
 from tashif.scoring.outcomes import Labels, value_text, values_of
+from tashif.scoring.printed import PrintedField, PrintedLine, lines_of
 from tashif.scoring.text import reply_lines
 from tashif.scoring.transcribed import ORDER, is_order, standing
 

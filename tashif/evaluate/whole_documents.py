@@ -10,8 +10,8 @@ from tashif.documents.schema import Schema, joined
 from tashif.errors import InputError
 from tashif.messages import counted
 from tashif.progress import Progress
-from tashif.scoring.locate import PrintedLine
 from tashif.scoring.outcomes import Labels, child
+from tashif.scoring.printed import PrintedLine
 
 
 class WholeDocument(Sample):

@@ -11,7 +11,8 @@ from itertools import pairwise
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from tashif.scoring.locate import Located, PrintedField, PrintedLine, locate, reading_of
+from tashif.scoring.locate import Located, locate, reading_of
+from tashif.scoring.printed import PrintedField, PrintedLine
 from tashif.textops.normal_forms import fold_characters
 
 

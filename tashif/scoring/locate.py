@@ -7,12 +7,10 @@ from itertools import groupby, pairwise
 
 from tashif.documents.schema import pattern_of
 from tashif.scoring.placing import Placing
-from tashif.scoring.printed import PrintedField, PrintedLine, holds_row, lines_of
+from tashif.scoring.printed import PrintedField, PrintedLine, holds_row
 from tashif.scoring.strays import with_strays
 from tashif.textops.distance import EditCount, grapheme_edits
 from tashif.textops.normal_forms import fold_case
-
-__all__ = ["FieldReading", "Located", "PrintedField", "PrintedLine", "lines_of", "locate"]
 
 # Past so many times the page's length, and this many characters, a reply is a loop: all stray.
 _MOST_TIMES, _LEAST_SEARCHED = 3, 2000

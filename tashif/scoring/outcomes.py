@@ -12,7 +12,7 @@ import numpy as np
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.schema import AMOUNTS, FIGURES, Schema, joined, value_names
 from tashif.scoring.doubt import claims_no_value, says_nothing, shows_doubt
-from tashif.scoring.locate import PrintedField, PrintedLine
+from tashif.scoring.printed import PrintedField, PrintedLine
 from tashif.scoring.values import Meaning, is_same, meanings, meanings_by_schema
 
 # "absent": there is no value, and none was given. "extra": a whole row that the page lacks.

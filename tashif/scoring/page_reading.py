@@ -5,7 +5,8 @@ from itertools import groupby
 from statistics import fmean
 
 from tashif.render.page import PlacedField
-from tashif.scoring.locate import Located, PrintedField, PrintedLine, lines_of, locate
+from tashif.scoring.locate import Located, locate
+from tashif.scoring.printed import PrintedField, PrintedLine, lines_of
 from tashif.scoring.text import reply_lines
 from tashif.scoring.transcribed import plain_reply, standing, verdict_of
 from tashif.textops.markup.unscored import SPAN

@@ -10,7 +10,7 @@ from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import FIGURES, Schema, pattern_of, read_schema, value_names
 from tashif.scoring.baits import locate_with_baits
 from tashif.scoring.doubt import notes_as_queries, says_nothing, shows_doubt
-from tashif.scoring.locate import FieldReading, Located, PrintedField, PrintedLine, locate
+from tashif.scoring.locate import FieldReading, Located, locate
 from tashif.scoring.outcomes import (
     Labels,
     Outcome,
@@ -21,6 +21,7 @@ from tashif.scoring.outcomes import (
     values_of,
 )
 from tashif.scoring.parsed_order import parsed_outcomes
+from tashif.scoring.printed import PrintedField, PrintedLine
 from tashif.scoring.text import reply_lines
 from tashif.scoring.values import dates_in, is_same, meanings_by_schema
 from tashif.textops.markup.markdown import STRUCK

@@ -10,9 +10,10 @@ from tashif.documents.catalogue import Catalogue
 from tashif.scoring.chains import tokens_of
 from tashif.scoring.doubt import claims_no_value, says_nothing
 from tashif.scoring.listed_names import listed_name
-from tashif.scoring.locate import FieldReading, PrintedField, PrintedLine
+from tashif.scoring.locate import FieldReading
 from tashif.scoring.outcomes import Labels, Outcome
 from tashif.scoring.page_reading import read_page, text_lines
+from tashif.scoring.printed import PrintedField, PrintedLine
 from tashif.scoring.transcribed import read_fields
 from tashif.scoring.values import is_same
 

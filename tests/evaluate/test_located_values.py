@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from tashif.documents.catalogue import builtin_catalogue
 from tashif.documents.schema import infer_schema, read_schema
 from tashif.documents.scripts import write_digits
-from tashif.scoring.locate import PrintedField, locate
+from tashif.scoring.locate import locate
 from tashif.scoring.outcomes import Labels
 from tashif.scoring.page_reading import page_error, read_page
+from tashif.scoring.printed import PrintedField
 from tashif.scoring.transcribed import transcribed_outcomes
 
 CATALOGUE = builtin_catalogue()

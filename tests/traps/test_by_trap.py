@@ -9,7 +9,7 @@ from tashif.documents.catalogue import builtin_catalogue
 from tashif.evaluate.results import Result, SampleResult
 from tashif.evaluate.rises import effect_rises
 from tashif.evaluate.run import evaluate
-from tashif.scoring.locate import PrintedField
+from tashif.scoring.printed import PrintedField
 from tashif.scoring.transcribed import read_fields
 from tashif.textops.markup.unscored import UNSCORED
 from tashif.traps.names import TRAP_NAMES

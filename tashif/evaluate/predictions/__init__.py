@@ -13,7 +13,6 @@ from tashif.progress import Progress
 
 __all__ = [
     "Prediction",
-    "PredictionFolder",
     "PredictionSaver",
     "decode_reply",
     "open_predictions",
