@@ -24,13 +24,16 @@ BUILD = (
     "--family camera --jobs 1"
 )
 EVAL = "eval set --engine tesseract --sample tax_invoice-s0-0001-wrong_sum --jobs 1"
-EXTRAS = ("dask", "parquet", "pdf", "rapidocr")
-WRITE_PDF = """
+EXTRAS = ("dask", "heic", "parquet", "pdf", "rapidocr")
+WRITE_PAGES = """
+import pillow_heif
 from PIL import Image, ImageDraw
 page = Image.new("L", (600, 200), 255)
 ImageDraw.Draw(page).text((40, 60), "Basmati rice 46.50", font_size=48)
 page.save("pages/a.pdf", resolution=150)
-open("pages/a.txt", "w").write("Basmati rice 46.50")
+pillow_heif.from_pillow(page).save("pages/b.heic")
+for name in "ab":
+    open(f"pages/{name}.txt", "w").write("Basmati rice 46.50")
 """
 WITH_EXTRAS = (
     "doctor",
@@ -120,9 +123,11 @@ def check_install(name: str, shell: Shell, install: Install) -> None:
         sys.exit("The trapped page was not scored against its twin.")
     if install.is_lowest:
         (shell.folder / "pages").mkdir()
-        shell(programs / "python", "-c", WRITE_PDF)
+        shell(programs / "python", "-c", WRITE_PAGES)
         for command in WITH_EXTRAS:
             shell(programs / "tashif", *command.split())
+        if len(list((shell.folder / "imported/images").iterdir())) != 2:
+            sys.exit("The PDF and the HEIC photo were not both imported.")
     elif "pip install" not in shell(
         programs / "tashif", "eval", "set", "--engine", "rapidocr", expect=3
     ):
