@@ -69,8 +69,11 @@ def build_ladder(
     if len(trials.failures) > trials.read:
         raise trials.failures[-1]
     elites = sorted(archive.elites(), key=lambda elite: elite.cell[::-1])
-    # On a dense page a full reading costs as much as ten tries, so only the hardest gets one.
-    in_full = (archive.hardest or [trials.clean])[:1] if is_dense else [trials.clean, *elites]
+    # A full reading costs as much as three tries, or as ten on a dense page.
+    by_rung = {e.cell.rung: e for e in sorted(elites, key=lambda elite: elite.fitness)}
+    in_full = [trials.clean, *by_rung.values()]
+    if is_dense:
+        in_full = (archive.hardest or [trials.clean])[:1]
     finished = [
         _finished(e, n, e in in_full, trials.is_guided)
         for n, e in enumerate([trials.clean, *elites])

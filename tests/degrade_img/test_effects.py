@@ -326,7 +326,8 @@ def test_a_stamp_puts_its_words_in_the_truth():
     stamped = [(page, after) for page, after in pairs if after is not page]
     assert stamped
     for page, after in stamped:
-        added = [field for field in after.fields if field.role == "stamp"]
+        added = after.fields[len(page.fields) :]
+        assert {field.role for field in added} == {"stamp"}
         assert sorted(after.truth.split()) == sorted(
             [*page.truth.split(), *(f.text for f in added)]
         )

@@ -61,7 +61,11 @@ def test_what_was_hard_before_is_tried_first(notice):
     kept, _ = searched(notice, lambda recipe: 0, reads=0, stack=2)
     hint = next(page.recipe for page in kept if page.cell.family == "altered_word")
     _, asked = searched(notice, lambda recipe: 0, reads=1, first=[hint], stack=2)
-    assert asked[0].pixels == hint.pixels
+    # Its severities are steered to this page's limit.
+    assert asked[0].scene == hint.scene
+    assert {(s.effect, s.seed) for s in asked[0].pixels} >= {
+        (s.effect, s.seed) for s in hint.pixels
+    }
     assert [trap.name for trap in asked[0].traps] == [trap.name for trap in hint.traps]
 
 
