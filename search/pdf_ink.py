@@ -76,7 +76,7 @@ def _rim(image: Pixels, box: Box) -> Pixels:
 def _dark_ground(luma: Pixels, words: Sequence[PdfWord]) -> NDArray[np.bool_] | None:
     """The bands and cells in which words are lighter than what is behind them."""
     light: dict[int, list[PdfWord]] = defaultdict(list)  # by the tone of their ground
-    dark = []
+    dark: list[PdfWord] = []
     for word in words:
         tone, patch = int(np.median(_rim(luma, word.box.grown(2, 2)))), luma[word.box.slices]
         is_light = int(patch.max()) - tone > tone - int(patch.min())

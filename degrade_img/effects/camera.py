@@ -37,7 +37,7 @@ def focus_falloff(sheet: Sheet, geometry: Geometry, severity: float, rng: Genera
 def phone_grain(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     noise = layers.grain(sheet.size, rng, 0.8)
     noisy = sheet.with_luma(layers.with_grain(sheet.luma, noise, 1 + 9 * severity**1.3))
-    size, seed = layers.small_size(sheet, 8), rng.integers(2**31)
+    size, seed = layers.small_size(sheet, 8), int(rng.integers(2**31))
     weight = 0.012 + 0.045 * severity
 
     def blotched(chroma: Pixels) -> Pixels:

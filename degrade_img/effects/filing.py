@@ -74,7 +74,8 @@ def punch_holes(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 def staples(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     """One in a top corner, among the pricks of those that were pulled out."""
     luma, millimetre, side = sheet.luma.copy(), sheet.millimetre, _binding_side(sheet, rng)
-    half, wires, wanted = STAPLE_LENGTH / 2, [], 1 + int(3 * severity)
+    half, wanted = STAPLE_LENGTH / 2, 1 + int(3 * severity)
+    wires: list[Points] = []
     straight = rounded((-half, -0.3), (half, 0.3), 0.2)[::8]
     for across, down, angle in rng.uniform((7, 2, -50), (24, 11, 50), (16, 3)).tolist():
         turn = cv2.getRotationMatrix2D((0, 0), angle, millimetre)[:, :2]

@@ -91,7 +91,7 @@ def grime(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     top, left = rng.integers(0, _SMUDGES // 3, 2)
     cut = _smudges()[top:, left:][: 2 * _SMUDGES // 3, : _SMUDGES // 2]
     dirt = as_pixels(
-        cv2.convertScaleAbs(~np.rot90(cut, 2 * rng.integers(2)), alpha=0.16 + 0.84 * severity)
+        cv2.convertScaleAbs(~np.rot90(cut, 2 * int(rng.integers(2))), alpha=0.16 + 0.84 * severity)
     )
     tooth = as_pixels(cv2.convertScaleAbs(layers.grain(sheet.size, rng, 0.6), alpha=0.5, beta=64))
     return sheet.with_luma(cv2.multiply(sheet.luma, layers.faded(tooth, 255, dirt), scale=1 / 255))

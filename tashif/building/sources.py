@@ -29,8 +29,8 @@ def read_sources(options: BuildOptions, progress: Progress) -> tuple[Part[Job], 
     records = _read_records(options, catalogue)
     if options.scans:
         if records and records.unused:
-            names = ", ".join(map(repr, records.unused))
-            progress.note(f"Columns left out: {names}. To score other fields, give --answers.")
+            unused = ", ".join(map(repr, records.unused))
+            progress.note(f"Columns left out: {unused}. To score other fields, give --answers.")
         return read_scans(options, records, progress)
 
     design = read_design(

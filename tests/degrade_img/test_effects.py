@@ -326,9 +326,9 @@ def test_a_stamp_puts_its_words_in_the_truth():
     stamped = [(page, after) for page, after in pairs if after is not page]
     assert stamped
     for page, after in stamped:
-        added = after.fields[len(page.fields) :]
+        added = [field for field in after.fields if field.id not in {f.id for f in page.fields}]
         assert {field.role for field in added} == {"stamp"}
         assert sorted(after.truth.split()) == sorted(
-            [*page.truth.split(), *(f.text for f in added)]
+            [*page.truth.split(), *(word for field in added for word in field.text.split())]
         )
         assert all(after.image[field.box.slices].min() < 140 for field in added)
