@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count, cycle, islice
@@ -30,6 +31,11 @@ def checkout(commit: str) -> Iterator[dict[str, object]]:
         files = subprocess.run(["git", "archive", commit], cwd=PROJECT, capture_output=True)
         files.check_returncode()
         subprocess.run(["tar", "-xC", folder], input=files.stdout, check=True)
+        project = tomllib.loads(Path(folder, "pyproject.toml").read_text("utf-8"))
+        # The first release's folders join its package only when it is installed.
+        for package, place in project["tool"]["setuptools"].get("package-dir", {}).items():
+            if "." in package:
+                Path(folder, *package.split(".")).symlink_to(Path(folder, place))
         yield {"cwd": folder, "env": os.environ | {"PYTHONPATH": folder}, "check": True}
 
 
