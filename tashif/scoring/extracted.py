@@ -47,7 +47,9 @@ def _shape(schemas: list[Schema]) -> Any:
         return [_shape([schema.rows for schema in schemas if schema.rows])]
     if keys := dict.fromkeys(key for schema in schemas for key in schema.properties):
         return {k: _shape([s.properties[k] for s in schemas if k in s.properties]) for k in keys}
-    return ": ".join(filter(None, (_PLACEHOLDERS[first.kind], first.description)))
+    # What one kind of paper says of a key would, alone, mislead a reader of another.
+    meanings = dict.fromkeys(schema.description for schema in schemas if schema.description)
+    return ": ".join(filter(None, (_PLACEHOLDERS[first.kind], "; or ".join(meanings))))
 
 
 def extracted_outcomes(

@@ -13,6 +13,7 @@ from tashif import evaluate_set
 from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
 from tashif.documents.schema import infer_schema, read_schema
 from tashif.errors import EngineError
+from tashif.kinds import KINDS
 from tashif.ocr.engines import Engine, Reply
 from tashif.scoring.extracted import extracted_outcomes, extraction_prompt
 from tashif.scoring.outcomes import Labels
@@ -303,3 +304,9 @@ def test_an_engine_that_writes_no_table_is_known(scored):
     results = (scored([table] * 2, [reply, "a b 1 2"]) for reply in (table, "a b 1 2"))
     assert [result.overall.wrote_tables for result in results] == [True, False]
     assert scored(["a"], ["a"]).overall.wrote_tables is None
+
+
+def test_the_prompt_says_what_each_kind_of_paper_means_by_a_key():
+    kinds = ("goods_received", "bank_statement")
+    prompt = extraction_prompt(read_schema(KINDS[kind].schema) for kind in kinds)
+    assert json.loads(prompt.split("\n")[1])["number"].endswith("this note; or of the statement")
