@@ -17,11 +17,11 @@ from tashif.traps.check_digits import checked_like, is_gtin, is_iban
 from tashif.traps.site import Site, answers_first, in_script_of, some_of, western, with_code
 from tashif.traps.step import Change, TrapStep
 
-_PADDED_SHARE = 0.8  # of a page's codes
 _RUNS = (5, 9)  # the fewest and the most zeros in a lone code
-_SERIES = 6  # the most issuers in a column: makers of lots, or a bank's channels
-_SERIES_PREFIXES, _SERIES_LENGTHS = (1, 4), (16, 20)  # a GS1 lot number has at most 20 characters
-_COUNTER_POWERS = (2, 5)  # of ten
+_SERIES = 8  # the most issuers in a column: makers of lots, or a bank's channels
+_SERIES_PREFIXES, _SERIES_LENGTHS = (0, 2), (17, 20)  # a GS1 lot number has at most 20 characters
+_PLACE_WIDTHS = (6, 9)  # of the number of a plant, a branch or a terminal
+_PLACE_POWERS, _COUNTER_POWERS = (0, 2.5), (1.5, 4)  # of ten
 _TARIFF_CODE, _SUBHEADING_DIGITS = re.compile(r"\d{8}00\d\d"), 6
 _LAST_NUMBER = re.compile(r"\d+(?=\D*$)")
 # A number after letters or a sign of numbering, or one that stands alone: no house or telephone's.
@@ -38,7 +38,7 @@ _LEAST_UNLIKE = 0.55  # the difference between two characters, as a share of the
 def repeated_digits(site: Site, rng: Random) -> TrapStep | None:
     """Codes padded with zeros. In a page without codes, the references in its text are."""
     codes = [f for f in site.free if f.kind == "code" and not f.listed and _digit_places(f.text)]
-    chosen = some_of(answers_first(codes), _PADDED_SHARE, rng)
+    chosen = answers_first(codes)
     changes = [_with_zeros(field, rng) for field in chosen if not _has_any_length(field)]
     changes += _in_series([field for field in chosen if _has_any_length(field)], rng)
     changes = changes or [c for f in site.free if not f.path and (c := _in_text(f, rng))]
@@ -113,18 +113,23 @@ def _has_any_length(field: Field) -> bool:
 
 
 def _in_series(fields: Sequence[Field], rng: Random) -> Iterator[Change]:
-    """Each issuer has its own prefix, and pads its counter to its own width."""
+    """Each issuer joins a prefix, a place's number and a counter, and pads to its own widths."""
     series = [
-        (western(field.text)[: rng.randint(*_SERIES_PREFIXES)], rng.randint(*_SERIES_LENGTHS))
+        (
+            western(field.text)[: rng.randint(*_SERIES_PREFIXES)],
+            rng.randint(*_PLACE_WIDTHS),
+            rng.randint(*_SERIES_LENGTHS),
+        )
         for field in rng.sample(fields, min(_SERIES, len(fields)))
     ]
-    used = {0}
+    used = {""}
     for field in fields:
-        (prefix, length), counter = rng.choice(series), 0
-        while counter in used:
-            counter = int(10 ** rng.uniform(*_COUNTER_POWERS))
-        used.add(counter)
-        yield with_code(field, prefix + str(counter).zfill(length - len(prefix)))
+        (prefix, width, length), code = rng.choice(series), ""
+        while code in used:
+            start = prefix + str(int(10 ** rng.uniform(*_PLACE_POWERS))).zfill(width)
+            code = start + str(int(10 ** rng.uniform(*_COUNTER_POWERS))).zfill(length - len(start))
+        used.add(code)
+        yield with_code(field, code)
 
 
 def _in_text(field: Field, rng: Random) -> Change | None:

@@ -9,7 +9,7 @@ from tashif.traps.site import Site, answers_first, western
 from tashif.traps.step import Change, TrapStep
 
 _POINTS = (6.0, 6.0, 6.5)
-_TURNS = (90, 90, 270, 270, 180)
+_TURNS = (180, 180, 180, 90, 270)  # upside down was measured to be hardest
 _FIGURE = re.compile(r"[٠-٩]+(?:[-/:.٫٬][٠-٩]+)*")
 
 
