@@ -14,7 +14,7 @@ from tashif.render.page import Pixels
 
 # Brightness, Cb and Cr: pink, yellow, blue, green.
 UNDER_SHEETS = ((232, -1, 10), (243, -18, 4), (234, 7, -8), (237, -4, -6))
-CARBONS = ((50, -24), (40, -17), (14, -6))  # Cb and Cr: two blues, and a blue-black
+CARBONS = ((80, -26), (64, -8), (30, -6))  # Cb and Cr: blue, violet and blue-black
 PIN_PITCH = 25.4 / 72  # millimetres between the pins of a nine-pin head
 
 

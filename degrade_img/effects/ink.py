@@ -67,7 +67,7 @@ def thermal_fade(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     faded = layers.tinted(faded, -22 * severity, 22 * severity, dye)
     coating = layers.to_pixels(1 - severity * (0.04 + 0.06 * patches))
     faded = faded.with_luma(layers.faded(faded.luma, 0, coating))
-    return layers.tinted(faded, -1 - 8 * severity, 3 * severity)
+    return layers.tinted(faded, -1 - 8 * severity, 1 + 6 * severity)
 
 
 def _faded(sheet: Sheet, kept: Pixels, spared: Pixels, spread: float, rng: Generator) -> Sheet:

@@ -48,7 +48,7 @@ def yellowing(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
     )
     light = layers.to_pixels(1 - age * (0.05 + 0.24 * severity))
     aged = sheet.with_luma(layers.faded(sheet.luma, 0, light))
-    return layers.tinted(aged, -9 - 22 * severity, 2 + 6 * severity, layers.to_pixels(age))
+    return layers.tinted(aged, -8 - 18 * severity, 5 + 12 * severity, layers.to_pixels(age))
 
 
 def stains(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
