@@ -75,7 +75,7 @@ def long_document_ratios() -> tuple[float, float]:
 def _build_pages(pages: int) -> Usage:
     with tempfile.TemporaryDirectory() as folder:
         records = Path(folder, "order.csv")
-        for rows in count(10 * pages, 2 * pages):
+        for rows in count(20 * pages, pages):
             if (drawn := _write_order(records, rows)) >= pages:
                 break
         options = ["--records", records, "--effort", "quick", "--jobs", 1]

@@ -6,6 +6,7 @@ from tashif.building.bundles import first_page_bundle, ladders_bundle
 from tashif.building.plan import Job
 from tashif.dataset.bundle import Bundle
 from tashif.search.settings import SearchSettings
+from tashif.workers.system import release_freed_memory
 
 _READS_FOR_A_LATER_PAGE = 10  # about as many as the first page hands on
 
@@ -18,9 +19,9 @@ def make_ladder(settings: SearchSettings, job: Job) -> Bundle:
     ladders = [build_ladder(pages[0], own, job.hints)]
     # The pages of one document meet the same damage, where each can take it.
     first = [replace(page.recipe, writing=()) for page in reversed(ladders[0].pages) if page.rung]
-    ladders += [
-        build_ladder(page, each, first) for page, each in zip(pages[1:], later, strict=True)
-    ]
+    for page, each in zip(pages[1:], later, strict=True):
+        release_freed_memory()
+        ladders.append(build_ladder(page, each, first))
     return ladders_bundle(job, pages, ladders)
 
 

@@ -52,7 +52,7 @@ def keep_freed_memory() -> None:
 
 
 def release_freed_memory() -> None:
-    """A document leaves hundreds of megabytes in reference cycles, and as holes in glibc's heap."""
+    """A page leaves hundreds of megabytes in reference cycles, and as holes in glibc's heap."""
     gc.collect()
     if trim := _glibc("malloc_trim"):
         trim(0)

@@ -136,7 +136,7 @@ REFUSED = {
     "row 2: 7 cells under 6": CLEAN.replace("1200", "1,200"),
     "row 2: a quote is never closed": CLEAN.replace("pipe 20", '"pipe 20'),
     "row 3, column 'date'.*row 2 gives": CLEAN.replace("04,أ", "05,أ"),
-    "limit of 500 lines": HEADER + "\nD,2026-01-01,a,1,kg,1" * 501,
+    "limit of 3,000 lines": HEADER + "\nD,2026-01-01,a,1,kg,1" * 3001,
     "no column for unit.*'Pack'.*--column unit=": CLEAN.replace("unit", "Pack"),
     "two columns": CLEAN.replace("price", "price,Price"),
     "is also in sheet": workbook(ROWS, ROWS),

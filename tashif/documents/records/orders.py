@@ -29,7 +29,7 @@ from tashif.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-MAX_LINES = 500
+MAX_LINES = 3_000  # some sixty pages
 
 _ORDERS = ("delivery_note", "purchase_order", "chat")
 _TEXT_FIELDS = ("document", "item", "unit", "item_ar", "sku", "currency", "supplier", "customer")
@@ -175,7 +175,7 @@ class _Reader:
                     )
             lines.append(self._line(row))
         if len(lines) > MAX_LINES:
-            fault = f"over the limit of {MAX_LINES} lines in one document"
+            fault = f"over the limit of {MAX_LINES:,} lines in one document"
             faults.add(draft.lines[MAX_LINES], "document", fault)
         if "date" not in stated and "date" not in first.texts:
             faults.add(first, "date", "is empty")
