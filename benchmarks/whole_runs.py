@@ -9,7 +9,7 @@ import time
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 from pathlib import Path
 
 from processes import BIN, Usage, watched
@@ -75,9 +75,9 @@ def long_document_ratios() -> tuple[float, float]:
 def _build_pages(pages: int) -> Usage:
     with tempfile.TemporaryDirectory() as folder:
         records = Path(folder, "order.csv")
-        for rows in count(20 * pages, pages):
-            if (drawn := _write_order(records, rows)) >= pages:
-                break
+        rows = 30 * pages
+        while (drawn := _write_order(records, rows)) != pages:
+            rows += (pages - drawn) * rows // max(pages, drawn)
         options = ["--records", records, "--effort", "quick", "--jobs", 1]
         usage = watched("build", Path(folder, "set"), *options)
     print(f"{drawn} pages: {usage}")

@@ -8,36 +8,33 @@ from tashif.dataset.annotate import page_annotation, transcript_annotation
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.schema import SearchTotals
 from tashif.dataset.stored_sources import store_source
+from tashif.dataset.summary import added_totals
 from tashif.search.results import Ladder, PageVariant
 from tashif.search.sources import PageSource
 
 Pairs = Sequence[tuple[PageVariant, PageVariant]]  # each trapped page, and its twin
 
 
-def ladders_bundle(job: Job, pages: Sequence[PageSource], ladders: Sequence[Ladder]) -> Bundle:
-    """A ladder for each page of the job's document."""
-    bundle = Bundle()
-    for number, ladder in enumerate(ladders, 1):
-        name = job.source.id + f"-p{number}" * (len(pages) > 1)
-        ids = _numbered([f"{name}-r{page.rung}-{page.family}" for page in ladder.pages])
-        for sample_id, page in zip(ids, ladder.pages, strict=True):
-            _add_sample(bundle, job, sample_id, page, number, len(pages))
-        _add_pairs(bundle, job, name, ladder.pairs, number, len(pages))
-        names = _numbered([f"{name}-t{text.rung}-{text.family}" for text in ladder.transcripts])
-        for transcript_id, text in zip(names, ladder.transcripts, strict=True):
-            bundle.add_transcript(
-                transcript_id,
-                text.text,
-                transcript_annotation(text),
-                document=job.source.id,
-                rung=text.rung,
-                family=text.family,
-                category=job.category,
-                page=None if text.page is None else ids[text.page],
-            )
-    store_source(bundle, *pages)
-    bundle.search = _totals(ladders)
-    return bundle
+def add_ladder(bundle: Bundle, job: Job, ladder: Ladder, number: int, count: int) -> None:
+    """That of page `number`, of the `count` that the job's document has."""
+    name = job.source.id + f"-p{number}" * (count > 1)
+    ids = _numbered([f"{name}-r{page.rung}-{page.family}" for page in ladder.pages])
+    for sample_id, page in zip(ids, ladder.pages, strict=True):
+        _add_sample(bundle, job, sample_id, page, number, count)
+    _add_pairs(bundle, job, name, ladder.pairs, number, count)
+    names = _numbered([f"{name}-t{text.rung}-{text.family}" for text in ladder.transcripts])
+    for transcript_id, text in zip(names, ladder.transcripts, strict=True):
+        bundle.add_transcript(
+            transcript_id,
+            text.text,
+            transcript_annotation(text),
+            document=job.source.id,
+            rung=text.rung,
+            family=text.family,
+            category=job.category,
+            page=None if text.page is None else ids[text.page],
+        )
+    bundle.search = added_totals(bundle.search, _totals(ladder))
 
 
 def first_page_bundle(
@@ -94,18 +91,17 @@ def _add_sample(
     )
 
 
-def _totals(ladders: Sequence[Ladder]) -> SearchTotals:
-    counts = [ladder.counts for ladder in ladders]
-    kept = [page for ladder in ladders for page in ladder.pages if page.rung]
+def _totals(ladder: Ladder) -> SearchTotals:
+    counts, kept = ladder.counts, [page for page in ladder.pages if page.rung]
     return SearchTotals(
-        tried=sum(each.tried for each in counts),
-        read=sum(each.read for each in counts),
-        target_calls=sum(each.target_calls for each in counts),
-        cells=sum(each.cells for each in counts),
-        cells_filled=sum(len({(p.family, p.rung) for p in x.pages if p.rung}) for x in ladders),
-        proposed=sum((Counter(each.proposed) for each in counts), Counter()),
+        tried=counts.tried,
+        read=counts.read,
+        target_calls=counts.target_calls,
+        cells=counts.cells,
+        cells_filled=len({(page.family, page.rung) for page in kept}),
+        proposed=Counter(counts.proposed),
         kept=Counter(step.effect for page in kept for step in page.recipe.pixels),
-        refused=sum((Counter(each.refused) for each in counts), Counter()),
+        refused=Counter(counts.refused),
     )
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from tashif.building.bundles import ladders_bundle
+from tashif.building.bundles import add_ladder
 from tashif.building.plan import Job
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.schema import Imitation
+from tashif.dataset.stored_sources import store_source
 from tashif.documents.seeds import derive_seed
 from tashif.photos.look import Photos
 from tashif.search.results import Ladder, SearchCounts
@@ -23,7 +24,7 @@ def make_imitations(photos: Photos, seed: int, effort: Effort, job: Job) -> Bund
     from tashif.search.replayer import Replayer
     from tashif.search.variants import page_variant
 
-    pages, ladders = job.source.pages(), []
+    pages, bundle = job.source.pages(), Bundle()
     notes: list[Imitation | None] = []
     for number, page in enumerate(pages):
         require_answer_in_print(page)
@@ -38,8 +39,8 @@ def make_imitations(photos: Photos, seed: int, effort: Effort, job: Job) -> Bund
                 notes.append(Imitation(photo=photo, eased=made.was_eased, measures=made.measures))
         if len(variants) == 1:
             raise UnusableDocumentError("no damage like that of the photos left it legible")
-        ladders.append(Ladder(tuple(variants), (), SearchCounts()))
-    bundle = ladders_bundle(job, pages, ladders)
+        add_ladder(bundle, job, Ladder(tuple(variants), (), SearchCounts()), number + 1, len(pages))
+    store_source(bundle, *pages)
     samples = [
         sample.model_copy(update={"like": note})
         for sample, note in zip(bundle.samples, notes, strict=True)

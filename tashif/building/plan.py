@@ -5,13 +5,23 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from tashif.dataset.bundle import Bundle
 from tashif.dataset.hashes import fingerprint, sha256
 from tashif.dataset.schema import Source
 from tashif.scans import ScanReference, load_document
 from tashif.search.recipe import Recipe
-from tashif.search.sources import DocumentSource
+from tashif.search.sources import DocumentSource, PageSource
 
 Made = TypeVar("Made")
+
+
+@dataclass(frozen=True, slots=True)
+class Begun:
+    """A long document whose first pages are written."""
+
+    pages: Sequence[PageSource]
+    done: int
+    entries: Bundle  # of those pages, without their files
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +36,15 @@ class Job:
     cell: tuple[str, int] | None = None  # the family and rung of a release's damaged page
     hints: tuple[Recipe, ...] = ()  # what was hard for the target on earlier documents
     position: int = 0  # among the documents of its set
+    begun: Begun | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Instalment:
+    """The files of a few pages. A long document's would not fit in memory together."""
+
+    files: dict[str, bytes]
+    rest: Job
 
 
 @dataclass(frozen=True, slots=True)

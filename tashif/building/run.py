@@ -1,11 +1,13 @@
 """Runs a plan on workers, and commits each document as it arrives."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from tashif.building.hints import hardest_recipes
-from tashif.building.plan import Job, Made, Part
+from tashif.building.plan import Instalment, Job, Made, Part
 from tashif.dataset.bundle import Bundle
 from tashif.dataset.hashes import sha256
 from tashif.dataset.schema import Generator
@@ -27,7 +29,7 @@ class Plan:
     generator: Generator  # the run adds the versions, and the hashes of the inputs
     parts: Sequence[Part[Job]]
     shared: Mapping[str, bytes]
-    work: Callable[[Job], Bundle]
+    work: Callable[[Job], Bundle | Instalment]
     deadline: float  # seconds for one job
     copies: Sequence[Part[Bundle]] = ()  # need no worker
     learns: bool = False  # later jobs begin with the recipes that were hardest in earlier ones
@@ -72,17 +74,38 @@ def _commits(plan: Plan, writer: SetWriter, pool: Workers, progress: Progress) -
     for wave, hints in _waves(plan, writer):
         undone = _undone(plan.parts, 0, writer, wave)
         jobs = (replace(job, hints=hints, position=position) for position, job in undone)
-        for outcome in pool.map(with_extensions(plan.work), jobs, plan.deadline):
-            job, position, result = outcome.task, outcome.task.position, outcome.result
+        for job, result in _ends(plan, jobs, writer, pool, progress):
             if isinstance(result, Failure):
                 progress.note(f"Left out {job.source.id}: {result.reason}")
-                writer.skip(position, job.source.id, result.reason, result.lasting)
+                writer.skip(job.position, job.source.id, result.reason, result.lasting)
             else:
-                writer.commit(position, result)
+                writer.commit(job.position, result)
             yield
     for position, bundle in _undone(plan.copies, sum(part.count for part in plan.parts), writer):
         writer.commit(position, bundle)
         yield
+
+
+def _ends(
+    plan: Plan, jobs: Iterator[Job], writer: SetWriter, pool: Workers, progress: Progress
+) -> Iterator[tuple[Job, Bundle | Failure]]:
+    """Each document's last result. Its instalments are written as they come."""
+    rests: deque[Job] = deque(islice(jobs, 1))
+
+    def waiting() -> Iterator[Job]:
+        while job := rests.popleft() if rests else next(jobs, None):
+            yield job
+
+    while rests:
+        for outcome in pool.map(with_extensions(plan.work), waiting(), plan.deadline):
+            job, result = outcome.task, outcome.result
+            if isinstance(result, Instalment):
+                writer.write_ahead(job.position, result.files)
+                rests.append(result.rest)
+                if begun := result.rest.begun:
+                    progress.note(f"{job.source.id}: {begun.done} of {len(begun.pages)} pages")
+            else:
+                yield job, result
 
 
 def _waves(plan: Plan, writer: SetWriter) -> Iterator[tuple[range, tuple[Recipe, ...]]]:

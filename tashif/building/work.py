@@ -1,28 +1,37 @@
 """What a worker does with a job. The search is imported on the workers alone: it is heavy."""
 
+from copy import deepcopy
 from dataclasses import replace
 
-from tashif.building.bundles import first_page_bundle, ladders_bundle
-from tashif.building.plan import Job
+from tashif.building.bundles import add_ladder, first_page_bundle
+from tashif.building.plan import Begun, Instalment, Job
 from tashif.dataset.bundle import Bundle
+from tashif.dataset.stored_sources import store_source
 from tashif.search.settings import SearchSettings
 from tashif.workers.system import release_freed_memory
 
 _READS_FOR_A_LATER_PAGE = 10  # about as many as the first page hands on
+_PAGES_AT_ONCE = 3
 
 
-def make_ladder(settings: SearchSettings, job: Job) -> Bundle:
+def make_ladder(settings: SearchSettings, job: Job) -> Bundle | Instalment:
     from tashif.search.ladder import build_ladder
 
-    pages = job.source.pages()
-    own, *later = _budgets(settings, len(pages))
-    ladders = [build_ladder(pages[0], own, job.hints)]
-    # The pages of one document meet the same damage, where each can take it.
-    first = [replace(page.recipe, writing=()) for page in reversed(ladders[0].pages) if page.rung]
-    for page, each in zip(pages[1:], later, strict=True):
-        release_freed_memory()
-        ladders.append(build_ladder(page, each, first))
-    return ladders_bundle(job, pages, ladders)
+    begun = job.begun or Begun(job.source.pages(), 0, Bundle())
+    pages, bundle, hints = begun.pages, deepcopy(begun.entries), job.hints
+    budgets, end = _budgets(settings, len(pages)), min(len(pages), begun.done + _PAGES_AT_ONCE)
+    for index in range(begun.done, end):
+        if index > begun.done:
+            release_freed_memory()
+        ladder = build_ladder(pages[index], budgets[index], hints)
+        add_ladder(bundle, job, ladder, index + 1, len(pages))
+        if index == 0:  # the pages of one document meet the same damage, where each can take it
+            hints = tuple(replace(p.recipe, writing=()) for p in reversed(ladder.pages) if p.rung)
+    if end < len(pages):
+        begun = Begun(pages, end, replace(bundle, files={}))
+        return Instalment(bundle.files, replace(job, hints=hints, begun=begun))
+    store_source(bundle, *pages)
+    return bundle
 
 
 def _budgets(settings: SearchSettings, pages: int) -> list[SearchSettings]:

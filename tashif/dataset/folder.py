@@ -54,7 +54,7 @@ def claim_folder(
     _refuse(root, sorted(p for p in set(present).difference(ours) if not p.startswith(JOURNAL)))
     # Only files seen in the folder itself are removed, never ones behind a link. The manifest
     # goes last, since it is the proof that the others are ours.
-    _remove(root, sorted(set(present).intersection(ours), key=lambda path: path == MANIFEST))
+    remove_files(root, sorted(set(present).intersection(ours), key=lambda path: path == MANIFEST))
     journal.restart(generator)
     return None
 
@@ -67,11 +67,11 @@ def _drop_unfinished(root: Path, journal: Journal) -> None:
         if not (root / path).is_file() or (root / path).stat().st_size != size
     }:
         journal.mark(position, done=False)
-    _remove(root, [path for path, _, _ in journal.files(done=False)])
+    remove_files(root, [path for path, _, _ in journal.files(done=False)])
     journal.forget_undone()
 
 
-def _remove(root: Path, paths: Iterable[str]) -> None:
+def remove_files(root: Path, paths: Iterable[str]) -> None:
     folders = set()
     for path in paths:
         (root / path).unlink(missing_ok=True)

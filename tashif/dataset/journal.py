@@ -99,6 +99,14 @@ class Journal:
             self._database.execute(f"DELETE FROM files WHERE position IN ({undone})")
             self._database.execute("DELETE FROM entries WHERE NOT done")
 
+    def files_of(self, position: int) -> list[str]:
+        query = "SELECT path FROM files WHERE position = ?"
+        return [path for (path,) in self._database.execute(query, (position,))]
+
+    def forget_files_of(self, position: int) -> None:
+        with self._database:
+            self._database.execute("DELETE FROM files WHERE position = ?", (position,))
+
     def is_done(self, position: int) -> bool:
         query = "SELECT 1 FROM entries WHERE position = ? AND done"
         return self._database.execute(query, (position,)).fetchone() is not None

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from tashif.dataset.bundle import Bundle
+from tashif.dataset.hashes import sha256
 from tashif.dataset.load import LoadedSet
 from tashif.dataset.paths import is_inside
 from tashif.dataset.schema import CATALOGUE, Record, Sample
@@ -51,7 +52,8 @@ def store_source(bundle: Bundle, source: PageSource, *later: PageSource) -> None
 
     def stored_page(page: PageSource) -> StoredSource:
         assert isinstance(page, ScanSource | PdfSource)  # no set is made from an old one's trees
-        image = next(path for path, content in bundle.files.items() if content == page.image)
+        digest = sha256(page.image)
+        image = next(sample.image for sample in bundle.samples if sample.sha256 == digest)
         if isinstance(page, PdfSource):
             return StoredSource(pdf=replace(page, image=b""), image=image)
         return StoredSource(scan=replace(page, image=b""), image=image)

@@ -53,13 +53,13 @@ class Summary:
             self.transcripts += 1
             self.by_rung.setdefault(transcript.rung, RungTotals()).transcripts += 1
         if search is not None:
-            self.search = _added(self.search or SearchTotals(), search)
+            self.search = added_totals(self.search, search)
         self.skipped += skipped
 
 
-def _added(first: SearchTotals, second: SearchTotals) -> SearchTotals:
+def added_totals(first: SearchTotals | None, second: SearchTotals) -> SearchTotals:
     totals = {}
-    for (key, one), (_, other) in zip(first, second, strict=True):
+    for (key, one), (_, other) in zip(first or SearchTotals(), second, strict=True):
         totals[key] = (
             {name: one.get(name, 0) + other.get(name, 0) for name in sorted(one | other)}
             if isinstance(one, dict)

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tashif.dataset.bundle import Bundle
-from tashif.dataset.folder import PARTIAL, claim_folder, refuse_strangers
+from tashif.dataset.folder import PARTIAL, claim_folder, refuse_strangers, remove_files
 from tashif.dataset.hashes import sha256
 from tashif.dataset.index import index_files
 from tashif.dataset.journal import Entry, Journal
@@ -59,21 +59,23 @@ class SetWriter:
         return (self._root / path).read_bytes()
 
     def commit(self, position: int, bundle: Bundle) -> None:
-        if stray := [path for path in bundle.files if not is_inside(path)]:
-            raise InputError(f"{stray[0]!r} is not a relative path inside the set.")
         entry = Entry(
             samples=tuple(bundle.samples),
             transcripts=tuple(bundle.transcripts),
             others=bundle.others,
             search=bundle.search,
         )
-        self._journal.begin(position, entry, {p: len(data) for p, data in bundle.files.items()})
-        for path, content in bundle.files.items():
-            self._write(path, content)
+        self._begin(position, entry, bundle.files)
         self._journal.mark(position, done=True)
+
+    def write_ahead(self, position: int, files: Mapping[str, bytes]) -> None:
+        """Files of a document that is yet to be committed. They stay only if it is."""
+        self._begin(position, Entry(), files)
 
     def skip(self, position: int, document: str, reason: str, lasting: bool = True) -> None:
         """Names a document that gave nothing. Unless `lasting`, the next run tries it again."""
+        remove_files(self._root, self._journal.files_of(position))
+        self._journal.forget_files_of(position)
         self._journal.begin(position, Entry(skipped=Skipped(document=document, reason=reason)), {})
         self._journal.mark(position, done=lasting)
 
@@ -108,6 +110,13 @@ class SetWriter:
         if not self._journal.count(done=False):
             self._journal.remove()
         return summary
+
+    def _begin(self, position: int, entry: Entry, files: Mapping[str, bytes]) -> None:
+        if stray := [path for path in files if not is_inside(path)]:
+            raise InputError(f"{stray[0]!r} is not a relative path inside the set.")
+        self._journal.begin(position, entry, {path: len(data) for path, data in files.items()})
+        for path, content in files.items():
+            self._write(path, content)
 
     def _write(self, path: str, content: bytes) -> None:
         (self._root / path).parent.mkdir(parents=True, exist_ok=True)
