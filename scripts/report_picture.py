@@ -1,4 +1,4 @@
-"""Takes the README's picture of the report: its first screen, in Chromium.
+"""Takes the manual's picture of the report: its first screen, in Chromium.
 
 python scripts/report_picture.py out/demo-report.html docs/report.png
 """
