@@ -87,7 +87,9 @@ def carbon_sheet(sheet: Sheet, severity: float, rng: Generator) -> Sheet:
 
     def colours(chroma: Pixels) -> Pixels:
         direct = layers.coloured_ink(sheet)  # each sheet of a set is stamped for itself
-        ink = layers.mixed(resized(~pressed, half_size(*sheet.size)), np.zeros_like(direct), direct)
+        dark = resized(~pressed, half_size(*sheet.size))
+        paper = np.full_like(dark, np.median(dark[::16, ::16]))
+        ink = layers.mixed(as_pixels(cv2.subtract(dark, paper)), np.zeros_like(direct), direct)
         # The under-sheet's tint takes the place of the top sheet's.
         own_cb, own_cr = np.median(chroma[::16, ::16], axis=(0, 1)) - NEUTRAL
         under = layers.tinted(
