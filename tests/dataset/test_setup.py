@@ -54,7 +54,7 @@ def bare_machine(tmp_path):
 @pytest.mark.parametrize(("user", "program"), [(0, "apt-get"), (1000, "sudo")])
 def test_apt_installs_what_is_missing_after_saying_so(bare_machine, user, program):
     done = bare_machine(user=user)
-    announcement, _, install, *_ = done.stderr.splitlines()
+    announcement, _, install = (line for line in done.stderr.splitlines() if "apt-get" in line)
     assert done.returncode == 0
     assert announcement.startswith("set-up: installing system packages with " + program)
     assert install.startswith(f"ran {program} ")
