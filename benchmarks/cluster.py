@@ -15,8 +15,19 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from distributed import Client
-from processes import BIN, contents, finish, judged, short_build, start, timed, wait_for_a_write
+from processes import (
+    BIN,
+    contents,
+    finish,
+    judged,
+    quick_build,
+    short_build,
+    start,
+    timed,
+    wait_for_a_write,
+)
 
+WHOLESALER = Path(__file__).parents[1] / "examples" / "wholesaler"
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -44,6 +55,23 @@ def same_set(command: list[object], out: Path, address: str) -> bool:
     on_dask = contents(out)
     timed(*command, "--jobs", 2, "--clean")
     return on_dask == contents(out)
+
+
+def other_builds(out: Path) -> dict[str, list[object]]:
+    """Each source and search that sends a worker more than a seed."""
+    pdfs = ["--scans", WHOLESALER / "invoices", "--answers", WHOLESALER / "invoices"]
+    register = ["--records", WHOLESALER / "register.csv", "--category", "tax_invoice"]
+    receipts = ["--category", "till_receipt"]
+    traps = ["--traps", "turned,hidden,wrong_sum", "--stack", 2]
+    target = ["--family", "camera", "--target", "tesseract", "--target-calls", 3]
+    like = ["--like", WHOLESALER / "photos"]
+    return {
+        "traps": [*short_build(out / "traps", 2), *receipts, *traps],
+        "a target": ["build", out / "target", "--documents", 2, *receipts, *target],
+        "records": [*short_build(out / "records", 2), *register],
+        "a PDF with answers": [*short_build(out / "pdf", 1), *pdfs],
+        "photos to imitate": [*quick_build(out / "like", 2), *receipts, *like],
+    }
 
 
 def scores(root: Path, *where: object) -> list[tuple[str, float]]:
@@ -77,6 +105,10 @@ def main() -> None:
                 "eval gives the same scores",
                 scores(ladders, "--scheduler", address) == scores(ladders, "--jobs", 2),
             ),
+        ]
+        results += [
+            judged(f"build with {name} gives the same bytes", same_set(line, line[1], address))
+            for name, line in other_builds(scratch).items()
         ]
         process = start(*short_build(wounded, documents), "--scheduler", address)
         wait_for_a_write(process, wounded)
