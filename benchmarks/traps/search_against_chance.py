@@ -74,7 +74,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("work", type=Path)
     parser.add_argument("--documents", type=int, default=24)
-    parser.add_argument("--calls", type=int, default=5, help="besides that on the clean page")
+    parser.add_argument("--calls", type=int, default=14, help="as a quick build gives its traps")
     parser.add_argument("--stack", type=int, default=3)
     parser.add_argument("--seed", type=int, default=3301)
     arguments = parser.parse_args()
