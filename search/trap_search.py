@@ -97,16 +97,17 @@ class _TrapEmitter:
         rng, names = self._rng, self._settings.traps
         if self._settings.strategy == "random":
             return self._trapped(self._fresh(), rng.sample(self.leads, len(self.leads)))
-        if not archive.hardest:
-            lead = self._untried.pop(0) if self._untried else rng.choice(self.leads)
-            return self.at_limit(self._trapped(self._fresh(), [lead, *names]))
-        best = archive.hardest[0]
-        if self._untried and not is_late:  # a new cell starts from the hardest page's stack
-            damaged = self._fresh() if rng.random() < TUNING.fresh_odds else best.recipe
-            stack = [self._untried.pop(0), *(step.name for step in best.recipe.traps), *names]
-            return self.at_limit(self._trapped(damaged, stack))
-        parent = best if rng.random() < TUNING.best_odds else rng.choice(archive.elites())
-        return self.at_limit(self._varied(parent.recipe, rng.choice(archive.hardest).recipe))
+        parents = [page for page in archive.hardest if self._misleads(page)]
+        opens_cell = bool(self._untried) and not (is_late and parents)
+        lead = self._untried.pop(0) if opens_cell else rng.choice(self.leads)
+        if not parents or (opens_cell and rng.random() < TUNING.fresh_odds):
+            # The stack that was measured to be hardest has the first turn.
+            others = rng.sample(names, len(names)) if archive.hardest else names
+            return self.at_limit(self._trapped(self._fresh(), [lead, *others]))
+        if opens_cell:
+            return self.at_limit(self._led_by(lead, parents[0].recipe))
+        parent = parents[0] if rng.random() < TUNING.best_odds else rng.choice(parents)
+        return self.at_limit(self._varied(parent.recipe, rng.choice(parents).recipe))
 
     def adopted(self, recipe: Recipe) -> Recipe | None:
         names = [step.name for step in recipe.traps if step.name in self.leads]
@@ -128,6 +129,19 @@ class _TrapEmitter:
             recipe = steered(recipe, scene, _factors(verdict), self._rng)
         ranked = sorted(passed, key=passed.__getitem__, reverse=True)
         return next((r for r in ranked if replayer.print(r.twin).verdict().legible), recipe)
+
+    def _misleads(self, page: Legible) -> bool:
+        """A smaller gain than a wrong value's is noise, and its offspring would be no harder."""
+        fields = self._trials.clean.print.drawing.page.fields
+        values = sum(bool(f.path) for f in fields) or sum(len(f.text.split()) for f in fields)
+        return page.error - self._trials.clean.error >= TUNING.least_gain / max(1, values)
+
+    def _led_by(self, lead: str, recipe: Recipe) -> Recipe:
+        """The other traps stay on the very values that they had, since those were misread."""
+        others = [step for step in recipe.traps if step.name != lead]
+        kept = self._rng.sample(others, min(len(others), self._settings.stack - 1))
+        led = self._trapped(recipe, [lead], kept)
+        return replace(led, traps=(*led.traps[len(kept) :], *kept)) if led.traps else recipe
 
     def _fresh(self) -> Recipe:
         """Any damage and layout, without traps."""

@@ -18,8 +18,9 @@ class TrapTuning:
     kept_hardest: int = 3
     searched_strengths: tuple[float, float] = (0.1, 0.4)  # of a new recipe's damage
     layout_odds: float = 0.5  # of each layout step in a new recipe
-    fresh_odds: float = 0.5  # that a new cell starts on new damage, and not on the hardest page's
-    best_odds: float = 0.75  # that the hardest page is the parent, and not any cell's
+    least_gain: float = 0.25  # of a parent, in values; a wrong one adds 0.5 or more
+    fresh_odds: float = 0.5  # that a new cell starts anew, and not from the hardest page
+    best_odds: float = 0.75  # that the hardest page is the parent, and not any of the hardest
     # Of another trap, a cross, a layout step, blur traded with noise, and a mutation.
     change_odds: tuple[float, ...] = (0.25, 0.15, 0.2, 0.25, 0.15)
     layouts: tuple[tuple[StepName, tuple[float | str, ...]], ...] = (
