@@ -2,7 +2,7 @@
 
     python benchmarks/traps/small_model.py WORK
 
-It cuts the tables of undamaged goods-received notes into strips of the page's full width,
+It cuts the tables of undamaged English goods-received notes into strips of the page's full width,
 until each trap has enough values, and writes them into WORK. The reader writes NAME.txt beside each
 NAME.png, as granite.py does. A second run scores the replies.
 """
@@ -20,7 +20,6 @@ import numpy as np
 from tashif.degrade_img.sheet import encode_png
 from tashif.documents.gulf.goods import trade_catalogue
 from tashif.kinds import generate
-from tashif.render.layout_steps import LayoutStep
 from tashif.render.page import Box, Page
 from tashif.scoring.page_reading import placed_lines
 from tashif.scoring.printed import PrintedLine
@@ -32,9 +31,8 @@ from tashif.search.sources import DrawnSource
 from tashif.traps.stacks import stacked
 
 KIND = "goods_received"
-ROWS, ARABIC_ROWS = 10, 5  # in a strip; Arabic ones are taller
+ROWS = 10  # in a strip
 MOST_DOCUMENTS = 200
-LEAST_TRAPPED = 5  # values in a strip
 MARGIN = 10  # pixels above and below its text
 SHAPE = 4  # every strip is padded to a quarter of its width, so that the model enlarges all alike
 
@@ -55,12 +53,12 @@ class Strip:
                 yield text_verdict(reading)
 
 
-def strips_of(page: Page, size: int) -> Iterator[Strip | None]:
+def strips_of(page: Page) -> Iterator[Strip | None]:
     """None for rows that are too tall for a strip."""
     rows = sorted({field.line for field in page.fields if field.path.startswith("items/")})
     has_marks = any(field.mark for field in page.fields)
-    for first in range(0, len(rows) - size + 1, size):
-        fields = [field for field in page.fields if field.line in rows[first : first + size]]
+    for first in range(0, len(rows) - ROWS + 1, ROWS):
+        fields = [field for field in page.fields if field.line in rows[first : first + ROWS]]
         box = Box.around(field.box for field in fields)
         pixels = page.image[box.top - MARGIN : box.bottom + MARGIN]
         image = np.full_like(page.image[: page.size[0] // SHAPE], page.image[0, 0])
@@ -77,49 +75,53 @@ def strips_of(page: Page, size: int) -> Iterator[Strip | None]:
         yield Strip(encode_png(image), lines, counted)
 
 
-def pages_of(seed: int, is_arabic: bool) -> Iterator[DrawnSource]:
-    """Those with a column of batches. English ones have no Arabic in their rows."""
+def english_pages(seed: int) -> Iterator[DrawnSource]:
+    """Those with a column of batches, and no Arabic in their rows."""
     catalogue = trade_catalogue()
     for number in range(MOST_DOCUMENTS):
         document = generate(KIND, f"doc-{number}", seed, catalogue)
         rows = [line for line in document.pages[0].lines() if line.role == "row"]
         fields = [field for row in rows for field in row.fields]
         has_batches = any(field.path.endswith("/batch") for field in fields)
-        if has_batches and all(field.text.isascii() for field in fields) != is_arabic:
+        if has_batches and all(field.text.isascii() for field in fields):
             yield DrawnSource(document, (), catalogue).pages()[0]
 
 
-def pairs_of(trap: str, values: int, seed: int) -> list[tuple[Strip, Strip]]:
-    """Strips and their twins, from the first documents that have any."""
-    pairs: list[tuple[Strip, Strip]] = []
-    is_arabic = trap == "indic_digits"
-    layout = (LayoutStep("digits", "western"),) if is_arabic else ()
-    for source in pages_of(seed, is_arabic):
+def pairs_of(
+    traps: list[str], values: int, least: int, seed: int
+) -> dict[str, list[tuple[Strip, Strip]]]:
+    """For each trap, strips and their twins, from the first documents that have any."""
+    pairs: dict[str, list[tuple[Strip, Strip]]] = {name: [] for name in traps}
+
+    def is_short(name: str) -> bool:
+        return sum(len(strip.counted) for strip, _ in pairs[name]) < values
+
+    for source in english_pages(seed):
         replayer = Replayer(source)
         site = source.trap_site(replayer.drawing(Recipe()).page)
-        traps = stacked(site, [trap], 1, Random(f"{seed} {source.id}"))
-        recipe = Recipe(traps=traps, layout=layout)
-        pages = (replayer.drawing(each).page for each in (recipe, recipe.twin))
-        strips = (strips_of(page, ARABIC_ROWS if is_arabic else ROWS) for page in pages)
-        for strip, twin in zip(*strips, strict=True) if traps else ():
-            is_wanted = strip and twin and len(strip.counted) >= LEAST_TRAPPED
-            if is_wanted and replayer.print(recipe).verdict().legible:
-                pairs.append((strip, twin))
-                if sum(len(strip.counted) for strip, _ in pairs) >= values:
-                    return pairs
+        for name in filter(is_short, traps):
+            recipe = Recipe(traps=stacked(site, [name], 1, Random(f"{seed} {source.id}")))
+            pages = (replayer.drawing(each).page for each in (recipe, recipe.twin))
+            for strip, twin in zip(*map(strips_of, pages), strict=True) if recipe.traps else ():
+                is_wanted = strip and twin and len(strip.counted) >= least
+                if is_wanted and is_short(name) and replayer.print(recipe).verdict().legible:
+                    pairs[name].append((strip, twin))
+        if not any(map(is_short, traps)):
+            break
     return pairs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("work", type=Path)
-    parser.add_argument("--traps", default="repeated_digits,random_codes,altered_word,indic_digits")
+    parser.add_argument("--traps", default="repeated_digits,random_codes,altered_word")
     parser.add_argument("--values", type=int, default=30, help="at least, for each trap")
+    parser.add_argument("--least", type=int, default=5, help="trapped values in a strip")
     parser.add_argument("--seed", type=int, default=3202)
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
-    for name in given.traps.split(","):
-        pairs = pairs_of(name, given.values, given.seed)
+    found = pairs_of(given.traps.split(","), given.values, given.least, given.seed)
+    for name, pairs in found.items():
         for side, strips in zip((name, "  its twins"), zip(*pairs, strict=True), strict=True):
             counts: Counter[str] = Counter()
             for strip in strips:
