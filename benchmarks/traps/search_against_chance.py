@@ -76,7 +76,7 @@ if __name__ == "__main__":
     parser.add_argument("--documents", type=int, default=24)
     parser.add_argument("--calls", type=int, default=14, help="as a quick build gives its traps")
     parser.add_argument("--stack", type=int, default=3)
-    parser.add_argument("--seed", type=int, default=3301)
+    parser.add_argument("--seed", type=int, default=3302)
     arguments = parser.parse_args()
     with open_engine(EngineSpec("rapidocr")) as engine:
         compare(arguments, Asker(engine, ("eng",), arguments.work))
