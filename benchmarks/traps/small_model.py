@@ -32,7 +32,7 @@ from tashif.traps.stacks import stacked
 
 KIND = "goods_received"
 ROWS = 10  # in a strip
-MOST_DOCUMENTS = 200
+MOST_DOCUMENTS = 500
 MARGIN = 10  # pixels above and below its text
 SHAPE = 4  # every strip is padded to a quarter of its width, so that the model enlarges all alike
 
