@@ -46,6 +46,13 @@ def test_a_cheap_win_crowds_out_no_other_trap(notice):
     assert max(page.error for page in kept) == 1
 
 
+@pytest.mark.parametrize(("gain", "is_bred"), [(0.5, True), (1e-6, False)])
+def test_only_a_page_that_misleads_has_offspring(notice, gain, is_bred):
+    _, asked = searched(notice, lambda recipe: gain * bool(recipe.traps), reads=4, stack=2)
+    seeds = [step.seed for recipe in asked for step in recipe.pixels]
+    assert (len(set(seeds)) < len(seeds)) == is_bred
+
+
 def test_a_failed_call_costs_only_its_page(notice):
     def error_of(recipe):
         if recipe.traps and recipe.traps[0].name == "turned":
