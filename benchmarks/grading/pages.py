@@ -71,9 +71,9 @@ class _Keeping(Trials):
             super().__init__(replayer, lambda _, verdict: partial(Misreading, verdict.damage))
         self.pages = [JudgedPage(self.clean.print.file()[0], 0.0, True, np.array(words))]
 
-    def _judged(self, recipe):
+    def check(self, recipe):
         with _every_word_judged() as words:
-            outcome = super()._judged(recipe)
+            outcome = super().check(recipe)
         if words:
             attempt = self.attempts[recipe]
             file = self.replayer.print(recipe).sheet.in_grey().encode()
