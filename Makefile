@@ -10,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 demo: setup
 	$(BIN)/tashif build $(DEMO) --category tax_invoice --category till_receipt \
-		--documents $(DOCUMENTS) --effort quick --family camera --traps wrong_sum,small_print --clean
+		--documents $(DOCUMENTS) --effort quick --family camera --traps corrected --clean
 	$(BIN)/tashif eval $(DEMO) --engine tesseract --json $(DEMO)-result.json --report $(DEMO)-report.html
 	@echo "Open $(DEMO)/index.html for the ladders, and $(DEMO)-report.html for the scores."
 

@@ -164,7 +164,7 @@ def _copy(loaded: LoadedSet, sample: Sample) -> tuple[str, images.Size] | None:
         size, kind = image.size, image.format
         if len(content) > _SMALL_FILE_BYTES or kind not in ("JPEG", "PNG"):
             image = images.open_image(loaded.path(sample.image)) if image.mode != "RGB" else image
-            image.thumbnail((_COPY_SIDE, _COPY_SIDE))
+            image.thumbnail((_COPY_SIDE, _COPY_SIDE), Image.Resampling.HAMMING, reducing_gap=1)
             image.save(file := io.BytesIO(), kind := "JPEG", quality=70)
             content = file.getvalue()
     except (InputError, OSError):  # saved replies can be scored without their images
