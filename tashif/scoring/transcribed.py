@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import median_low
 
+from rapidfuzz import fuzz
+
 from tashif.documents.catalogue import Catalogue
 from tashif.documents.order_schema import ORDER_SCHEMA
 from tashif.documents.schema import FIGURES, Schema, pattern_of, read_schema, value_names
@@ -187,12 +189,19 @@ def _answer_lines(values: _Values, text: str, catalogue: Catalogue) -> list[Prin
         spelt = (
             _spelling(each, folded) for each in spellings if part.kind in ("text", "name", "code")
         )
-        printed = next(filter(None, spelt), None) or [*spellings, wanted][0]
+        printed = next(filter(None, spelt), None) or _nearest(spellings or [wanted], folded)
         row = _ROW.match(path)
         key = PrintedField("", path.rpartition("/")[2].replace("_", " "), optional=True)
         line = lines.setdefault(row[1] if row else path, [] if row else [key])
         line.append(PrintedField(path, printed, part.kind, path))
     return list(lines.values())
+
+
+def _nearest(spellings: Sequence[str], folded: str) -> str:
+    """A misspelt name is best looked for in its own language."""
+    if len(spellings) == 1:
+        return spellings[0]
+    return max(spellings, key=lambda s: fuzz.partial_ratio(fold_characters(s, "lenient"), folded))
 
 
 def _spelling(value: str, folded: str) -> str | None:

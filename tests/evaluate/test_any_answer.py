@@ -11,6 +11,7 @@ from PIL import Image
 
 from tashif import evaluate_set
 from tashif.documents.catalogue import Catalogue, Item, builtin_catalogue
+from tashif.documents.gulf.goods import trade_catalogue
 from tashif.documents.schema import infer_schema, read_schema
 from tashif.errors import EngineError
 from tashif.kinds import KINDS
@@ -110,6 +111,19 @@ def test_another_size_measure_or_grade_is_another_item(item, written, is_right):
     labels = Labels(answer, ORDER, text=f"{row['item']} 58 bag 17.648")
     read = mistakes(transcribed_outcomes(labels, f"{written} 58 bag 17.648", GOODS))
     assert read.keys() == (set() if is_right else {"items/0/item"})
+
+
+@pytest.mark.parametrize(
+    ("written", "wrong"), [("هيل أخضز", set()), ("هيل مطحون", {"items/1/item"})]
+)
+def test_a_misspelt_arabic_name_is_told_from_its_row_number(written, wrong):
+    names = ["Arabic coffee", "green cardamom"]
+    answer = {"items": [{"item": name, "batch": f"{n}17782951"} for n, name in enumerate(names, 1)]}
+    schema = infer_schema(answer)
+    schema["properties"]["items"]["items"]["properties"]["item"] |= {"x-listed": "items"}
+    reply = f"١ قهوة عربية ١١٧٧٨٢٩٥١\n٢ {written} ٢١٧٧٨٢٩٥١"
+    outcomes = transcribed_outcomes(Labels(answer, read_schema(schema)), reply, trade_catalogue())
+    assert mistakes(outcomes).keys() == wrong
 
 
 NESTED = {
