@@ -5,48 +5,25 @@ A clear error (`TashifError`) is a right answer. Time is CPU time, whatever else
 
 import argparse
 import contextlib
-import io
-import json
 import re
-import shutil
 import signal
 import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
-from tashif.cli.main import main as tashif
-from tashif.documents.answers import answer_of
-from tashif.documents.corpus import read_corpus
-from tashif.documents.gulf.goods import trade_catalogue
-from tashif.documents.records import read_catalogue
-from tashif.documents.schema import completed_schema, infer_schema, read_schema
+from fuzzed_parsers import Parser, parsers
+
 from tashif.errors import TashifError
-from tashif.kinds import generate
-from tashif.scoring.comparable import Rules
-from tashif.scoring.extracted import extracted_outcomes
-from tashif.scoring.field_map import mapped, read_field_map
-from tashif.scoring.outcomes import Labels
-from tashif.scoring.text import score_text
-from tashif.scoring.transcribed import transcribed_outcomes
-from tashif.validate.parser import parse
 
-PROJECT = Path(__file__).parents[1]
-EXAMPLES, STORED = PROJECT / "examples", PROJECT / "tests/api/fixtures/v2"
 HANG_SECONDS = 30
 TOKEN = re.compile(r'"[^"\n]{0,60}"|[\d.]+|\w+|\s+|.', re.DOTALL)
 ODD = ["", "0", "-1", "1e308", "NaN", "9" * 40, "9" * 5000, "0.0001", "٣٫٥", "²", "½", "\0", "\r"]
 ODD += ['""', '"\\ud800"', '"../x"', "null", "true", "[]", "{}", "\u202e", "\ufeff", "\u064b", "😀"]
 ODD += ["[" * 3000, "<b>" * 1500, "{" * 1500, "|" * 500, "$", "\\", "&#0;", "*", "/", "(", "%", ","]
-
-
-class Parser(NamedTuple):
-    seeds: Sequence[str]
-    read: Callable[[str], object]
 
 
 class HangError(BaseException):
@@ -64,88 +41,6 @@ def mutated(text: str, others: Sequence[str], rng: Random) -> str:
         choices += [tokens[span] * rng.choice((2, 200)), [rng.choice(ODD), *tokens[span]]]
         tokens[span] = rng.choices(choices, (5, 3, 1, 1, 1))[0]
     return "".join(tokens)
-
-
-def parsers(scratch: Path) -> dict[str, Parser]:
-    shutil.copytree(EXAMPLES, scratch, dirs_exist_ok=True)
-    shutil.copytree(STORED / "set", stored := scratch / "set")
-    goods = trade_catalogue()
-    invoice = generate("tax_invoice", "a", 0, goods)
-    schema, lines = read_schema(invoice.schema), invoice.pages[0].lines()
-    answer = answer_of([field for line in lines for field in line.fields], schema)
-    labels, plain = Labels(answer, schema), json.dumps(answer, ensure_ascii=False)
-    cases = json.loads((PROJECT / "tests/scoring/notations.json").read_text("utf-8"))
-    replies = [text for text in _strings(cases) if len(text) > 30]
-    orders = [path.read_text("utf-8") for path in sorted(stored.glob("transcripts/*"))]
-    (scratch / "corpus").mkdir()
-
-    def file(path: Path, read: Callable[[Path], object], *seeds: str) -> Parser:
-        def written(text: str) -> object:
-            path.write_bytes(text.encode())
-            return read(path)
-
-        return Parser([*seeds, *([path.read_text("utf-8")] if path.exists() else [])], written)
-
-    def command(*arguments: object) -> None:
-        shutil.rmtree(scratch / "out", ignore_errors=True)
-        (scratch / "out.png").unlink(missing_ok=True)
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            tashif(list(map(str, arguments)))
-
-    def checked(path: Path) -> None:
-        for options in ((), ("--category", "tax_invoice")):
-            command("build", "out", "--records", path, "--documents", 1, "--check", *options)
-
-    def previewed(path: Path) -> None:
-        command("preview", path, "--out", "out.png")
-
-    def transcription(text: str) -> None:
-        score_text(replies[0], text, Rules())
-        score_text(text, replies[0], Rules())
-        transcribed_outcomes(labels, text, goods)
-
-    def own_schema(text: str) -> None:
-        try:
-            content = json.loads(text)
-        except (ValueError, RecursionError):
-            return
-        read_schema(completed_schema(content, infer_schema(answer), "schema.json"))
-
-    def scored_set(_: Path) -> None:
-        command("eval", stored, "--predictions", stored / "ground_truth", "--jobs", 0)
-        command("verify", stored, "--quick")
-
-    register = (EXAMPLES / "wholesaler/register.csv").read_text("utf-8")
-    field_map = json.dumps({"items/*/price": "items/*/amount", "number": "order_reference"})
-    return {
-        "records": file(scratch / "records.csv", checked, register[:1500]),
-        "catalogue": file(scratch / "catalogue.csv", read_catalogue),
-        "corpus": file(scratch / "corpus/a.txt", lambda path: read_corpus(path.parent), *replies),
-        "xml-template": file(scratch / "invoice.xml", previewed),
-        "toml-template": file(
-            scratch / "layout.toml", previewed, (EXAMPLES / "form.toml").read_text("utf-8")
-        ),
-        "transcription": Parser(replies, transcription),
-        "extraction": Parser([plain], lambda text: extracted_outcomes(labels, text, goods)),
-        "field-map": file(
-            scratch / "map.json", lambda p: mapped(answer, read_field_map(p, [schema])), field_map
-        ),
-        "schema": Parser([json.dumps(invoice.schema), plain], own_schema),
-        "order": Parser(orders, lambda text: parse(text, goods)),
-        "manifest": file(stored / "manifest.json", scored_set),
-        "result": file(
-            scratch / "result.json",
-            lambda path: command("compare", STORED / "result.json", path),
-            (STORED / "result.json").read_text("utf-8"),
-        ),
-    }
-
-
-def _strings(content: object) -> list[str]:
-    if isinstance(content, dict | list):
-        parts = content.values() if isinstance(content, dict) else content
-        return [text for part in parts for text in _strings(part)]
-    return [content] if isinstance(content, str) else []
 
 
 def fuzz(parser: Parser, seconds: float, rng: Random) -> tuple[int, dict[str, str]]:
