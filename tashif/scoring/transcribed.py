@@ -34,9 +34,9 @@ ORDER = read_schema(ORDER_SCHEMA)
 _MOST_CHARACTERS = 200_000  # no page holds this much
 _NOTE_REACH = 40  # characters after a value, in which a note of doubt may stand
 _FIGURE = re.compile(r"\d+(?:[-.,:/٫٬]\d+)*")
-_DATE = re.compile(
-    r"\d{4} ?年 ?\d+ ?月 ?\d+ ?日|\d+[-/.]\w+[-/.]\d+"
-    r"|\d\d?\w{0,2} \w+,? \d{4}|\w+ \d\d?\w{0,2},? \d{4}"
+_DATE = re.compile(  # a run is tried from its start alone: a looping model's can be very long
+    r"\d{4} ?年 ?\d+ ?月 ?\d+ ?日|(?<!\d)\d+[-/.]\w+[-/.]\d+"
+    r"|\d\d?\w{0,2} \w+,? \d{4}|\b\w+ \d\d?\w{0,2},? \d{4}"
 )
 _ROW = re.compile(r"(.*(?:^|/)\d+)(?:/|$)")
 

@@ -126,6 +126,14 @@ def test_a_misspelt_arabic_name_is_told_from_its_row_number(written, wrong):
     assert mistakes(outcomes).keys() == wrong
 
 
+@pytest.mark.parametrize("repeated", ["9", "a", "ب"])
+def test_a_date_is_found_before_a_loop_without_spaces(repeated):
+    answer = {"date": "2026-03-14"}
+    labels = Labels(answer, read_schema(infer_schema(answer)))
+    (date,) = transcribed_outcomes(labels, "Date 14 March 2026\n" + repeated * 190_000, GOODS)
+    assert (date.given, date.verdict) == ("14 March 2026", "right")
+
+
 NESTED = {
     "seller": {"name": "Marjan", "vat": "300012345600003"},
     "buyer": {"name": "Sarab", "vat": None},
