@@ -47,7 +47,7 @@ def first_release_ladder(documents: int) -> float:
             [*script, "--documents", str(documents)], capture_output=True, text=True, **there
         ).stdout
     seconds = float(said.partition("A finished ladder: ")[2].split()[0])
-    print(f"The first release's sparse ladder: {seconds:.1f} CPU seconds.")
+    print(f"\nThe first release's sparse pages, with a baseline of one page:\n{said}", flush=True)
     return seconds
 
 
