@@ -4,10 +4,10 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import regex
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from tashif.dataset.polygons import bounds
 from tashif.dataset.schema import Source
@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 MAX_ANNOTATION_BYTES = 16 << 20
 
 Model = TypeVar("Model", bound=BaseModel)
+Coordinate = Annotated[float, Field(ge=-1_000_000, le=1_000_000, allow_inf_nan=False)]
+Corners = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 
 _OVERHANG = 0.1  # of the image's side: boxes are loose, but further out they are another image's
 

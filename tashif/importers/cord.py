@@ -10,6 +10,7 @@ from tashif.dataset.schema import Source
 from tashif.documents.text_files import read_text
 from tashif.importers.annotations import (
     MAX_ANNOTATION_BYTES,
+    Coordinate,
     Files,
     ImportJob,
     annotated_scan,
@@ -27,14 +28,14 @@ _LICENCE = "CC BY 4.0"
 
 
 class _Quad(BaseModel):
-    x1: float
-    y1: float
-    x2: float
-    y2: float
-    x3: float
-    y3: float
-    x4: float
-    y4: float
+    x1: Coordinate
+    y1: Coordinate
+    x2: Coordinate
+    y2: Coordinate
+    x3: Coordinate
+    y3: Coordinate
+    x4: Coordinate
+    y4: Coordinate
 
     @property
     def polygon(self) -> Polygon:

@@ -15,6 +15,7 @@ from tashif.errors import InputError
 from tashif.importers import hub
 from tashif.importers.annotations import (
     MAX_ANNOTATION_BYTES,
+    Corners,
     Files,
     ImportJob,
     annotated_scan,
@@ -35,13 +36,12 @@ _HUB_FILES = ("data/train-00000-of-00001.parquet", "data/test-00000-of-00001.par
 _HUB_SCALE = 1000  # its boxes are in thousandths of the page
 _HUB_LABELS = ("other", "header", "question", "answer")  # tags are O, then B- and I- of the rest
 
-_Box = tuple[float, float, float, float]
 _Loader = Callable[[], ScanReference]
 
 
 class _Word(BaseModel):
     text: str
-    box: _Box
+    box: Corners
 
 
 class _Entity(BaseModel):
@@ -57,7 +57,7 @@ class _Form(BaseModel):
 
 class _HubForm(BaseModel):
     words: list[str]
-    bboxes: list[_Box]
+    bboxes: list[Corners]
     ner_tags: list[int]
 
 

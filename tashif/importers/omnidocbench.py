@@ -12,7 +12,7 @@ from tashif.dataset.schema import Source
 from tashif.documents.text_files import read_text
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
-from tashif.importers.annotations import Files, ImportJob, annotated_scan, parsed
+from tashif.importers.annotations import Coordinate, Files, ImportJob, annotated_scan, parsed
 from tashif.scans import ScanReference
 from tashif.search.results import LocatedField, Polygon
 from tashif.textops.markup.unscored import UNSCORED, unscored
@@ -31,7 +31,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 class _Block(BaseModel):
     category_type: str
-    poly: Annotated[list[float], Field(min_length=8)]
+    poly: Annotated[list[Coordinate], Field(min_length=8)]
     order: float | None = None
     ignore: bool | None = False
     text: str | None = None

@@ -12,7 +12,7 @@ from tashif.dataset.polygons import rectangle
 from tashif.dataset.schema import Source
 from tashif.documents.truth_form import truth_form
 from tashif.errors import InputError
-from tashif.importers.annotations import Files, ImportJob, annotated_scan, parsed
+from tashif.importers.annotations import Corners, Files, ImportJob, annotated_scan, parsed
 from tashif.scans import ScanReference
 from tashif.search.results import LocatedField
 
@@ -26,7 +26,7 @@ _TAG = re.compile(r"</?\w+>")
 
 class _Tokens(BaseModel):
     tokens: list[str]  # a cell's are single characters and whole tags
-    bbox: tuple[float, float, float, float] | None = None
+    bbox: Corners | None = None
 
 
 class _Html(BaseModel):

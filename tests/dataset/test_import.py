@@ -158,6 +158,13 @@ def test_bad_input_is_named_and_nothing_is_written(imported, tmp_path, format, f
     assert not (tmp_path / "set").exists()
 
 
+@pytest.mark.parametrize("far", [1e308, -1e308, float("nan"), float("inf")])
+def test_a_coordinate_that_no_image_has_is_named(imported, far):
+    form = {"form": [{"words": [{"text": "Total", "box": [2, 3, 40, far]}]}]}
+    with pytest.raises(InputError, match=r"a\.json: form\.0\.words\.0\.box\.3"):
+        imported("funsd", {"a.png": png(), "a.json": form})
+
+
 def test_the_same_input_gives_the_same_bytes_from_any_folder(tmp_path, set_bytes):
     for name in "ab":
         source = write(tmp_path / name, {"x.png": png(), "x.gt.txt": "text"})
