@@ -51,7 +51,7 @@ class MarkupReader:
             encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True
         )
         try:
-            root = etree.fromstring(markup.strip().encode(), parser)
+            root = etree.fromstring(markup.strip().encode(errors="xmlcharrefreplace"), parser)
         except etree.XMLSyntaxError as error:
             lines = markup.strip().splitlines() or [""]
             near = MARK.sub("…", lines[min(error.lineno or 1, len(lines)) - 1]).strip()[:120]

@@ -64,6 +64,7 @@ FAULTS = {
     "line 2: .*unsafe": "<p>{{ total._printer.catalogue }}</p>",
     "there is no head.xml to include": '{% include "head.xml" %}',
     "not valid XML.*near '<p>A & B": "<p>A & B</p>",
+    "not valid XML.*ud800": '<p>{{ "\\ud800" }}</p>',
     "/document/tabel: .*Did you mean `table`": "<tabel/>",
     "/document/p: .*Did you mean `colour`": '<p color="#000000">a</p>',
     r"/document/p\[2\]: <p> has size='big'": '<p>a</p><p size="big">b</p>',
