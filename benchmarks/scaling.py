@@ -138,7 +138,7 @@ CHECKS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=CHECKS, action="append")
-    parser.add_argument("--ladders", type=int, default=36, help="for one worker against two")
+    parser.add_argument("--ladders", type=int, default=24, help="for one worker against two")
     parser.add_argument("--documents", type=int, nargs=2, default=(24, 240))
     parser.add_argument("--full-search", action="store_true", help="for --documents too")
     parser.add_argument("--samples", type=int, default=50_000)
