@@ -5,7 +5,6 @@ A clear error (`TashifError`) is a right answer. Time is CPU time, whatever else
 
 import argparse
 import contextlib
-import os
 import re
 import signal
 import sys
@@ -16,6 +15,7 @@ from pathlib import Path
 from random import Random
 
 from fuzzed_parsers import Parser, parsers
+from processes import cpu_seconds
 
 from tashif.errors import TashifError
 
@@ -45,8 +45,8 @@ def mutated(text: str, others: Sequence[str], rng: Random) -> str:
 
 def fuzz(parser: Parser, seconds: float, rng: Random) -> tuple[int, dict[str, str]]:
     """The number of inputs, and one input for each place that failed."""
-    faults, count, end = {}, 0, _cpu_seconds() + seconds
-    while _cpu_seconds() < end:
+    faults, count, end = {}, 0, cpu_seconds() + seconds
+    while cpu_seconds() < end:
         text, count = mutated(rng.choice(parser.seeds), parser.seeds, rng), count + 1
         signal.setitimer(signal.ITIMER_PROF, HANG_SECONDS)
         try:
@@ -60,10 +60,6 @@ def fuzz(parser: Parser, seconds: float, rng: Random) -> tuple[int, dict[str, st
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
     return count, faults
-
-
-def _cpu_seconds() -> float:
-    return sum(os.times()[:4])  # with that of children, such as Tesseract
 
 
 def _give_up(*_: object) -> None:

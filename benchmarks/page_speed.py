@@ -10,10 +10,8 @@ import argparse
 import contextlib
 import os
 import random
-import resource
 import shutil
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -30,6 +28,7 @@ import numpy as np
 import pytesseract
 import whole_runs
 from PIL import Image, ImageDraw, ImageFont
+from processes import cpu_seconds
 
 from tashif import fonts
 from tashif.degrade_img.pipeline import Pipeline
@@ -42,11 +41,6 @@ from tashif.workers.system import keep_freed_memory
 SPARSE_SIZE, DENSE_SIZE = (1240, 1754), (1654, 2339)
 MEASURES = ("sparse", "dense", "demo", "long")
 FONT = Path(fonts.__file__).parent / "files" / "Amiri-Regular.ttf"
-
-
-def cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
 
 
 class Stages:

@@ -71,6 +71,11 @@ def _peak(process: psutil.Process) -> float:
     return int(found[1]) * 1024 / 1e6 if found else 0.0
 
 
+def cpu_seconds() -> float:
+    """With that of finished children, such as Tesseract."""
+    return time.process_time() + _children_cpu()
+
+
 def _children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
